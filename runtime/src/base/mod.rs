@@ -1,0 +1,4 @@
+//! Row 1: what the host supplies.
+
+pub mod context;
+pub mod platform;
