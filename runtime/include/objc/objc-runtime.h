@@ -1,0 +1,3 @@
+// Reflection and messaging together.
+#include <objc/message.h>
+#include <objc/runtime.h>
