@@ -1,0 +1,25 @@
+//! Finds the Pi 5's RP1 chip, which the firmware leaves behind a PCIe window of its own choosing.
+
+use crate::bus::{Bus, Registers};
+
+pub const UART0: u64 = 0x3_0000;
+pub const PIN_CONTROL: u64 = 0xd_0000;
+pub const PIN_LEVELS: u64 = 0xe_0000;
+pub const PADS: u64 = 0xf_0000;
+
+const PCIE_MISC: u64 = 0x4000;
+const STATUS: usize = 0x68;
+const WINDOW_BASE_LIMIT: usize = 0x70;
+const WINDOW_BASE_HIGH: usize = 0x80;
+const LINK_UP: u32 = 0b11 << 4;
+
+/// The chip's physical address, unless the link is down, when touching it would fault.
+pub fn locate(bus: &mut impl Bus, pcie: u64) -> Option<u64> {
+    let controller = bus.map(pcie + PCIE_MISC, 0x100);
+    if controller.read(STATUS) & LINK_UP != LINK_UP {
+        return None;
+    }
+    let high = u64::from(controller.read(WINDOW_BASE_HIGH) & 0xff);
+    let low = u64::from(controller.read(WINDOW_BASE_LIMIT) & 0xfff0);
+    Some(high << 32 | low << 16).filter(|&base| base != 0)
+}
