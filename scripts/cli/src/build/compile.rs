@@ -1,0 +1,162 @@
+//! Runs clang on each source file.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{fs, thread};
+
+use anyhow::{Context, Result, bail};
+
+use super::sources::Source;
+use crate::distribution::Distribution;
+use crate::{interrupt, tools};
+
+/// The user's options come after these, and so override them.
+const FLAGS: &[&str] = &[
+    // Apple's arm64 language, on the oldest core that we support.
+    "--target=aarch64-none-elf",
+    "-march=armv8-a",
+    "-fsigned-char",
+    "-fblocks",
+    // An exception may pass through any frame, and a crash prints them all.
+    "-fexceptions",
+    "-funwind-tables",
+    "-fno-omit-frame-pointer",
+    "-momit-leaf-frame-pointer",
+    "-gline-tables-only",
+    // One image, at one virtual address.
+    "-fno-pic",
+    "-ftls-model=local-exec",
+    "-fno-stack-protector",
+    // A frame larger than a page touches each page, so that none can step over the stack's guard.
+    "-Xclang",
+    "-fstack-clash-protection",
+    "-ffunction-sections",
+    "-fdata-sections",
+    "-nostdlibinc",
+    "-Qunused-arguments",
+];
+
+const OBJC_FLAGS: &[&str] = &[
+    "-fobjc-runtime=ios-16.0",
+    "-fobjc-exceptions",
+    "-fno-constant-cfstrings",
+    "-fobjc-arc",
+    "-fobjc-weak",
+];
+
+const FOUNDATION_HEADERS: &str = "foundation/include";
+const HEADERS: [&str; 3] = [FOUNDATION_HEADERS, "runtime/include", "kernel/include"];
+
+pub struct Object {
+    pub path: PathBuf,
+    pub includes_foundation: bool,
+}
+
+struct Compiler<'a> {
+    clang: PathBuf,
+    options: &'a [OsString],
+    root: &'a Path,
+    picolibc: PathBuf,
+    /// As in an Xcode project, a file finds the headers that lie beside any of the others.
+    source_folders: BTreeSet<&'a Path>,
+}
+
+/// Compiles the sources into `scratch`, one on each processor at a time.
+pub fn compile(
+    sources: &[Source],
+    options: &[OsString],
+    distribution: &Distribution,
+    scratch: &Path,
+) -> Result<Vec<Object>> {
+    let compiler = &Compiler {
+        clang: tools::CLANG.find()?,
+        options,
+        root: &distribution.root,
+        picolibc: tools::picolibc()?,
+        source_folders: sources.iter().filter_map(|source| source.path.parent()).collect(),
+    };
+    let numbered: Vec<_> = sources.iter().enumerate().collect();
+    let share = numbered.len().div_ceil(thread::available_parallelism()?.get());
+    let compile_one = |&(number, source): &(usize, &Source)| {
+        interrupt::check()?;
+        compiler.compile(source, scratch.join(format!("{number}.o")))
+    };
+    let shares: Result<Vec<Vec<Object>>> = thread::scope(|scope| {
+        let workers: Vec<_> = numbered
+            .chunks(share)
+            .map(|files| scope.spawn(move || files.iter().map(compile_one).collect()))
+            .collect();
+        workers.into_iter().map(|worker| worker.join().expect("a worker panicked")).collect()
+    });
+    Ok(shares?.into_iter().flatten().collect())
+}
+
+impl Compiler<'_> {
+    fn compile(&self, source: &Source, object: PathBuf) -> Result<Object> {
+        let header_list = object.with_extension("headers");
+        let mut command = self.command(source);
+        command.args(["-Xclang", "-sys-header-deps", "-Xclang", "-header-include-file", "-Xclang"]);
+        command.arg(&header_list).args(["-c", "-o"]).arg(&object);
+        let output =
+            command.output().with_context(|| format!("cannot run {}", self.clang.display()))?;
+        io::stderr().write_all(&output.stderr)?;
+        if !output.status.success() {
+            let name = source.path.display();
+            if self.compiles_without_arc(source)? {
+                bail!(
+                    "{name} does not compile with ARC, which is on by default: add -fno-objc-arc"
+                );
+            }
+            bail!("{name} does not compile");
+        }
+        // Assembly includes nothing, and leaves no list.
+        let headers = fs::read(header_list).unwrap_or_default();
+        let includes_foundation = String::from_utf8_lossy(&headers)
+            .contains(&format!("/{FOUNDATION_HEADERS}/Foundation/"));
+        Ok(Object { path: object, includes_foundation })
+    }
+
+    fn compiles_without_arc(&self, source: &Source) -> Result<bool> {
+        let check = ["-fno-objc-arc", "-fsyntax-only"];
+        Ok(source.language.has_objects()
+            && self.command(source).args(check).output()?.status.success())
+    }
+
+    fn command(&self, source: &Source) -> Command {
+        let mut command = Command::new(&self.clang);
+        command.args(FLAGS);
+        if source.language.has_objects() {
+            command.args(OBJC_FLAGS);
+        }
+        if io::stderr().is_terminal() {
+            command.arg("-fcolor-diagnostics");
+        }
+        for folder in HEADERS {
+            command.arg("-isystem").arg(self.root.join(folder));
+        }
+        command.arg("-idirafter").arg(self.picolibc.join("include"));
+        command.args(self.options.iter().filter(|option| applies_to(option, source)));
+        for folder in &self.source_folders {
+            command.arg("-iquote").arg(Path::new(".").join(folder));
+        }
+        command.arg(not_an_option(&source.path));
+        command
+    }
+}
+
+/// One command line serves every file, so a `-std` reaches only those of its own language.
+fn applies_to(option: &OsString, source: &Source) -> bool {
+    let standard = option.to_str().and_then(|option| option.strip_prefix("-std="));
+    standard.is_none_or(|standard| standard.contains("++") == source.language.is_cxx())
+}
+
+/// To clang, a leading `-` makes an option and a leading `@` a file of options.
+fn not_an_option(path: &Path) -> PathBuf {
+    match path.as_os_str().as_encoded_bytes() {
+        [b'-' | b'@', ..] => Path::new(".").join(path),
+        _ => path.to_owned(),
+    }
+}

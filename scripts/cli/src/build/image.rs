@@ -1,0 +1,39 @@
+//! Turns an ELF file into the bytes that it puts in memory.
+
+use anyhow::{Context, Result, ensure};
+use object::LittleEndian as LE;
+use object::elf::{EM_AARCH64, ET_EXEC, FileHeader64, PT_LOAD};
+use object::read::elf::{FileHeader, ProgramHeader};
+
+/// Where the arm64 Image header has its magic number, and what that is.
+const MAGIC_AT: usize = 56;
+const MAGIC: &[u8] = b"ARM\x64";
+
+/// No board has room for more below its first gap in memory.
+const LARGEST: u64 = 1 << 30;
+
+pub fn flatten(elf: &[u8]) -> Result<Vec<u8>> {
+    let header = FileHeader64::<LE>::parse(elf)?;
+    ensure!(
+        header.e_machine(LE) == EM_AARCH64 && header.e_type(LE) == ET_EXEC,
+        "it is not a static arm64 executable"
+    );
+    let segments = header.program_headers(LE, elf)?.iter();
+    let loaded: Vec<_> =
+        segments.filter(|it| it.p_type(LE) == PT_LOAD && it.p_filesz(LE) > 0).collect();
+    let base = loaded.iter().map(|it| it.p_paddr(LE)).min().context("it loads nothing")?;
+    let mut image = Vec::new();
+    for segment in loaded {
+        let bytes = segment.data(LE, elf).ok().context("it is cut short")?;
+        let offset = segment.p_paddr(LE) - base;
+        ensure!(offset < LARGEST, "its segments span more than 1 GiB");
+        let place = offset as usize..offset as usize + bytes.len();
+        image.resize(image.len().max(place.end), 0);
+        image[place].copy_from_slice(bytes);
+    }
+    ensure!(
+        image.get(MAGIC_AT..).is_some_and(|rest| rest.starts_with(MAGIC)),
+        "it does not begin with an arm64 Image header"
+    );
+    Ok(image)
+}

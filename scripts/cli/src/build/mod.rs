@@ -1,0 +1,87 @@
+//! From source files to something that boots: compile, link, flatten.
+
+mod arguments;
+mod compile;
+mod image;
+mod link;
+mod sources;
+mod system;
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+
+pub use self::arguments::gather_clang_options;
+use self::sources::Inputs;
+pub use self::sources::is_elf;
+pub use self::system::Variant;
+use crate::distribution::Distribution;
+
+/// What to build. Every subcommand that takes source files flattens this into its options.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct BuildOptions {
+    /// Source files (.m, .mm, .c), folders of them, or one ELF file built before
+    #[arg(value_name = "FILE|DIR")]
+    pub files: Vec<PathBuf>,
+
+    /// One word of clang's command line; see `gather_clang_options`.
+    #[arg(long, hide = true, allow_hyphen_values = true)]
+    pub clang: Vec<OsString>,
+
+    /// The features that the system library needs whatever the program uses.
+    #[arg(skip)]
+    pub variant: Variant,
+}
+
+/// A linked program. Its temporary files last as long as this value.
+pub struct Program {
+    /// What the program is told it is called: its `argv[0]`.
+    pub name: String,
+    pub elf: PathBuf,
+    _scratch: Option<TempDir>,
+}
+
+impl BuildOptions {
+    /// Compiles and links the files, or the example if there are none.
+    pub fn build(&self) -> Result<Program> {
+        let sources = match Inputs::find(&self.files)? {
+            Inputs::Linked(elf) => return Ok(Program::from_elf(&elf)),
+            Inputs::Sources(sources) => sources,
+        };
+        let distribution = Distribution::locate()?;
+        let scratch =
+            TempDir::with_prefix("bare-objc-").context("cannot make a temporary folder")?;
+        let objects = compile::compile(&sources, &self.clang, &distribution, scratch.path())?;
+        let elf = scratch.path().join("program.elf");
+        link::link(&objects, self, &distribution, &elf)?;
+        Ok(Program { name: stem(&sources[0].path), elf, _scratch: Some(scratch) })
+    }
+}
+
+impl Program {
+    pub fn from_elf(elf: &Path) -> Self {
+        Self { name: stem(elf), elf: elf.to_owned(), _scratch: None }
+    }
+
+    /// The program's name, then `arguments`.
+    pub fn argv(&self, arguments: &[OsString]) -> Vec<OsString> {
+        [&[self.name.clone().into()], arguments].concat()
+    }
+
+    pub fn read_elf(&self) -> Result<Vec<u8>> {
+        fs::read(&self.elf).with_context(|| format!("cannot read {}", self.elf.display()))
+    }
+
+    /// The flat image that QEMU and the Raspberry Pi's firmware boot.
+    pub fn image(&self) -> Result<Vec<u8>> {
+        image::flatten(&self.read_elf()?)
+            .with_context(|| format!("{} is not a bare-objc program", self.elf.display()))
+    }
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}

@@ -1,0 +1,107 @@
+//! Works out what the paths on the command line stand for.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use walkdir::WalkDir;
+
+use crate::distribution::Distribution;
+
+/// The program that runs when no file is named.
+const EXAMPLE: &str = "examples/alloc.m";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    C,
+    Cxx,
+    ObjC,
+    ObjCxx,
+    Assembly,
+}
+
+impl Language {
+    fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()? {
+            "c" => Some(Self::C),
+            "cc" | "cpp" | "cxx" => Some(Self::Cxx),
+            "m" => Some(Self::ObjC),
+            "mm" => Some(Self::ObjCxx),
+            "s" | "S" => Some(Self::Assembly),
+            _ => None,
+        }
+    }
+
+    pub fn has_objects(self) -> bool {
+        matches!(self, Self::ObjC | Self::ObjCxx)
+    }
+
+    pub fn is_cxx(self) -> bool {
+        matches!(self, Self::Cxx | Self::ObjCxx)
+    }
+}
+
+pub struct Source {
+    pub path: PathBuf,
+    pub language: Language,
+}
+
+pub enum Inputs {
+    /// At least one source file.
+    Sources(Vec<Source>),
+    Linked(PathBuf),
+}
+
+impl Inputs {
+    pub fn find(paths: &[PathBuf]) -> Result<Self> {
+        if paths.is_empty() {
+            return Self::find(&[Distribution::locate()?.root.join(EXAMPLE)]);
+        }
+        let mut sources = Vec::new();
+        for path in paths {
+            let unreadable = || format!("cannot read {}", path.display());
+            if path.metadata().with_context(unreadable)?.is_dir() {
+                sources.extend(sources_below(path)?);
+            } else if let Some(language) = Language::of(path) {
+                sources.push(Source { path: path.clone(), language });
+            } else if is_header(path) {
+                // `bare-objc run *` names the headers too, and they are reached by `#import`.
+            } else if is_elf(path).with_context(unreadable)? {
+                ensure!(paths.len() == 1, "{} is already linked: name it alone", path.display());
+                return Ok(Self::Linked(path.clone()));
+            } else {
+                bail!("{} is neither source (.m, .mm, .c) nor an ELF file", path.display());
+            }
+        }
+        ensure!(!sources.is_empty(), "only headers were named: name a .m, .mm or .c file");
+        Ok(Self::Sources(sources))
+    }
+}
+
+/// Skips hidden files, such as the `._main.m` that macOS puts in archives.
+fn sources_below(folder: &Path) -> Result<Vec<Source>> {
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let visible = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let mut sources = Vec::new();
+    for entry in walk.filter_entry(visible) {
+        let entry = entry?;
+        if let Some(language) = Language::of(entry.path()).filter(|_| entry.file_type().is_file()) {
+            sources.push(Source { path: entry.into_path(), language });
+        }
+    }
+    ensure!(!sources.is_empty(), "{} holds no .m, .mm or .c file", folder.display());
+    Ok(sources)
+}
+
+fn is_header(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "h")
+}
+
+pub fn is_elf(path: &Path) -> std::io::Result<bool> {
+    let mut magic = Vec::new();
+    File::open(path)?.take(4).read_to_end(&mut magic)?;
+    Ok(magic == object::elf::ELFMAG)
+}

@@ -1,0 +1,58 @@
+//! The system library: kernel and runtime, optimised as one unit, in each of its variants.
+
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::distribution::{Distribution, recipe};
+use crate::tools;
+
+pub use recipe::Variant;
+
+/// The library's archive, which cargo builds first if the sources have changed.
+pub fn library(variant: Variant, distribution: &Distribution) -> Result<PathBuf> {
+    if let Some(prebuilt) = distribution.prebuilt(variant)? {
+        return Ok(prebuilt);
+    }
+    let folder = distribution.root.join("target/system");
+    let archive = folder.join(variant.file_name());
+    let stamp = archive.with_extension("stamp");
+    // Asking cargo whether anything has changed takes longer than compiling and booting.
+    let sources = fingerprint(&distribution.root)?;
+    let is_current =
+        || archive.is_file() && fs::read_to_string(&stamp).is_ok_and(|it| it == sources);
+    if is_current() {
+        return Ok(archive);
+    }
+
+    fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    // Cargo gives every variant one name, so only one may be between building and copying.
+    let lock = File::create(folder.join("lock"))?;
+    lock.lock()?;
+    if !is_current() {
+        eprintln!("bare-objc: building {variant}; later runs reuse it");
+        let mut cargo = tools::CARGO.command()?;
+        let built = variant.configure(&mut cargo, &distribution.root, &folder);
+        let status = cargo.stdin(Stdio::null()).stdout(std::io::stderr()).status()?;
+        ensure!(status.success(), "cannot build {variant}; `bare-objc doctor` may say why");
+        // Renamed into place, since another run may be linking against the old one.
+        let copy = archive.with_extension("new");
+        fs::copy(built, &copy)?;
+        fs::rename(copy, &archive)?;
+        fs::write(&stamp, &sources)?;
+    }
+    Ok(archive)
+}
+
+/// Changes whenever a file that goes into the library does.
+fn fingerprint(root: &Path) -> Result<String> {
+    let mut hasher = DefaultHasher::new();
+    for file in recipe::files_below(root, recipe::LIBRARY_SOURCES) {
+        let metadata = file.metadata()?;
+        (&file, metadata.len(), metadata.modified()?).hash(&mut hasher);
+    }
+    Ok(format!("{:016x}", hasher.finish()))
+}

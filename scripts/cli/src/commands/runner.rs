@@ -1,0 +1,43 @@
+//! `bare-objc runner`
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::build::Program;
+use crate::machine::{Launch, Machine, Qemu, parse_seconds};
+use crate::on_target;
+
+/// Boot a program or its tests for cargo, as the `runner` in .cargo/config.toml
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  BARE_OBJC_OPTIONS='--board raspi3b' cargo test")]
+pub struct Options {
+    /// Stop the program, or each test without a #[timeout], after this long [tests: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    timeout: Option<Duration>,
+
+    #[command(flatten)]
+    qemu: Qemu,
+
+    /// The ELF file, then its arguments; for tests, the usual filters and options
+    #[arg(value_name = "ELF [ARGS]", required = true, trailing_var_arg = true)]
+    command: Vec<OsString>,
+}
+
+impl Options {
+    pub fn execute(mut self) -> Result<u8> {
+        let program = Program::from_elf(&PathBuf::from(&self.command[0]));
+        let tests = on_target::discover(&program.read_elf()?)?;
+        self.qemu.rubbish |= tests.is_some();
+        let machine: Arc<dyn Machine> = Arc::new(self.qemu);
+        if let Some(tests) = tests {
+            return on_target::run(tests, program, machine, &self.command, self.timeout);
+        }
+        let argv = &program.argv(&self.command[1..]);
+        let launch = Launch { argv, timeout: self.timeout, ..Launch::default() };
+        Ok(machine.boot(&program, &launch)?.report())
+    }
+}

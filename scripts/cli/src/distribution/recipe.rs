@@ -1,0 +1,62 @@
+//! What the system library is made from, and how. The build script shares this file.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use walkdir::WalkDir;
+
+pub const RUST_TARGET: &str = "aarch64-unknown-none";
+
+/// Everything in the workspace that the library depends on.
+pub const LIBRARY_SOURCES: &[&str] =
+    &[".cargo", "Cargo.lock", "Cargo.toml", "foundation", "kernel", "runtime", "system"];
+
+/// A set of cargo features of `bare-objc-system`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Variant {
+    pub foundation: bool,
+    pub inspect: bool,
+}
+
+impl Variant {
+    pub fn features(self) -> Vec<&'static str> {
+        let all = [("foundation", self.foundation), ("inspect", self.inspect)];
+        all.into_iter().filter_map(|(name, wanted)| wanted.then_some(name)).collect()
+    }
+
+    pub fn file_name(self) -> String {
+        let suffix: String = self.features().iter().flat_map(|name| ["-", name]).collect();
+        format!("libsystem{suffix}.a")
+    }
+
+    /// Sets `cargo` up to build this variant, and returns where the archive will be.
+    pub fn configure(self, cargo: &mut Command, root: &Path, target_dir: &Path) -> PathBuf {
+        cargo.current_dir(root).args(["build", "--release", "--package", "bare-objc-system"]);
+        cargo.args(["--target", RUST_TARGET, "--features", &self.features().join(",")]);
+        cargo.arg("--target-dir").arg(target_dir);
+        // Flags meant for the host would replace the workspace's own for the board.
+        cargo.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
+        target_dir.join(RUST_TARGET).join("release/libbare_objc_system.a")
+    }
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the kernel and runtime")?;
+        match &self.features()[..] {
+            [] => Ok(()),
+            features => write!(f, " with {}", features.join(" and ")),
+        }
+    }
+}
+
+/// The files at or below each of `paths`, in a fixed order, without build products.
+pub fn files_below(root: &Path, paths: &[&str]) -> Vec<PathBuf> {
+    let walk = |path| {
+        let entries = WalkDir::new(root.join(path)).follow_links(true).sort_by_file_name();
+        entries.into_iter().filter_entry(|entry| entry.file_name() != "target")
+    };
+    let entries = paths.iter().flat_map(walk).flatten();
+    entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect()
+}

@@ -1,0 +1,66 @@
+//! Turns a program's defmt frames into text.
+
+use std::cell::OnceCell;
+
+use anyhow::{Context, Result};
+use defmt_decoder::{DecodeError, Table};
+use object::elf::{SHT_SYMTAB, Sym64};
+use object::read::elf::{ElfFile64, SectionHeader};
+use object::{LittleEndian as LE, U64};
+
+use crate::build::Program;
+
+pub struct Log<'a> {
+    program: &'a Program,
+    /// Read at the first frame, since most programs log nothing.
+    table: OnceCell<Table>,
+    /// The start of a frame whose end has yet to arrive.
+    partial: Vec<u8>,
+}
+
+impl<'a> Log<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        Self { program, table: OnceCell::new(), partial: Vec::new() }
+    }
+
+    /// A line of text for each frame that `bytes` completes.
+    pub fn decode(&mut self, bytes: &[u8]) -> Result<String> {
+        let table = match self.table.get() {
+            Some(table) => table,
+            None => {
+                let table = read_table(self.program.read_elf()?)?;
+                self.table.get_or_init(|| table)
+            }
+        };
+        // A zero ends each frame.
+        self.partial.extend(bytes);
+        let complete = self.partial.iter().rposition(|&byte| byte == 0).map_or(0, |at| at + 1);
+        let mut decoder = table.new_stream_decoder();
+        decoder.received(self.partial.drain(..complete).as_slice());
+        let mut text = String::new();
+        loop {
+            match decoder.decode() {
+                Ok(frame) => text += &format!("{}\n", frame.display(false)),
+                Err(DecodeError::Malformed) => text += "bare-objc: skipped a damaged log frame\n",
+                Err(DecodeError::UnexpectedEof) => return Ok(text),
+            }
+        }
+    }
+}
+
+/// A frame names its format string by the low 16 bits of a symbol's address. The decoder expects
+/// those to be the whole address, but code linked above 4 GiB cannot reach a section at zero.
+fn read_table(mut elf: Vec<u8>) -> Result<Table> {
+    let sections = *ElfFile64::<LE>::parse(&*elf)?.elf_section_table();
+    let (strings, _) = sections.section_by_name(LE, b".defmt").context("no .defmt section")?;
+    let symbols = sections.iter().find(|it| it.sh_type(LE) == SHT_SYMTAB);
+    let (start, size) = symbols.and_then(|it| it.file_range(LE)).context("no symbol table")?;
+    let bytes = elf.get_mut(start as usize..(start + size) as usize);
+    let symbols = bytes.and_then(|it| object::pod::slice_from_all_bytes_mut::<Sym64<LE>>(it).ok());
+    for symbol in symbols.context("damaged symbol table")? {
+        if usize::from(symbol.st_shndx.get(LE)) == strings.0 {
+            symbol.st_value = U64::new(LE, symbol.st_value.get(LE) & 0xffff);
+        }
+    }
+    Table::parse(&elf)?.context("no defmt table")
+}

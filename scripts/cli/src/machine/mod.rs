@@ -1,0 +1,67 @@
+//! Things that boot a program.
+
+mod log;
+pub mod protocol;
+mod qemu;
+mod rubbish;
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::time::Duration;
+
+use anyhow::Result;
+
+pub use self::qemu::Qemu;
+use crate::build::Program;
+
+/// The exit status of a program that ran out of time, as timeout(1) has it.
+pub const TIMED_OUT: u8 = 124;
+
+pub trait Machine: Send + Sync {
+    /// Boots the program, and returns once it has ended.
+    fn boot(&self, program: &Program, launch: &Launch) -> Result<Ending>;
+
+    /// How many programs may run at once.
+    fn capacity(&self) -> usize;
+}
+
+/// What varies between runs of one program.
+#[derive(Default)]
+pub struct Launch<'a> {
+    pub argv: &'a [OsString],
+    pub environment: &'a [(OsString, OsString)],
+    pub timeout: Option<Duration>,
+    /// Takes all output, and leaves the input empty. Without it, the streams are this command's.
+    pub transcript: Option<&'a File>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Exited(u8),
+    TimedOut(Duration),
+}
+
+impl Ending {
+    /// The status for this command to exit with. Says why, if the program could not.
+    pub fn report(self) -> u8 {
+        match self {
+            Self::Exited(status) => status,
+            Self::TimedOut(limit) => {
+                eprintln!("bare-objc: timed out: the program was still running after {limit:?}");
+                TIMED_OUT
+            }
+        }
+    }
+}
+
+/// Reads the value of `--timeout`.
+pub fn parse_seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
+    seconds.filter(|it| !it.is_zero()).ok_or("expected a positive number of seconds".into())
+}
+
+/// Reads the value of `--env`.
+pub fn parse_variable(text: &str) -> Result<(OsString, OsString), String> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.into(), value.into()))
+}

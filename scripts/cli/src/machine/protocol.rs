@@ -1,0 +1,127 @@
+//! What the host and the kernel say to each other, through QEMU's pipes or a serial line.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, BufRead, ErrorKind, Read, Write};
+use std::os::fd::{AsFd, AsRawFd};
+
+use anyhow::Result;
+
+use super::Launch;
+use super::log::Log;
+use crate::build::Program;
+
+/// Asks the kernel for packets. Without it, output is plain text and logs are dropped.
+pub const USE_PACKETS: &str = "BARE_PACKETS=1";
+
+/// A packet is this byte, a kind, a 16-bit length and that many bytes.
+const START: u8 = 0xfe;
+const STDOUT: u8 = 1;
+const STDERR: u8 = 2;
+const LOG: u8 = 3;
+const EXIT: u8 = 4;
+const INPUT_WANTED: u8 = 5;
+
+/// An answer to `INPUT_WANTED` is a 16-bit length, zero at end of file, and that many bytes.
+const LONGEST_INPUT: usize = 1024;
+const NO_INPUT_YET: u16 = 0xffff;
+/// The whole machine stands still while it waits for an answer.
+const INPUT_PATIENCE_MS: i32 = 20;
+
+/// The words of the kernel's command line: `argv`, then the environment.
+pub fn command_line(launch: &Launch) -> Vec<String> {
+    let encode = |word: &OsString| encode(word.as_encoded_bytes());
+    let variables = launch.environment.iter().map(|(name, value)| match value.is_empty() {
+        true => format!("{}=", encode(name)),
+        false => format!("{}={}", encode(name), encode(value)),
+    });
+    launch.argv.iter().map(encode).chain(variables).collect()
+}
+
+/// Percent-encodes all that the kernel, QEMU or a shell might take for syntax.
+fn encode(word: &[u8]) -> String {
+    let encode_byte = |&byte: &u8| match byte {
+        b'.' | b'_' | b'/' | b'+' | b':' | b'-' => char::from(byte).to_string(),
+        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    if word.is_empty() { "%".into() } else { word.iter().map(encode_byte).collect() }
+}
+
+/// Serves the program until it sends its exit status, or `packets` ends without one.
+pub fn relay(
+    program: &Program,
+    launch: &Launch,
+    mut packets: impl BufRead,
+    mut answers: impl Write,
+) -> Result<Option<u8>> {
+    let (mut stdout, mut stderr) = match launch.transcript {
+        Some(file) => (file.try_clone()?, file.try_clone()?),
+        None => (unbuffered(io::stdout())?, unbuffered(io::stderr())?),
+    };
+    let mut log = Log::new(program);
+    while let Some((kind, payload)) = next_packet(&mut packets)? {
+        match kind {
+            STDOUT => stdout.write_all(&payload)?,
+            LOG => stderr.write_all(log.decode(&payload)?.as_bytes())?,
+            EXIT => return Ok(payload.first().copied()),
+            INPUT_WANTED if launch.transcript.is_some() => answers.write_all(&[0, 0])?,
+            INPUT_WANTED => answers.write_all(&answer_from_stdin()?)?,
+            _ => stderr.write_all(&payload)?,
+        }
+    }
+    Ok(None)
+}
+
+/// Bytes outside any packet, such as the firmware's, count as standard error.
+fn next_packet(packets: &mut impl BufRead) -> io::Result<Option<(u8, Vec<u8>)>> {
+    let stray: Vec<u8> =
+        packets.fill_buf()?.iter().copied().take_while(|&it| it != START).collect();
+    if !stray.is_empty() {
+        packets.consume(stray.len());
+        return Ok(Some((STDERR, stray)));
+    }
+    let mut header = [0; 4];
+    match packets.read_exact(&mut header) {
+        Err(error) if error.kind() == ErrorKind::UnexpectedEof => return Ok(None),
+        outcome => outcome?,
+    }
+    let [_, kind, low, high] = header;
+    let mut payload = Vec::new();
+    packets.take(u16::from_le_bytes([low, high]).into()).read_to_end(&mut payload)?;
+    Ok(Some((kind, payload)))
+}
+
+fn answer_from_stdin() -> io::Result<Vec<u8>> {
+    let mut stdin = unbuffered(io::stdin())?;
+    let mut wanted = libc::pollfd { fd: stdin.as_raw_fd(), events: libc::POLLIN, revents: 0 };
+    // SAFETY: `wanted` is one initialised `pollfd`, which outlives the call.
+    if unsafe { libc::poll(&mut wanted, 1, INPUT_PATIENCE_MS) } <= 0 {
+        return Ok(NO_INPUT_YET.to_le_bytes().into());
+    }
+    let mut input = [0; LONGEST_INPUT];
+    let length = stdin.read(&mut input)?;
+    Ok([&(length as u16).to_le_bytes(), &input[..length]].concat())
+}
+
+fn unbuffered(stream: impl AsFd) -> io::Result<File> {
+    Ok(stream.as_fd().try_clone_to_owned()?.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_keep_no_character_that_means_something() {
+        assert_eq!(encode("a b,c='é%".as_bytes()), "a%20b%2Cc%3D%27%C3%A9%25");
+        assert_eq!(encode(b""), "%");
+    }
+
+    #[test]
+    fn packets_are_told_from_stray_bytes() {
+        let mut stream = &b"boot\xfe\x01\x02\x00\xfe\n\xfe\x05\x00\x00\xfe\x01"[..];
+        let packets: Vec<_> = std::iter::from_fn(|| next_packet(&mut stream).unwrap()).collect();
+        assert_eq!(packets, [(STDERR, b"boot".into()), (STDOUT, b"\xfe\n".into()), (5, vec![])]);
+    }
+}
