@@ -18,5 +18,7 @@ pub use description::{
 pub use discovery::{Error, device_tree_size};
 pub use drivers::gpio::{Gpio, Mode, NoSuchPin};
 pub use drivers::interrupts::{Interrupts, NoSuchLine};
+pub use drivers::mailbox::{Dma, Firmware, Framebuffer, Message};
+pub use drivers::screen::Screen;
 pub use drivers::uart::Uart;
 pub use ranges::Ranges;
