@@ -123,7 +123,7 @@ macro_rules! __define_platform_functions {
 macro_rules! set_platform {
     ($platform:ty) => {
         const _: () = {
-            $crate::__with_platform_functions!($crate::__define_platform_functions, $platform;);
+    $crate::__with_platform_functions!($crate::__define_platform_functions, $platform;);
         };
     };
 }

@@ -3,6 +3,7 @@
 //! Standard output belongs to the program that runs. All that this command says goes to stderr.
 
 mod build;
+mod card;
 mod commands;
 mod distribution;
 mod interrupt;

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use object::LittleEndian as LE;
-use object::elf::{EM_AARCH64, ET_EXEC, FileHeader64, PT_LOAD};
+use object::elf::{EM_AARCH64, ET_DYN, ET_EXEC, FileHeader64, PT_LOAD};
 use object::read::elf::{FileHeader, ProgramHeader};
 
 /// Where the arm64 Image header has its magic number, and what that is.
@@ -15,8 +15,8 @@ const LARGEST: u64 = 1 << 30;
 pub fn flatten(elf: &[u8]) -> Result<Vec<u8>> {
     let header = FileHeader64::<LE>::parse(elf)?;
     ensure!(
-        header.e_machine(LE) == EM_AARCH64 && header.e_type(LE) == ET_EXEC,
-        "it is not a static arm64 executable"
+        header.e_machine(LE) == EM_AARCH64 && [ET_EXEC, ET_DYN].contains(&header.e_type(LE)),
+        "it is not an arm64 executable"
     );
     let segments = header.program_headers(LE, elf)?.iter();
     let loaded: Vec<_> =

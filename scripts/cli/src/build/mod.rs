@@ -4,6 +4,7 @@ mod arguments;
 mod compile;
 mod image;
 mod link;
+mod loader;
 mod sources;
 mod system;
 
@@ -15,6 +16,7 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 pub use self::arguments::gather_clang_options;
+pub use self::loader::loader_image;
 use self::sources::Inputs;
 pub use self::sources::is_elf;
 pub use self::system::Variant;

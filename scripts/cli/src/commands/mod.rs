@@ -1,6 +1,9 @@
 //! The command line. Each subcommand is a module with its `Options` and their `execute`.
 
 mod completions;
+mod flash;
+mod image;
+mod payload;
 mod run;
 mod runner;
 
@@ -24,6 +27,8 @@ Examples:
 #[command(name = "bare-objc", version, after_help = EXAMPLES, args_override_self = true)]
 pub enum Command {
     Run(run::Options),
+    Image(image::Options),
+    Flash(flash::Options),
     Runner(runner::Options),
     Completions(completions::Options),
 }
@@ -33,6 +38,8 @@ impl Command {
     pub fn execute(self) -> Result<u8> {
         match self {
             Self::Run(options) => options.execute(),
+            Self::Image(options) => options.execute(),
+            Self::Flash(options) => options.execute(),
             Self::Runner(options) => options.execute(),
             Self::Completions(options) => options.execute(),
         }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use crate::build::{BuildOptions, Program, is_elf};
-use crate::machine::{Launch, Machine, Qemu, parse_seconds, parse_variable};
+use crate::machine::{Launch, Qemu, SerialOptions, parse_seconds, parse_variable};
 
 const MORE: &str = "\
 clang's options:
@@ -41,8 +41,11 @@ pub struct Options {
     output: Option<PathBuf>,
 
     /// Build, then print the QEMU command instead of running it
-    #[arg(long)]
+    #[arg(long, conflicts_with = "serial")]
     dry_run: bool,
+
+    #[command(flatten)]
+    serial: SerialOptions,
 
     #[command(flatten)]
     qemu: Qemu,
@@ -68,7 +71,7 @@ impl Options {
             io::stdout().write_all(&self.qemu.shell_command(&program, &launch)?)?;
             return Ok(0);
         }
-        Ok(self.qemu.boot(&program, &launch)?.report())
+        Ok(self.serial.or(self.qemu)?.boot(&program, &launch)?.report())
     }
 }
 

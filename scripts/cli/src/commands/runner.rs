@@ -2,13 +2,12 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use crate::build::Program;
-use crate::machine::{Launch, Machine, Qemu, parse_seconds};
+use crate::machine::{Launch, Qemu, SerialOptions, parse_seconds};
 use crate::on_target;
 
 /// Boot a program or its tests for cargo, as the `runner` in .cargo/config.toml
@@ -18,6 +17,9 @@ pub struct Options {
     /// Stop the program, or each test without a #[timeout], after this long [tests: 60]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
+
+    #[command(flatten)]
+    serial: SerialOptions,
 
     #[command(flatten)]
     qemu: Qemu,
@@ -32,7 +34,7 @@ impl Options {
         let program = Program::from_elf(&PathBuf::from(&self.command[0]));
         let tests = on_target::discover(&program.read_elf()?)?;
         self.qemu.rubbish |= tests.is_some();
-        let machine: Arc<dyn Machine> = Arc::new(self.qemu);
+        let machine = self.serial.or(self.qemu)?;
         if let Some(tests) = tests {
             return on_target::run(tests, program, machine, &self.command, self.timeout);
         }

@@ -8,6 +8,9 @@ use walkdir::WalkDir;
 
 pub const RUST_TARGET: &str = "aarch64-unknown-none";
 
+/// The serial loader's package, and its ELF file.
+pub const LOADER: &str = "bare-objc-loader";
+
 /// Everything in the workspace that the library depends on.
 pub const LIBRARY_SOURCES: &[&str] =
     &[".cargo", "Cargo.lock", "Cargo.toml", "foundation", "kernel", "runtime", "system"];
@@ -32,13 +35,25 @@ impl Variant {
 
     /// Sets `cargo` up to build this variant, and returns where the archive will be.
     pub fn configure(self, cargo: &mut Command, root: &Path, target_dir: &Path) -> PathBuf {
-        cargo.current_dir(root).args(["build", "--release", "--package", "bare-objc-system"]);
-        cargo.args(["--target", RUST_TARGET, "--features", &self.features().join(",")]);
-        cargo.arg("--target-dir").arg(target_dir);
-        // Flags meant for the host would replace the workspace's own for the board.
-        cargo.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
-        target_dir.join(RUST_TARGET).join("release/libbare_objc_system.a")
+        let products = configure_for_board(cargo, root, target_dir);
+        cargo.args(["--package", "bare-objc-system", "--features", &self.features().join(",")]);
+        products.join("libbare_objc_system.a")
     }
+}
+
+/// Sets `cargo` up to build the serial loader, and returns where its ELF file will be.
+pub fn configure_loader(cargo: &mut Command, root: &Path, target_dir: &Path) -> PathBuf {
+    let products = configure_for_board(cargo, root, target_dir);
+    cargo.args(["--package", LOADER, "--features", "program"]);
+    products.join(LOADER)
+}
+
+fn configure_for_board(cargo: &mut Command, root: &Path, target_dir: &Path) -> PathBuf {
+    cargo.current_dir(root).args(["build", "--release", "--target", RUST_TARGET]);
+    cargo.arg("--target-dir").arg(target_dir);
+    // Flags meant for the host would replace the workspace's own for the board.
+    cargo.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
+    target_dir.join(RUST_TARGET).join("release")
 }
 
 impl fmt::Display for Variant {

@@ -4,6 +4,7 @@ mod log;
 pub mod protocol;
 mod qemu;
 mod rubbish;
+mod serial;
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -12,10 +13,13 @@ use std::time::Duration;
 use anyhow::Result;
 
 pub use self::qemu::Qemu;
+pub use self::serial::SerialOptions;
 use crate::build::Program;
 
 /// The exit status of a program that ran out of time, as timeout(1) has it.
 pub const TIMED_OUT: u8 = 124;
+/// How a shell reports a program whose reader went away.
+const BROKEN_PIPE: u8 = 128 + libc::SIGPIPE as u8;
 
 pub trait Machine: Send + Sync {
     /// Boots the program, and returns once it has ended.

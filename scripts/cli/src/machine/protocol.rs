@@ -5,7 +5,8 @@ use std::fs::File;
 use std::io::{self, BufRead, ErrorKind, Read, Write};
 use std::os::fd::{AsFd, AsRawFd};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use bare_objc_loader::COMMAND_LINE;
 
 use super::Launch;
 use super::log::Log;
@@ -36,6 +37,17 @@ pub fn command_line(launch: &Launch) -> Vec<String> {
         false => format!("{}={}", encode(name), encode(value)),
     });
     launch.argv.iter().map(encode).chain(variables).collect()
+}
+
+/// The command line as it goes into the image, where a kernel with no semihosting looks for it.
+pub fn embeddable(words: &[String]) -> Result<Vec<u8>> {
+    let (line, room) = (words.join(" "), COMMAND_LINE.len() - 1);
+    ensure!(
+        line.len() <= room,
+        "the arguments and environment take {} bytes, and a board has room for {room}",
+        line.len()
+    );
+    Ok(line.into())
 }
 
 /// Percent-encodes all that the kernel, QEMU or a shell might take for syntax.

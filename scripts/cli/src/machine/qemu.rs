@@ -12,7 +12,7 @@ use std::{iter, thread};
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::{NamedTempFile, TempPath};
 
-use super::{Ending, Launch, Machine, protocol, rubbish};
+use super::{BROKEN_PIPE, Ending, Launch, Machine, protocol, rubbish};
 use crate::build::Program;
 use crate::{interrupt, tools};
 
@@ -20,8 +20,6 @@ const MIB: u64 = 1 << 20;
 const GIB: u64 = 1 << 30;
 /// As on every Raspberry Pi that we support.
 const CORES: u8 = 4;
-/// How a shell reports a program whose reader went away.
-const BROKEN_PIPE: u8 = 128 + libc::SIGPIPE as u8;
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Board {

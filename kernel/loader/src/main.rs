@@ -1,0 +1,134 @@
+//! The serial loader: waits on the UART for a program, and enters it as the firmware would have.
+//!
+//! It leaves the MMU off, the other cores parked and the exception level as it found them. With
+//! the MMU off an atomic instruction faults, so nothing here may use one.
+#![no_std]
+#![no_main]
+
+use core::arch::{asm, global_asm};
+use core::ops::Range;
+use core::ptr::NonNull;
+use core::slice;
+
+use aarch64_cpu::registers::{CNTFRQ_EL0, CNTPCT_EL0, Readable};
+use bare_objc_board::{Board, Bus, Mmio, Uart, device_tree_size};
+use bare_objc_loader::{LONGEST_FRAME, Receiver, Reply, Request, Verdict};
+
+global_asm!(include_str!("start.s"), main = sym main);
+
+const GREETING: &[u8] = b"bare-objc loader: waiting for `bare-objc run --serial`\r\n";
+
+/// Silence for this long means that the host has stopped sending.
+const QUIET_US: u32 = 50_000;
+
+/// The arm64 boot protocol's alignment for an image.
+const IMAGE_ALIGNMENT: u64 = 2 << 20;
+
+/// A Pi's firmware can answer only a program that lies in the first GiB.
+const LOW_MEMORY: u64 = 1 << 30;
+
+extern "C" fn main(tree: *const u8, loader_start: u64, loader_end: u64) -> ! {
+    // SAFETY: the firmware passes a tree, and QEMU's raspi3b an address in RAM that holds none.
+    let tree_size = device_tree_size(&unsafe { tree.cast::<[u8; 8]>().read() });
+    let board = tree_size.map_or_else(Board::raspi3b, |size| {
+        // SAFETY: the header says that the tree is this long, and nothing writes to it.
+        Board::from_device_tree(unsafe { slice::from_raw_parts(tree, size) }).unwrap()
+    });
+    let uart = board.open_uart(&mut Physical);
+    uart.write(GREETING);
+
+    let mut free = board.free;
+    free.remove(loader_start..loader_end);
+    free.remove(tree as u64..tree as u64 + tree_size.unwrap_or(0) as u64);
+    free.remove(loader_end.next_multiple_of(LOW_MEMORY)..u64::MAX);
+    let room = free.iter().max_by_key(|range| range.end - range.start).unwrap();
+    // The middle of RAM is what a program is least likely to overwrite.
+    let entry = room.start.next_multiple_of(IMAGE_ALIGNMENT);
+    let middle = entry.midpoint(room.end);
+    // SAFETY: the two halves are disjoint, and are RAM that nothing else uses.
+    let receiver = unsafe { Receiver::new(ram(middle..room.end), ram(entry..middle)) };
+    serve(&uart, receiver);
+    uart.flush();
+
+    // SAFETY: a whole arm64 Image is at `entry`, written past the data cache. The instruction cache
+    // is emptied, and the registers are as the boot protocol has them.
+    unsafe {
+        asm!("dsb sy", "ic iallu", "dsb sy", "isb", "br {}", in(reg) entry,
+            in("x0") tree, in("x1") 0, in("x2") 0, in("x3") 0, options(noreturn));
+    }
+}
+
+/// # Safety
+/// The range is RAM, and is the caller's alone.
+unsafe fn ram(range: Range<u64>) -> &'static mut [u8] {
+    // SAFETY: the caller's promise. With the MMU off, a physical address is a pointer.
+    unsafe { slice::from_raw_parts_mut(range.start as *mut u8, (range.end - range.start) as usize) }
+}
+
+/// Answers requests until a program is to start.
+fn serve(uart: &Uart<Mmio>, mut receiver: Receiver<'_>) {
+    let mut buffer = [0; LONGEST_FRAME];
+    loop {
+        let Some((request, to)) = read_frame(uart, &mut buffer).and_then(Request::decode) else {
+            // One complaint for all the pieces that a damaged frame may have broken into.
+            while read_byte(uart).is_some() {}
+            uart.write(&Reply { to: 0, verdict: Verdict::Damaged }.encode());
+            continue;
+        };
+        match receiver.serve(request) {
+            Verdict::Starting(repeats) => {
+                for more in (0..=repeats).rev() {
+                    uart.write(&Reply { to, verdict: Verdict::Starting(more) }.encode());
+                }
+                return;
+            }
+            verdict => uart.write(&Reply { to, verdict }.encode()),
+        }
+    }
+}
+
+/// Waits for a frame. Gives `None` if it is too long or breaks off.
+fn read_frame<'a>(uart: &Uart<Mmio>, buffer: &'a mut [u8]) -> Option<&'a mut [u8]> {
+    buffer[0] = core::iter::repeat_with(|| uart.try_read()).flatten().find(|&byte| byte != 0)?;
+    for length in 1..buffer.len() {
+        match read_byte(uart)? {
+            0 => return Some(&mut buffer[..length]),
+            byte => buffer[length] = byte,
+        }
+    }
+    None
+}
+
+/// The next byte, unless the line has gone quiet.
+fn read_byte(uart: &Uart<Mmio>) -> Option<u8> {
+    uart.try_read().or_else(|| ticks_within(QUIET_US).find_map(|()| uart.try_read()))
+}
+
+/// Yields for as long as this many microseconds have yet to pass.
+fn ticks_within(microseconds: u32) -> impl Iterator<Item = ()> {
+    let end = CNTPCT_EL0.get() + (CNTFRQ_EL0.get() * u64::from(microseconds)).div_ceil(1_000_000);
+    core::iter::from_fn(move || (CNTPCT_EL0.get() <= end).then_some(()))
+}
+
+struct Physical;
+
+impl Bus for Physical {
+    type Block = Mmio;
+
+    fn map(&mut self, physical: u64, _size: usize) -> Mmio {
+        // SAFETY: with the MMU off, every address is Device memory at its physical place.
+        unsafe { Mmio::new(NonNull::new(physical as *mut u8).unwrap()) }
+    }
+
+    fn delay_us(&mut self, microseconds: u32) {
+        ticks_within(microseconds).for_each(drop);
+    }
+}
+
+/// Only a board that we cannot describe gets here, and then there is no UART to say so on.
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
+    loop {
+        aarch64_cpu::asm::wfe();
+    }
+}

@@ -1,0 +1,10 @@
+//! Raspberry Pi boot cards: making one from nothing, and borrowing one that boots Linux.
+
+mod config;
+mod disk;
+mod firmware;
+mod install;
+
+pub use self::disk::write_card_image;
+pub use self::firmware::Firmware;
+pub use self::install::BootPartition;

@@ -1,0 +1,55 @@
+//! A serial port whose reads heed a deadline and Ctrl-C.
+
+use std::io::{self, ErrorKind, Read, Write};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use serialport::{ClearBuffer, SerialPort};
+
+use crate::interrupt;
+
+const BAUD: u32 = 115_200;
+const READ_SLICE: Duration = Duration::from_millis(20);
+/// Longer than the wire needs for all that the system may have queued.
+const WRITE_PATIENCE: Duration = Duration::from_secs(10);
+
+pub struct Line {
+    port: Box<dyn SerialPort>,
+    /// When reads begin to report the end of the file.
+    pub deadline: Option<Instant>,
+}
+
+impl Line {
+    pub fn open(device: &str) -> Result<Self> {
+        let port = serialport::new(device, BAUD).timeout(READ_SLICE).open()?;
+        port.clear(ClearBuffer::Input)?;
+        Ok(Self { port, deadline: None })
+    }
+
+    pub fn writer(&self) -> Result<impl Write + use<>> {
+        let mut port = self.port.try_clone()?;
+        port.set_timeout(WRITE_PATIENCE)?;
+        Ok(port)
+    }
+
+    /// How long the wire takes over this many bytes, at ten bits each.
+    pub fn time_for(bytes: usize) -> Duration {
+        Duration::from_secs(10 * bytes as u64) / BAUD
+    }
+}
+
+impl Read for Line {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.deadline.is_none_or(|deadline| Instant::now() < deadline) {
+            interrupt::check().map_err(io::Error::other)?;
+            match self.port.read(buffer) {
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::TimedOut | ErrorKind::Interrupted) => {}
+                // Not passed on as it is, since a broken pipe would be taken for a closed stdout.
+                Ok(0) | Err(_) => return Err(io::Error::other("the port has been disconnected")),
+                Ok(length) => return Ok(length),
+            }
+        }
+        Ok(0)
+    }
+}

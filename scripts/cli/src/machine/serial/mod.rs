@@ -1,0 +1,82 @@
+//! Boots a program on a board whose card holds the serial loader.
+
+mod line;
+mod transfer;
+
+use std::io::{self, BufReader, ErrorKind};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Instant;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use self::line::Line;
+use super::{BROKEN_PIPE, Ending, Launch, Machine, Qemu, protocol};
+use crate::build::Program;
+use crate::interrupt;
+
+/// The choice between a real board and an emulated one.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct SerialOptions {
+    /// Run on the Raspberry Pi at this serial port, after `bare-objc flash --loader`
+    #[arg(long, value_name = "DEVICE", conflicts_with_all = ["board", "cores", "memory"])]
+    serial: Option<String>,
+}
+
+impl SerialOptions {
+    /// The board at the serial port if one was named, or else `qemu`.
+    pub fn or(self, qemu: Qemu) -> Result<Arc<dyn Machine>> {
+        let Some(device) = self.serial else { return Ok(Arc::new(qemu)) };
+        let line = Line::open(&device).with_context(|| format!("cannot open {device}"))?;
+        let line = Mutex::new(BufReader::new(line));
+        Ok(Arc::new(Board { device, line, failure: OnceLock::new() }))
+    }
+}
+
+struct Board {
+    device: String,
+    line: Mutex<BufReader<Line>>,
+    /// Why the loader could not be reached, so that a suite of tests waits for it only once.
+    failure: OnceLock<String>,
+}
+
+impl Machine for Board {
+    fn boot(&self, program: &Program, launch: &Launch) -> Result<Ending> {
+        let mut words = protocol::command_line(launch);
+        words.push(protocol::USE_PACKETS.into());
+        // A Pi has no clock that runs while it is off.
+        words.push(format!("BARE_EPOCH={}", std::time::UNIX_EPOCH.elapsed()?.as_secs()));
+        let command_line = protocol::embeddable(&words)?;
+
+        let line = &mut *self.line.lock().map_err(|_| anyhow!("an earlier run panicked"))?;
+        if let Some(failure) = self.failure.get() {
+            bail!("{failure}");
+        }
+        if let Err(error) = transfer::send(line, &program.image()?, &command_line) {
+            bail!("{}", self.failure.get_or_init(|| format!("{}: {error:#}", self.device)));
+        }
+
+        line.get_mut().deadline = launch.timeout.map(|limit| Instant::now() + limit);
+        let answers = line.get_ref().writer()?;
+        let outcome = protocol::relay(program, launch, &mut *line, answers);
+        if let Ok(Some(status)) = outcome {
+            return Ok(Ending::Exited(status));
+        }
+        // Nobody is listening to the program any more. If this fails, so will the next run.
+        _ = transfer::recall(line);
+        interrupt::check()?;
+        match (outcome, launch.timeout) {
+            (Ok(_), Some(limit)) => Ok(Ending::TimedOut(limit)),
+            (Ok(_), None) => bail!("the program ended with no status"),
+            (Err(error), _) if is_broken_pipe(&error) => Ok(Ending::Exited(BROKEN_PIPE)),
+            (Err(error), _) => Err(error.context(format!("lost touch with {}", self.device))),
+        }
+    }
+
+    fn capacity(&self) -> usize {
+        1
+    }
+}
+
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == ErrorKind::BrokenPipe)
+}
