@@ -19,7 +19,7 @@ pub const PAGE_SIZE: usize = 4096;
 ///
 /// # Safety
 /// Each function does what its documentation says. Every block, from these functions or from the
-/// global allocator, lies below 2^36, and so does the image.
+/// global allocator, lies below 2^36, and so do the image and every context.
 pub unsafe trait Platform {
     /// A zeroed, 16-aligned block of at least `size` bytes, which C's `free` also accepts.
     /// Any `size` may be asked for, however large.
@@ -30,6 +30,11 @@ pub unsafe trait Platform {
     /// # Safety
     /// The block is live and is not used again.
     unsafe fn free(block: NonNull<u8>);
+
+    /// What C's `malloc_size` says of a pointer: its block's size, or 0 if that is not known.
+    fn block_size(_block: NonNull<u8>) -> usize {
+        0
+    }
 
     /// Like [`allocate`](Self::allocate), but only if a block is at hand with no call and no lock.
     ///
@@ -91,6 +96,7 @@ macro_rules! __with_platform_functions {
         $then! { $($prefix)*
             safe fn allocate(size: usize) -> Option<::core::ptr::NonNull<u8>>;
             unsafe fn free(block: ::core::ptr::NonNull<u8>) -> ();
+            safe fn block_size(block: ::core::ptr::NonNull<u8>) -> usize;
             unsafe fn take_cached(size: usize) -> Option<::core::ptr::NonNull<u8>>;
             unsafe fn put_cached(block: ::core::ptr::NonNull<u8>) -> bool;
             safe fn context() -> ::core::ptr::NonNull<$crate::Context>;
@@ -127,3 +133,23 @@ macro_rules! set_platform {
         };
     };
 }
+
+macro_rules! declare_platform_functions {
+    ($($safety:ident fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {
+        // SAFETY: `set_platform!` defines each symbol from this same list of signatures.
+        unsafe extern "Rust" {$(
+            #[link_name = concat!("bare_objc_platform_", stringify!($name))]
+            pub(crate) $safety fn $name($($argument: $type),*) -> $result;
+        )*}
+    };
+}
+
+__with_platform_functions!(declare_platform_functions,);
+
+/// Stops the program with a message, formatted as by `format!`.
+macro_rules! stop {
+    ($($message:tt)*) => {
+        $crate::base::platform::fatal(format_args!($($message)*))
+    };
+}
+pub(crate) use stop;

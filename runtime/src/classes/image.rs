@@ -1,0 +1,122 @@
+//! Loading the image: what happens to the compiler's metadata before `main`.
+
+use alloc::vec::Vec;
+use core::cell::Cell;
+use core::ptr::NonNull;
+
+use super::{builtin, ns_object};
+use crate::data::abi::{EmittedCategory, EmittedClass, Imp, Text};
+use crate::data::pace::Thrown;
+use crate::data::selector::Sel;
+use crate::data::selector_table;
+use crate::dispatch::call::call;
+use crate::dispatch::initialize;
+use crate::model::class::Class;
+use crate::model::info::Info;
+use crate::model::protocol::Protocol;
+use crate::model::{class_lock, realize};
+use crate::tables::{edit, names};
+
+/// The array of `$type` that the link script gathers in a section.
+macro_rules! section {
+    ($name:literal, $type:ty) => {{
+        unsafe extern "C" {
+            #[link_name = concat!("__start_", $name)]
+            static START: usize;
+            #[link_name = concat!("__stop_", $name)]
+            static STOP: usize;
+        }
+        let count = (&raw const STOP as usize - &raw const START as usize) / size_of::<$type>();
+        // SAFETY: the link script puts nothing but such entries between the two symbols.
+        unsafe {
+            core::slice::from_raw_parts(
+                core::ptr::with_exposed_provenance::<$type>(&raw const START as usize),
+                count,
+            )
+        }
+    }};
+}
+
+/// The image's classes, in the order that they were linked. They have been loaded.
+pub fn classes() -> &'static [Class] {
+    section!("objc_classlist", Class)
+}
+
+pub fn protocol_class() -> Class {
+    // SAFETY: the image is loaded before any protocol is made.
+    unsafe { Class::from_emitted(&builtin::PROTOCOL) }
+}
+
+/// Makes selectors unique, and classes and protocols findable. A class is read only when it is
+/// first used, or here if it has a category.
+///
+/// # Safety
+/// This is the first use of the runtime, and no other thread is running.
+pub unsafe fn load() {
+    let references = section!("objc_selrefs", Cell<Text>);
+    selector_table::start(references.len());
+    for reference in references {
+        reference.set(selector_table::intern(reference.get()).text());
+    }
+    let emitted = section!("objc_classlist", NonNull<EmittedClass>);
+    names::reserve_classes(emitted.len());
+    for &class in emitted {
+        // SAFETY: the caller's promise, and the list names each class once.
+        let (class, name) = unsafe { realize::adopt(class) };
+        names::add_class(name, class);
+    }
+    for &protocol in section!("objc_protolist", Protocol) {
+        protocol.set_class(protocol_class());
+        names::add_protocol(protocol);
+    }
+    for &category in section!("objc_catlist", &EmittedCategory) {
+        // SAFETY: the classes were loaded above.
+        edit::attach_category(unsafe { Class::from_emitted(category.class) }.info(), category);
+    }
+}
+
+/// Initialises `NSObject`. Then runs each class's `+load`, superclasses first, then each category's.
+///
+/// # Safety
+/// [`load`] has run.
+pub unsafe fn run_load_methods() -> Result<(), Thrown> {
+    // SAFETY: the caller's promise.
+    let loaded = |emitted| unsafe { Class::from_emitted(emitted) };
+    let mut calls = Vec::new();
+    for class in section!("objc_nlclslist", Class) {
+        schedule_load(class.info(), &mut calls);
+    }
+    for category in section!("objc_nlcatlist", &EmittedCategory) {
+        let load =
+            category.class_methods.entries().iter().find(|method| method.name == Sel::LOAD.text());
+        calls.extend(load.and_then(|method| method.imp).map(|imp| (loaded(category.class), imp)));
+    }
+    let outcome = initialize::ensure(loaded(&ns_object::NS_OBJECT).info());
+    builtin::INITIALIZED_AT_START
+        .iter()
+        .for_each(|&class| initialize::finish(loaded(class).info()));
+    outcome?;
+    for (class, imp) in calls {
+        // SAFETY: `+load` takes no arguments. It is called, not sent, so nothing is initialised.
+        unsafe { call(imp, [class.address(), Sel::LOAD.address()]) }?;
+    }
+    Ok(())
+}
+
+fn schedule_load(info: Info, calls: &mut Vec<(Class, Imp)>) {
+    let (locked, first) = (&mut *class_lock::lock(), calls.len());
+    for ancestor in info.lineage() {
+        if core::mem::replace(&mut ancestor.members_mut(locked).load_scheduled, true) {
+            break;
+        }
+        let own = ancestor
+            .metaclass()
+            .members(locked)
+            .methods
+            .base()
+            .iter()
+            .find(|method| method.name == Sel::LOAD);
+        calls.extend(own.map(|method| (ancestor.class, method.imp())));
+    }
+    calls[first..].reverse();
+}

@@ -1,0 +1,16 @@
+//! Row 2: plain data and pure functions, and the table that makes selectors unique.
+
+pub mod abi;
+pub mod encoding;
+pub mod isa;
+#[cfg(not(loom))]
+pub mod literal_memo;
+pub mod object;
+pub mod pace;
+pub mod selector;
+#[cfg(not(loom))]
+pub mod selector_table;
+pub mod sizing;
+pub mod small_map;
+pub mod static_class;
+pub mod text;

@@ -1,0 +1,103 @@
+//! A map from addresses that holds its first entry inline.
+//!
+//! Most objects have one weak reference or one association, and that case needs no call.
+
+use alloc::boxed::Box;
+
+use super::pace::Pace;
+use super::text::{Map, new_map};
+
+/// All zeros is the empty map, if it is a valid `V`.
+#[derive(Default)]
+pub struct SmallMap<V> {
+    /// The inline entry's key, complemented so that a null key is told from no entry.
+    first_key: usize,
+    first_value: V,
+    rest: Option<Box<Map<usize, V>>>,
+}
+
+impl<V: Copy> SmallMap<V> {
+    /// `filler` is never seen.
+    pub const fn empty(filler: V) -> Self {
+        Self { first_key: 0, first_value: filler, rest: None }
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.first_key == 0 && self.rest.is_none()
+    }
+
+    #[inline(always)]
+    fn is_first(&self, key: usize) -> bool {
+        self.first_key == !key && self.first_key != 0
+    }
+
+    #[inline(always)]
+    pub fn get<P: Pace>(&self, key: usize) -> Result<Option<V>, P::Stop> {
+        if self.is_first(key) {
+            return Ok(Some(self.first_value));
+        }
+        let Some(rest) = &self.rest else { return Ok(None) };
+        P::detour()?;
+        Ok(rest.get(&key).copied())
+    }
+
+    /// Returns the value that the key had.
+    #[inline(always)]
+    pub fn insert<P: Pace>(&mut self, key: usize, value: V) -> Result<Option<V>, P::Stop> {
+        if self.is_empty() && key != usize::MAX {
+            (self.first_key, self.first_value) = (!key, value);
+            return Ok(None);
+        }
+        if self.is_first(key) {
+            return Ok(Some(core::mem::replace(&mut self.first_value, value)));
+        }
+        P::detour()?;
+        Ok(self.insert_in_rest(key, value))
+    }
+
+    #[inline(always)]
+    pub fn remove<P: Pace>(&mut self, key: usize) -> Result<Option<V>, P::Stop> {
+        if self.is_first(key) {
+            self.first_key = 0;
+            return Ok(Some(self.first_value));
+        }
+        P::detour()?;
+        Ok(self.remove_from_rest(key))
+    }
+
+    #[inline(never)]
+    fn insert_in_rest(&mut self, key: usize, value: V) -> Option<V> {
+        self.rest.get_or_insert_with(|| Box::new(new_map())).insert(key, value)
+    }
+
+    #[inline(never)]
+    fn remove_from_rest(&mut self, key: usize) -> Option<V> {
+        let rest = self.rest.as_mut()?;
+        let removed = rest.remove(&key);
+        if rest.is_empty() {
+            self.rest = None;
+        }
+        removed
+    }
+
+    /// Takes each entry out and hands it to `visit`, until that fails.
+    #[inline(always)]
+    pub fn try_drain<E>(
+        &mut self,
+        mut visit: impl FnMut(usize, V) -> Result<(), E>,
+    ) -> Result<(), E> {
+        #[inline(never)]
+        fn drain_rest<V, E>(
+            rest: Option<Box<Map<usize, V>>>,
+            mut visit: impl FnMut(usize, V) -> Result<(), E>,
+        ) -> Result<(), E> {
+            rest.into_iter().flat_map(|rest| *rest).try_for_each(|(key, value)| visit(key, value))
+        }
+
+        if self.first_key != 0 {
+            visit(!core::mem::take(&mut self.first_key), self.first_value)?;
+        }
+        if self.rest.is_some() { drain_rest(self.rest.take(), visit) } else { Ok(()) }
+    }
+}

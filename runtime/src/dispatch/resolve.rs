@@ -1,0 +1,61 @@
+//! Finding the method for a message, with the class's resolver as a second chance.
+
+use super::call::send;
+use super::initialize;
+use crate::data::abi::Imp;
+use crate::data::pace::{Pace, Thrown};
+use crate::data::selector::Sel;
+use crate::model::class::Class;
+use crate::model::info::Info;
+use crate::tables::lookup::{self, Resolver};
+
+/// What a send to an instance of `class` would run. It initialises the class, as a send would.
+#[inline]
+pub fn for_send(class: Class, selector: Sel) -> Result<Option<Imp>, Thrown> {
+    initialize::ensure(class.info())?;
+    implementation(class, selector)
+}
+
+#[inline(never)]
+pub fn implementation(class: Class, selector: Sel) -> Result<Option<Imp>, Thrown> {
+    if let Some(answer) = class.cache().get(selector) {
+        return Ok(answer.imp());
+    }
+    let info = class.info();
+    if let Some(imp) = lookup::implementation(info, selector, Resolver::NotYetAsked) {
+        return Ok(Some(imp));
+    }
+    ask_resolvers(info, selector)?;
+    Ok(lookup::implementation(info, selector, Resolver::Asked))
+}
+
+#[inline(always)]
+pub fn responds<P: Pace>(class: Class, selector: Option<Sel>) -> Result<bool, P::Stop> {
+    if let Some(responds) = class.cache().responds(selector) {
+        return Ok(responds);
+    }
+    P::detour()?;
+    let Some(selector) = selector else { return Ok(false) };
+    Ok(implementation(class, selector)?.is_some())
+}
+
+/// What a resolver answers is ignored: the caller looks again.
+#[cold]
+fn ask_resolvers(info: Info, selector: Sel) -> Result<(), Thrown> {
+    let ask = |receiver: Class, resolver: Sel| match lookup::method(
+        receiver.metaclass().info(),
+        resolver,
+    ) {
+        // SAFETY: a resolver takes a selector.
+        Some(_) => unsafe { send(receiver.id(), resolver, [selector.address()]) }.map(drop),
+        None => Ok(()),
+    };
+    if info.is_metaclass() {
+        ask(info.non_metaclass().class, Sel::RESOLVE_CLASS_METHOD)?;
+        if lookup::method(info, selector).is_some() {
+            return Ok(());
+        }
+    }
+    // A class is an instance too, of its metaclass, which inherits from the root class.
+    ask(info.class, Sel::RESOLVE_INSTANCE_METHOD)
+}

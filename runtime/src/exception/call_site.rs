@@ -1,0 +1,182 @@
+//! What the unwind tables say about one return address. They are parsed once for each.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::ptr;
+use core::sync::atomic::AtomicPtr;
+use core::sync::atomic::Ordering::Release;
+
+use gimli::{
+    AArch64, BaseAddresses, CfaRule, EhFrame, EhFrameHdr, LittleEndian, Register, RegisterRule,
+    UnwindContext, UnwindContextStorage, UnwindSection, UnwindTableRow,
+};
+
+use super::lsda::{self, LandingPad, Reader};
+use crate::base::atomic::load_dependent;
+use crate::base::lock::Lock;
+use crate::base::platform::stop;
+use crate::data::text::{Map, new_map};
+use crate::dispatch::call::CATCH_MARK;
+
+/// The registers that a call preserves: x19 to x30, d8 to d15, then sp.
+pub type Registers = [usize; 21];
+pub const LINK_REGISTER: usize = 11;
+pub const STACK_POINTER: usize = 20;
+
+fn slot_of(register: Register) -> Option<usize> {
+    match register {
+        Register(number @ 19..=30) => Some(usize::from(number) - 19),
+        Register(number @ 72..=79) => Some(usize::from(number) - 72 + 12),
+        AArch64::SP => Some(STACK_POINTER),
+        _ => None,
+    }
+}
+
+pub struct CallSite {
+    return_address: usize,
+    pub kind: Kind,
+}
+
+pub enum Kind {
+    /// Rust made the call, and takes any exception.
+    CatchMark,
+    /// The frame cannot be unwound: it is the kernel's, or was compiled with no tables.
+    Opaque,
+    Frame(Frame),
+}
+
+pub struct Frame {
+    /// The caller's sp is this register plus this offset.
+    base: (usize, isize),
+    /// Where the caller's registers were saved, from its sp.
+    saved: Vec<(usize, isize)>,
+    pub landing_pad: Option<LandingPad>,
+}
+
+impl Frame {
+    /// Turns this frame's registers into its caller's.
+    ///
+    /// # Safety
+    /// `registers` are this frame's, and it is still on the stack.
+    #[inline(always)]
+    pub unsafe fn step_out(&self, registers: &mut Registers) {
+        let caller_sp = registers[self.base.0].wrapping_add_signed(self.base.1);
+        for &(slot, offset) in &self.saved {
+            // SAFETY: `slot_of` gave the slot, and the tables say that the frame saved it there.
+            unsafe {
+                *registers.get_unchecked_mut(slot) =
+                    *(caller_sp.wrapping_add_signed(offset) as *const usize)
+            };
+        }
+        registers[STACK_POINTER] = caller_sp;
+    }
+}
+
+/// Every site that has been parsed. There are no more of them than the image has calls.
+static PARSED: Lock<Map<usize, &'static CallSite>> = Lock::new(new_map());
+/// The last one used for each few bits of address, to be read with no lock.
+static RECENT: [AtomicPtr<CallSite>; 256] = [const { AtomicPtr::new(ptr::null_mut()) }; _];
+
+/// # Safety
+/// `return_address` follows a call in the image.
+#[inline(always)]
+pub unsafe fn at(return_address: usize) -> &'static CallSite {
+    #[cold]
+    #[inline(never)]
+    unsafe fn find(return_address: usize, recent: &AtomicPtr<CallSite>) -> &'static CallSite {
+        let site = *PARSED.lock().entry(return_address).or_insert_with(|| {
+            // SAFETY: the promise made to `at`.
+            let kind = unsafe { parse(return_address) };
+            let kind = kind.unwrap_or_else(|_| {
+                stop!("the unwind tables for {return_address:#x} cannot be read")
+            });
+            Box::leak(Box::new(CallSite { return_address, kind }))
+        });
+        recent.store(ptr::from_ref(site).cast_mut(), Release);
+        site
+    }
+
+    let recent = &RECENT[return_address / 4 % RECENT.len()];
+    // SAFETY: an entry is null or a leaked site, and `find` needs what this function is promised.
+    unsafe {
+        load_dependent!(recent)
+            .as_ref()
+            .filter(|site| site.return_address == return_address)
+            .unwrap_or_else(|| find(return_address, recent))
+    }
+}
+
+/// Room for gimli to work in, on the stack.
+struct Scratch;
+
+impl UnwindContextStorage<usize> for Scratch {
+    type Rules = [(Register, RegisterRule<usize>); 32];
+    type Stack = [UnwindTableRow<usize, Self>; 4];
+}
+
+unsafe fn parse(return_address: usize) -> gimli::Result<Kind> {
+    unsafe extern "C" {
+        static __eh_frame_hdr_start: u8;
+        static __eh_frame_hdr_end: u8;
+        static __eh_frame_start: u8;
+        static __eh_frame_end: u8;
+    }
+    // SAFETY: code is readable, and the link script bounds each section with these symbols.
+    let (next_instruction, header, frames) = unsafe {
+        let between = |start: *const u8, end: *const u8| {
+            core::slice::from_raw_parts(start, end as usize - start as usize)
+        };
+        (
+            *(return_address as *const u32),
+            between(&raw const __eh_frame_hdr_start, &raw const __eh_frame_hdr_end),
+            between(&raw const __eh_frame_start, &raw const __eh_frame_end),
+        )
+    };
+    if next_instruction & !0x1f == CATCH_MARK {
+        return Ok(Kind::CatchMark);
+    }
+    if header.is_empty() {
+        return Ok(Kind::Opaque);
+    }
+    // The call may be its function's last instruction, so the return address may be outside it.
+    let call = return_address as u64 - 1;
+    let bases = BaseAddresses::default()
+        .set_eh_frame_hdr(header.as_ptr() as u64)
+        .set_eh_frame(frames.as_ptr() as u64);
+    let frames: EhFrame<Reader> = EhFrame::new(frames, LittleEndian);
+    let header = EhFrameHdr::new(header, LittleEndian).parse(&bases, 8)?;
+    let Some(table) = header.table() else { return Ok(Kind::Opaque) };
+    let function = match table.fde_for_address(&frames, &bases, call, EhFrame::cie_from_offset) {
+        Err(gimli::Error::NoUnwindInfoForAddress) => return Ok(Kind::Opaque),
+        function => function?,
+    };
+    let mut scratch = UnwindContext::<usize, Scratch>::new_in();
+    let row = function.unwind_info_for_address(&frames, &bases, &mut scratch, call)?;
+    let saved = row.registers().filter_map(|(register, rule)| match rule {
+        RegisterRule::Offset(offset) => Some((slot_of(*register)?, *offset as isize)),
+        _ => None,
+    });
+    let saved: Vec<_> = saved.collect();
+    let base = match *row.cfa() {
+        CfaRule::RegisterAndOffset { register, offset } => {
+            slot_of(register).zip(Some(offset as isize))
+        }
+        CfaRule::Expression(_) => None,
+    };
+    // A frame that did not save its return address is the first of its stack.
+    let Some(base) = base.filter(|_| saved.iter().any(|&(slot, _)| slot == LINK_REGISTER)) else {
+        return Ok(Kind::Opaque);
+    };
+    let landing_pad = match function.lsda() {
+        // SAFETY: it is this function's table.
+        Some(lsda) => unsafe {
+            lsda::landing_pad(
+                lsda.direct()? as usize,
+                function.initial_address() as usize,
+                call as usize,
+            )
+        }?,
+        None => None,
+    };
+    Ok(Kind::Frame(Frame { base, saved, landing_pad }))
+}

@@ -1,0 +1,113 @@
+//! An exception's life apart from its flight: thrown, matched, caught, thrown again, or uncaught.
+//!
+//! An exception is just its object and one count. A catch takes that count over, and a rethrow
+//! takes a new one, so nothing is allocated and no two flights share anything.
+
+use crate::base::context::Context;
+use crate::base::hook::Hook;
+use crate::base::platform::stop;
+use crate::data::abi::Imp;
+use crate::data::object::Id;
+use crate::data::pace::{Full, Pace, Thrown};
+use crate::dispatch::call::call;
+use crate::model::class::Class;
+use crate::ownership::arc;
+
+/// Takes an object that is being thrown, and returns the one to throw in its place.
+// SAFETY: `Imp` is transparent over a non-null pointer.
+pub static PREPROCESSOR: Hook<Imp> = unsafe { Hook::unset() };
+/// Takes a `@catch`'s class and the object, and returns an `int` that says whether it matches.
+// SAFETY: as above.
+pub static MATCHER: Hook<Imp> = unsafe { Hook::unset() };
+/// Takes an object that nothing catches, before the program stops.
+// SAFETY: as above.
+pub static UNCAUGHT_HANDLER: Hook<Imp> = unsafe { Hook::unset() };
+
+/// Starts an exception. It is raised when it reaches an entry point as an `Err`.
+#[inline(always)]
+pub fn throw(object: Id) -> Thrown {
+    let replaced = match PREPROCESSOR.get() {
+        // SAFETY: it takes an object and returns one.
+        Some(preprocessor) => unsafe {
+            call(preprocessor, [object.bits()]).map(|returned| Id::from_bits(returned))
+        },
+        None => Ok(object),
+    };
+    replaced.map_or_else(|thrown| thrown, keep_in_flight)
+}
+
+#[inline(always)]
+fn keep_in_flight(object: Id) -> Thrown {
+    arc::retain::<Full>(object).map_or_else(|thrown| thrown, |_| Thrown::new(object))
+}
+
+/// Whether `@catch` with this class takes the object, unless the program has its own matcher.
+#[inline(always)]
+pub fn is_instance(class: Class, object: Id) -> bool {
+    object.class().is_some_and(|own| own.is_subclass_of(Some(class)))
+}
+
+#[inline(always)]
+pub fn matches(class: Class, object: Id) -> bool {
+    let Some(matcher) = MATCHER.get() else { return is_instance(class, object) };
+    // SAFETY: it takes a class and an object.
+    unsafe { call(matcher, [class.address(), object.bits()]) }
+        .unwrap_or_else(|thrown| uncaught(thrown.object())) as u32
+        != 0
+}
+
+/// Enters a `@catch`, and returns its object.
+#[inline(always)]
+pub fn begin<P: Pace>(thrown: &Thrown) -> Result<Id, P::Stop> {
+    with_caught(|caught| {
+        if caught.len() == caught.capacity() {
+            P::detour()?;
+            caught.reserve(1);
+        }
+        caught.push(thrown.object().bits());
+        Ok(thrown.object())
+    })
+}
+
+/// Leaves the innermost `@catch`.
+#[inline(always)]
+pub fn end<P: Pace>() -> Result<(), P::Stop> {
+    // SAFETY: `begin` put an object there, with the exception's count.
+    unsafe {
+        arc::release_last::<P>(Id::from_bits(with_caught(|caught| caught.pop()).unwrap_or(0)))
+    }
+}
+
+/// The object of the innermost `@catch`.
+pub fn current() -> Option<Id> {
+    // SAFETY: as in `end`.
+    with_caught(|caught| caught.last().map(|&bits| unsafe { Id::from_bits(bits) }))
+}
+
+pub fn rethrow() -> Thrown {
+    keep_in_flight(
+        current().unwrap_or_else(|| stop!("@throw with no object was used outside any @catch")),
+    )
+}
+
+#[inline(always)]
+fn with_caught<R>(change: impl FnOnce(&mut alloc::vec::Vec<usize>) -> R) -> R {
+    // SAFETY: only this thread uses its context, and no `change` here comes back to it.
+    change(unsafe { &mut *Context::current().caught.as_ptr() })
+}
+
+#[cold]
+#[inline(never)]
+pub fn uncaught(object: Id) -> ! {
+    // Taken, so that an exception out of the handler cannot come round to it again.
+    if let Some(handler) = UNCAUGHT_HANDLER.replace(None) {
+        // SAFETY: it takes an object. The program stops whatever it does.
+        let _ = unsafe { call(handler, [object.bits()]) };
+    }
+    match object.class() {
+        Some(class) => {
+            stop!("terminating with an uncaught exception of class {}", class.info().name)
+        }
+        None => stop!("terminating with an uncaught exception: {object:p} was thrown"),
+    }
+}

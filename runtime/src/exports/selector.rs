@@ -1,0 +1,118 @@
+//! Selectors, and the parts of dispatch that are not assembly.
+
+use super::{aliases, export, export_quick, export_throwing};
+use crate::base::hook::Hook;
+use crate::base::platform::stop;
+use crate::data::abi::Imp;
+use crate::data::object::Id;
+use crate::data::pace::Full;
+use crate::data::selector::Sel;
+use crate::data::selector_table;
+use crate::data::text::Text;
+use crate::dispatch::call::{as_bool, call, send, send_last};
+use crate::dispatch::{forward, resolve};
+use crate::model::class::{Class, Shortcuts};
+use crate::model::class_lock;
+use crate::tables::{edit, names};
+
+/// Takes the collection that changed under a `for in` loop.
+// SAFETY: `Imp` is transparent over a non-null pointer.
+static MUTATION_HANDLER: Hook<Imp> = unsafe { Hook::unset() };
+
+/// The object's class, if it answers questions about itself as `NSObject` does.
+#[inline(always)]
+fn plain_class(id: Id) -> Option<Class> {
+    id.class().filter(|class| class.allows(Shortcuts::IDENTITY))
+}
+
+export!(
+    fn sel_registerName(name: Option<Text>) -> Option<Sel> {
+        name.map(selector_table::register)
+    }
+
+    fn sel_lookUpByName(name: Option<Text>) -> Option<Sel> {
+        name.and_then(selector_table::find)
+    }
+
+    fn sel_getName(selector: Option<Sel>) -> Text {
+        selector.map_or(Text::new(c"<null selector>"), Sel::text)
+    }
+
+    fn sel_isEqual(one: Option<Sel>, other: Option<Sel>) -> bool {
+        one == other
+    }
+
+    fn sel_isMapped(selector: Option<Sel>) -> bool {
+        selector.is_some_and(|selector| selector_table::find(selector.text()) == Some(selector))
+    }
+
+    fn objc_setForwardHandler(handler: Option<Imp>) {
+        forward::HANDLER.replace(handler);
+    }
+
+    fn objc_setEnumerationMutationHandler(handler: Option<Imp>) {
+        MUTATION_HANDLER.replace(handler);
+    }
+
+    fn _objc_flush_caches(class: Option<Class>) {
+        let is_root = |class: &Class| class.superclass().is_none();
+        let tops = class.map_or_else(
+            || names::all_classes().into_iter().filter(is_root).collect(),
+            |class| alloc::vec![class],
+        );
+        for info in tops.into_iter().filter_map(Class::info_if_realized) {
+            let locked = &mut class_lock::lock();
+            edit::flush_caches(info, locked);
+            edit::flush_caches(info.metaclass(), locked);
+        }
+    }
+);
+
+aliases! {
+    sel_getUid = sel_registerName,
+}
+
+export_quick!(
+    fn objc_opt_self<P>(id: Id) -> Id {
+        // SAFETY: `self` takes no arguments, and returns an object.
+        plain_class(id).map_or_else(|| unsafe { send_last::<P>(id, Sel::SELF, None) }, |_| Ok(id))
+    }
+
+    fn objc_opt_class<P>(id: Id) -> Id {
+        // SAFETY: `class` takes no arguments, and returns an object.
+        plain_class(id)
+            .map_or_else(|| unsafe { send_last::<P>(id, Sel::CLASS, None) }, |class| Ok(class.id()))
+    }
+);
+
+export_throwing!(
+    fn objc_opt_isKindOfClass(id: Id, other: Option<Class>) -> bool {
+        match plain_class(id) {
+            Some(class) => Ok(class.is_subclass_of(other)),
+            // SAFETY: it takes a class, and returns a `BOOL`.
+            None => unsafe { send(id, Sel::IS_KIND_OF_CLASS, [other.map_or(0, Class::address)]) }
+                .map(as_bool),
+        }
+    }
+
+    fn objc_opt_respondsToSelector(id: Id, selector: Option<Sel>) -> bool {
+        match plain_class(id) {
+            Some(class) => resolve::responds::<Full>(class, selector),
+            None => {
+                // SAFETY: it takes a selector, and returns a `BOOL`.
+                unsafe { send(id, Sel::RESPONDS_TO_SELECTOR, [selector.map_or(0, Sel::address)]) }
+                    .map(as_bool)
+            }
+        }
+    }
+
+    fn objc_enumerationMutation(collection: Id) {
+        let Some(handler) = MUTATION_HANDLER.get() else {
+            let name =
+                collection.class().map_or(super::convert::NIL_NAME, |class| class.info().name);
+            stop!("the collection {name} {collection:p} was mutated while being enumerated");
+        };
+        // SAFETY: it takes the collection.
+        unsafe { call(handler, [collection.bits()]) }.map(drop)
+    }
+);

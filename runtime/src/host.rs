@@ -1,0 +1,39 @@
+//! What the kernel under the runtime calls: at start, round a thread or a handler, and at its end.
+//! No frame of the kernel's can catch an exception, so one that gets here is uncaught.
+
+use crate::base::context::Context;
+use crate::classes::image;
+use crate::data::pace::Thrown;
+use crate::exception::catch;
+use crate::ownership::autorelease;
+
+fn or_terminate<R>(result: Result<R, Thrown>) -> R {
+    result.unwrap_or_else(|thrown| catch::uncaught(thrown.object()))
+}
+
+/// Loads every class in the image and runs `+load`. Call it once, before C constructors and `main`.
+///
+/// # Safety
+/// The platform is working, and no other thread has used the runtime.
+pub unsafe fn start() {
+    // SAFETY: the caller's promise.
+    unsafe { image::load() };
+    // SAFETY: the image has just been loaded.
+    or_terminate(with_pool(|| unsafe { image::run_load_methods() }));
+}
+
+/// Runs `body` inside an autorelease pool, as a thread's body or an interrupt handler must be.
+pub fn with_pool<R>(body: impl FnOnce() -> R) -> R {
+    // SAFETY: safe code cannot hold a reference that only a pool keeps alive past that pool.
+    or_terminate(unsafe { autorelease::in_pool(body) })
+}
+
+/// Drains what the current context still holds. Call it as a thread's last act.
+pub fn finish_context() {
+    while catch::current().is_some() {
+        or_terminate(catch::end::<crate::data::pace::Full>());
+    }
+    // SAFETY: the thread is done with all that its pools keep alive.
+    or_terminate(unsafe { autorelease::drain_all() });
+    Context::current().caught.take();
+}

@@ -1,0 +1,183 @@
+//! From `[Person alloc]` to a sized, zeroed block whose first word is an isa.
+
+use core::ptr::NonNull;
+
+use super::dispose;
+use super::zone::Zone;
+use crate::base::hook::Hook;
+use crate::base::platform::{self, stop};
+use crate::data::abi::Imp;
+use crate::data::isa::Isa;
+use crate::data::object::{Id, Obj};
+use crate::data::pace::{Pace, Thrown};
+use crate::data::selector::Sel;
+use crate::data::sizing;
+use crate::dispatch::call::{call, send_last};
+use crate::model::class::{Class, Shortcuts};
+use crate::model::info::Info;
+use crate::model::traits::Traits;
+use crate::tables::{refcount, side_table};
+
+/// Takes the class, and returns what the failed `+alloc` is to return.
+// SAFETY: `Imp` is transparent over a non-null pointer.
+pub static BAD_ALLOC_HANDLER: Hook<Imp> = unsafe { Hook::unset() };
+
+/// The message that [`call_alloc`] sends to a class that overrides allocation.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fallback {
+    Alloc,
+    AllocWithZone,
+}
+
+/// How to create an instance.
+#[derive(Clone, Copy)]
+pub struct Request {
+    pub extra_bytes: usize,
+    pub zone: Option<&'static Zone>,
+    pub runs_constructors: bool,
+    pub calls_bad_alloc_handler: bool,
+}
+
+impl Request {
+    /// What `+alloc` asks for.
+    pub const ALLOC: Self =
+        Self { extra_bytes: 0, zone: None, runs_constructors: true, calls_bad_alloc_handler: true };
+    /// What `class_createInstance` asks for, with no extra bytes.
+    pub const CREATE: Self = Self { calls_bad_alloc_handler: false, ..Self::ALLOC };
+}
+
+/// Where every spelling of `alloc` leads. Objc4's nil check is here whether `class` can be `None`.
+#[doc(alias = "callAlloc")]
+#[inline(always)]
+pub fn call_alloc<P: Pace>(class: Option<Class>, fallback: Fallback) -> Result<Id, P::Stop> {
+    let Some(class) = class else { return Ok(Id::NIL) };
+    // Until its `+initialize` has finished, a class counts as overriding.
+    if class.allows(Shortcuts::ALLOC) {
+        return root_alloc_with_zone::<P>(class);
+    }
+    // SAFETY: both return an object, and the zone may be null.
+    unsafe {
+        match fallback {
+            Fallback::Alloc => send_last::<P>(class.id(), Sel::ALLOC, None),
+            Fallback::AllocWithZone => send_last::<P>(class.id(), Sel::ALLOC_WITH_ZONE, Some(0)),
+        }
+    }
+}
+
+/// What `+[NSObject allocWithZone:]` does. As in objc4, it ignores its zone.
+#[doc(alias = "_objc_rootAllocWithZone")]
+#[inline(always)]
+pub fn root_alloc_with_zone<P: Pace>(class: Class) -> Result<Id, P::Stop> {
+    create_instance::<P>(class, &Request::ALLOC)
+}
+
+/// `[[class alloc] init]`, without the sends that nothing overrides.
+#[inline(always)]
+pub fn alloc_init<P: Pace>(class: Option<Class>) -> Result<Id, P::Stop> {
+    if let Some(class) = class.filter(|class| class.allows(Shortcuts::ALLOC_INIT)) {
+        return root_alloc_with_zone::<P>(class);
+    }
+    let id = P::midway(call_alloc::<P>(class, Fallback::Alloc))?;
+    // SAFETY: `init` takes no arguments, and returns an object.
+    unsafe { send_last::<P>(id, Sel::INIT, None) }
+}
+
+/// The new object, or what failure gives.
+#[doc(alias = "_class_createInstanceFromZone")]
+#[inline(always)]
+pub fn create_instance<P: Pace>(class: Class, request: &Request) -> Result<Id, P::Stop> {
+    // For most classes, the four steps come down to two answers that the class holds ready.
+    if cfg!(quick_paths) && request.extra_bytes == 0 && request.zone.is_none() {
+        // SAFETY: a quick size is 0, or a block size that the platform may be asked for.
+        if let Some(block) = unsafe { platform::take_cached(class.quick_size()) } {
+            // SAFETY: the block is new, and has the size of an instance.
+            return Ok(unsafe { Obj::install(block, class.fresh_isa()) }.id());
+        }
+    }
+    P::detour()?;
+    Ok(create_instance_in_steps(class.info(), request)?.0)
+}
+
+/// Also returns the size that it allocated, which is 0 on failure.
+#[inline(never)]
+pub fn create_instance_in_steps(info: Info, request: &Request) -> Result<(Id, usize), Thrown> {
+    let Some(size) = sizing::allocation_size(info.instance_size(), request.extra_bytes) else {
+        return fail(info, request, "its size overflows");
+    };
+    let Some(block) = allocate_zeroed(size, request.zone)? else {
+        return fail(info, request, "out of memory");
+    };
+    // SAFETY: the block is new, and at least the size of an instance.
+    let object = unsafe { write_isa(block, info, request.zone) };
+    if request.runs_constructors {
+        let constructed = construct(object, info);
+        if !matches!(constructed, Ok(true)) {
+            // SAFETY: what was built has been destroyed, and nobody has the object yet.
+            unsafe { dispose::discard(object) }?;
+            return constructed.and_then(|_| fail(info, request, "an ivar's constructor failed"));
+        }
+    }
+    Ok((object.id(), size))
+}
+
+#[inline(always)]
+fn allocate_zeroed(size: usize, zone: Option<&Zone>) -> Result<Option<NonNull<u8>>, Thrown> {
+    zone.map_or_else(|| Ok(platform::allocate(size)), |zone| zone.allocate(1, size))
+}
+
+/// Makes an object of a zeroed block.
+///
+/// # Safety
+/// The block is aligned, has room for an instance, and is not yet shared.
+#[inline(always)]
+pub unsafe fn write_isa(block: NonNull<u8>, info: Info, zone: Option<&'static Zone>) -> Obj {
+    let is_raw = zone.is_some() || info.traits().contains(Traits::RAW_ISA);
+    let isa = if is_raw { Isa(info.class.address() as u64) } else { info.class.fresh_isa() };
+    // SAFETY: the caller's promise.
+    let object = unsafe { Obj::install(block, isa) };
+    if let Some(zone) = zone {
+        // Disposal must find the zone, and the object has no header to keep it in.
+        let stripe = &mut side_table::stripe(object.id()).lock();
+        refcount::record_of(object, stripe).zone = Some(NonNull::from(zone).cast());
+    }
+    object
+}
+
+/// Runs each `.cxx_construct`, from the root class down. If one fails or throws, destroys what the
+/// classes above it built. Returns whether all succeeded.
+#[inline(always)]
+pub fn construct(object: Obj, info: Info) -> Result<bool, Thrown> {
+    #[inline(never)]
+    fn run_constructors(object: Obj, info: Info) -> Result<bool, Thrown> {
+        if !info.superclass().map_or(Ok(true), |superclass| construct(object, superclass))? {
+            return Ok(false);
+        }
+        let Some(constructor) = info.constructor() else { return Ok(true) };
+        // SAFETY: it takes no arguments, and returns the object or nil.
+        let built =
+            unsafe { call(constructor.imp(), [object.address(), Sel::CXX_CONSTRUCT.address()]) };
+        if !matches!(built, Ok(1..)) {
+            // SAFETY: the superclasses' ivars were constructed above, and the object is given up.
+            unsafe { dispose::run_destructors(object, info.superclass()) }?;
+        }
+        built.map(|returned| returned != 0)
+    }
+
+    if info.traits().contains(Traits::CONSTRUCTOR) {
+        run_constructors(object, info)
+    } else {
+        Ok(true)
+    }
+}
+
+#[cold]
+fn fail(info: Info, request: &Request, cause: &str) -> Result<(Id, usize), Thrown> {
+    if !request.calls_bad_alloc_handler {
+        return Ok((Id::NIL, 0));
+    }
+    let Some(handler) = BAD_ALLOC_HANDLER.get() else {
+        stop!("cannot allocate an instance of {}: {cause}", info.name);
+    };
+    // SAFETY: the handler takes a class, and returns an object.
+    unsafe { call(handler, [info.class.address()]).map(|returned| (Id::from_bits(returned), 0)) }
+}

@@ -1,0 +1,131 @@
+//! Methods, and the table of those that one class defines itself.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::hash::BuildHasher;
+use core::mem::offset_of;
+use core::sync::atomic::AtomicPtr;
+use core::sync::atomic::Ordering::{AcqRel, Acquire};
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use super::class::Class;
+use crate::data::abi::{EmittedMethod, Imp};
+use crate::data::selector::Sel;
+use crate::data::selector_table;
+use crate::data::text::Text;
+
+/// C's `struct objc_method_description`.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct MethodDescription {
+    pub name: Option<Sel>,
+    pub types: Option<Text>,
+}
+
+/// What C's `Method` points at. It starts like a [`MethodDescription`].
+#[repr(C)]
+pub struct Method {
+    pub name: Sel,
+    pub types: Option<Text>,
+    imp: AtomicPtr<()>,
+    /// So that changing the method need flush only the caches below this class.
+    pub owner: Class,
+}
+
+pub const NAME_OFFSET: usize = offset_of!(Method, name);
+pub const IMP_OFFSET: usize = offset_of!(Method, imp);
+
+impl Method {
+    pub(crate) fn new(owner: Class, name: Sel, types: Option<Text>, imp: Imp) -> Self {
+        Self { name, types, imp: AtomicPtr::new(imp.as_ptr()), owner }
+    }
+
+    pub(crate) fn from_emitted(owner: Class, list: &[EmittedMethod]) -> Box<[Self]> {
+        let convert = |method: &EmittedMethod| {
+            let imp = method.imp.expect("only a protocol's methods have no implementation");
+            Self::new(owner, selector_table::intern(method.name), method.types, imp)
+        };
+        list.iter().map(convert).collect()
+    }
+
+    #[inline(always)]
+    pub(crate) fn imp(&self) -> Imp {
+        // SAFETY: only `Imp`s are stored, and `Imp` is transparent over a non-null pointer.
+        unsafe { core::mem::transmute(self.imp.load(Acquire)) }
+    }
+
+    /// The caller tells the caches.
+    pub(crate) fn swap_imp(&self, imp: Imp) -> Imp {
+        Imp::new(self.imp.swap(imp.as_ptr(), AcqRel))
+    }
+}
+
+/// Its methods are `'static` as all of a class's metadata is: until that class is disposed of.
+#[derive(Default)]
+pub struct MethodTable {
+    /// Those of the class's own `@implementation`.
+    base: &'static [Method],
+    /// Those from categories and from the program, oldest first.
+    added: Vec<&'static [Method]>,
+    /// For each selector, the method that a send finds.
+    index: HashTable<&'static Method>,
+}
+
+#[inline(always)]
+fn hash(selector: Sel) -> u64 {
+    FxBuildHasher.hash_one(selector)
+}
+
+impl MethodTable {
+    pub fn new(base: Box<[Method]>) -> Self {
+        let mut table = Self::default();
+        table.base = table.enter(base);
+        table
+    }
+
+    pub fn base(&self) -> &'static [Method] {
+        self.base
+    }
+
+    /// Adds methods that hide any of the same name.
+    pub fn add(&mut self, methods: Box<[Method]>) -> &'static [Method] {
+        let methods = self.enter(methods);
+        self.added.push(methods);
+        methods
+    }
+
+    fn enter(&mut self, methods: Box<[Method]>) -> &'static [Method] {
+        let methods: &'static [Method] = Box::leak(methods);
+        let rehash = |method: &&Method| hash(method.name);
+        self.index.reserve(methods.len(), rehash);
+        // Backwards, so that the first of two with one name wins.
+        for method in methods.iter().rev() {
+            self.index
+                .entry(hash(method.name), |other| other.name == method.name, rehash)
+                .insert(method);
+        }
+        methods
+    }
+
+    #[inline]
+    pub fn find(&self, selector: Sel) -> Option<&'static Method> {
+        self.index.find(hash(selector), |method| method.name == selector).copied()
+    }
+
+    /// Every method, hidden ones too, in the order that a search would meet them.
+    pub fn iter(&self) -> impl Iterator<Item = &'static Method> + Clone {
+        self.added.iter().rev().copied().flatten().chain(self.base)
+    }
+}
+
+impl Drop for MethodTable {
+    fn drop(&mut self) {
+        for &methods in self.added.iter().chain([&self.base]) {
+            // SAFETY: `enter` leaked the box, and the class is being disposed of. An empty slice,
+            // such as the default, owns no memory.
+            drop(unsafe { Box::from_raw(core::ptr::from_ref(methods).cast_mut()) });
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Retain and release as the program sees them: nil, tagged pointers, overrides and `dealloc`.
+
+use crate::base::platform::{self, stop};
+use crate::data::isa::{Isa, Released};
+use crate::data::object::{Id, Obj};
+use crate::data::pace::{Full, Handoff, Pace, Thrown};
+use crate::data::selector::Sel;
+use crate::dispatch::call::send_last;
+use crate::model::class::{Class, Shortcuts};
+use crate::model::traits::Traits;
+use crate::tables::refcount;
+
+/// Retains `id` if that takes no lock and no send, and says whether it did.
+#[inline(always)]
+pub fn retain_inline(id: Id) -> bool {
+    id.as_object().is_none_or(|object| object.isa().retain_inline(object.class().count_step()))
+}
+
+#[inline(always)]
+pub fn retain<P: Pace>(id: Id) -> Result<Id, P::Stop> {
+    if retain_inline(id) {
+        return Ok(id);
+    }
+    // The class overrides counting, or `-[NSObject retain]` must use the side table.
+    // SAFETY: `retain` takes no arguments and returns an object.
+    unsafe { send_last::<P>(id, Sel::RETAIN, None) }
+}
+
+/// # Safety
+/// The caller gives up a count that it owns.
+#[inline(always)]
+pub unsafe fn release<P: Pace>(id: Id) -> Result<(), P::Stop> {
+    let Some(object) = id.as_object() else { return Ok(()) };
+    let isa = refcount::load_for_release(object);
+    let class = Class::of_isa(isa);
+    if isa != class.fresh_isa() {
+        if object.isa().release_inline(class.count_step()) {
+            return Ok(());
+        }
+    } else if class.allows(Shortcuts::PLAIN_DEATH) {
+        // SAFETY: a fresh isa has one owner and no entry in any table, and no code runs at its death.
+        return unsafe { free::<P>(object) };
+    }
+    // SAFETY: the caller's count goes to whichever `release` the class has.
+    unsafe {
+        if class.allows(Shortcuts::COUNTING) {
+            root_release::<P>(object, isa)
+        } else {
+            send_last::<P>(id, Sel::RELEASE, None).map(drop)
+        }
+    }
+}
+
+/// [`release`], for a caller that is not a fast path itself.
+///
+/// # Safety
+/// As for [`release`].
+#[inline(never)]
+pub unsafe fn release_now(id: Id) -> Result<(), Thrown> {
+    // SAFETY: the caller's promise.
+    unsafe { release::<Full>(id) }
+}
+
+/// [`release`], as the last act of a function that has changed something already.
+///
+/// # Safety
+/// As for [`release`].
+#[inline(always)]
+pub unsafe fn release_last<P: Pace>(id: Id) -> Result<(), P::Stop> {
+    P::hand_off(Handoff::Release(id))?;
+    // SAFETY: the caller's promise.
+    Ok(unsafe { release_now(id) }?)
+}
+
+/// What `-[NSObject release]` does. `isa` is from [`refcount::load_for_release`].
+///
+/// # Safety
+/// As for [`release`].
+#[inline(always)]
+pub unsafe fn root_release<P: Pace>(object: Obj, isa: Isa) -> Result<(), P::Stop> {
+    let class = Class::of_isa(isa);
+    match refcount::release::<P>(object, isa)? {
+        Released::Shared => return Ok(()),
+        Released::TooOften => return P::detour().map(|()| over_released(object)),
+        Released::Last if class.allows(Shortcuts::DEALLOC) => {
+            P::hand_off(Handoff::Dispose(object))?
+        }
+        Released::Last => {}
+    }
+    let initiates = !class.allows(Shortcuts::COUNTING)
+        && class
+            .info_if_realized()
+            .is_some_and(|info| info.traits().contains(Traits::INITIATES_DEALLOC));
+    // SAFETY: neither takes arguments, and this was the last owner.
+    unsafe {
+        send_last::<P>(
+            object.id(),
+            if initiates { Sel::INITIATE_DEALLOC } else { Sel::DEALLOC },
+            None,
+        )
+    }
+    .map(drop)
+}
+
+#[cold]
+#[inline(never)]
+fn over_released(object: Obj) {
+    stop!(
+        "over-release: {} {:p} was released again while it was deallocating",
+        object.class().info().name,
+        object.id()
+    )
+}
+
+/// Gives an object's block back to the heap.
+///
+/// # Safety
+/// The object is from the heap, has been torn down, and is not used again.
+#[inline(always)]
+pub unsafe fn free<P: Pace>(object: Obj) -> Result<(), P::Stop> {
+    // SAFETY: the caller's promise. Only one of the two calls takes the block.
+    unsafe {
+        if !platform::put_cached(object.block()) {
+            P::detour()?;
+            platform::free(object.block());
+        }
+    }
+    Ok(())
+}
+
+/// Makes a strong variable own `new`, and not what it held.
+///
+/// # Safety
+/// The variable owns what it holds.
+#[inline(always)]
+pub unsafe fn store_strong<P: Pace>(
+    variable: &core::cell::Cell<Id>,
+    new: Id,
+) -> Result<(), P::Stop> {
+    let old = variable.get();
+    if old == new {
+        return Ok(());
+    }
+    P::midway(retain::<P>(new))?;
+    variable.set(new);
+    // SAFETY: the variable's count is ours now.
+    unsafe { release_last::<P>(old) }
+}

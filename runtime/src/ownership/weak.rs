@@ -1,0 +1,109 @@
+//! Weak references as the program sees them, with a class's say in whether it allows them.
+//!
+//! The only user code run under a stripe is an overridden `retainWeakReference`.
+
+use crate::base::platform::stop;
+use crate::data::object::{Id, Obj};
+use crate::data::pace::{Full, Pace, Thrown};
+use crate::data::selector::Sel;
+use crate::dispatch::call::{as_bool, send};
+use crate::dispatch::initialize::{self, Prepared};
+use crate::model::class::Shortcuts;
+use crate::tables::weak_slot::{Dying, Target, WeakSlot};
+use crate::tables::{lookup, refcount};
+
+/// What to do when the object is deallocating, or refuses weak references.
+#[derive(Clone, Copy, PartialEq)]
+pub enum IfRefused {
+    Stop,
+    StoreNil,
+}
+
+/// The slot's target with a count for the caller, or nil if that is dying.
+#[inline(always)]
+pub fn load<P: Pace>(slot: &WeakSlot) -> Result<Id, P::Stop> {
+    let mut prepared = Prepared::default();
+    loop {
+        let (object, mut stripe) = match slot.lock_target::<P>()? {
+            Target::Value(value) => return Ok(value),
+            Target::Object(object, stripe) => (object, stripe),
+        };
+        let class = object.class();
+        let is_retained = if class.allows(Shortcuts::COUNTING) {
+            refcount::try_retain::<P>(object, &mut stripe)?
+        } else if P::detour().map(|()| prepared.covers(class))? {
+            stripe.run_user_code(|| ask(object, Sel::RETAIN_WEAK_REFERENCE))?.unwrap_or(false)
+        } else {
+            drop(stripe);
+            prepared.prepare(class)?;
+            continue;
+        };
+        return Ok(if is_retained { object.id() } else { Id::NIL });
+    }
+}
+
+/// Sets a slot whose contents mean nothing yet. Returns what it now holds.
+#[inline(always)]
+pub fn initialize<P: Pace>(slot: &WeakSlot, new: Id, if_refused: IfRefused) -> Result<Id, P::Stop> {
+    let new = admit::<P>(new, if_refused)?;
+    let stored = slot.initialize::<P>(new)?;
+    settle::<P>(new, stored, if_refused)
+}
+
+/// Returns what the slot now holds.
+#[inline(always)]
+pub fn store(slot: &WeakSlot, new: Id, if_refused: IfRefused) -> Result<Id, Thrown> {
+    let new = admit::<Full>(new, if_refused)?;
+    settle::<Full>(new, slot.store(new)?, if_refused)
+}
+
+/// Asks a class that overrides counting. The caller keeps the object alive, so this needs no lock.
+#[inline(always)]
+fn admit<P: Pace>(id: Id, if_refused: IfRefused) -> Result<Id, P::Stop> {
+    let Some(object) = id.as_object().filter(|object| !object.class().allows(Shortcuts::COUNTING))
+    else {
+        return Ok(id);
+    };
+    P::detour()?;
+    initialize::ensure(object.class().info())?;
+    match ask(object, Sel::ALLOWS_WEAK_REFERENCE)? {
+        Some(true) => Ok(id),
+        Some(false) => settle::<P>(id, Err(Dying), if_refused),
+        None => Ok(Id::NIL),
+    }
+}
+
+#[inline(always)]
+fn settle<P: Pace>(
+    id: Id,
+    stored: Result<(), Dying>,
+    if_refused: IfRefused,
+) -> Result<Id, P::Stop> {
+    match stored {
+        Ok(()) => Ok(id),
+        Err(Dying) if if_refused == IfRefused::StoreNil => Ok(Id::NIL),
+        Err(Dying) => P::detour().map(|()| refused(id)),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn refused(id: Id) -> Id {
+    let name = id.class().map(|class| class.info().name).expect("only objects refuse");
+    stop!(
+        "cannot form a weak reference to {name} {id:p}: it is deallocating, or does not allow them"
+    )
+}
+
+/// `None` if the object's root class has no such method.
+#[inline(never)]
+fn ask(object: Obj, question: Sel) -> Result<Option<bool>, Thrown> {
+    let class = object.class();
+    if class.cache().responds(Some(question)) != Some(true)
+        && lookup::method(class.info(), question).is_none()
+    {
+        return Ok(None);
+    }
+    // SAFETY: both questions take no arguments and return a `BOOL`.
+    unsafe { send(object.id(), question, []) }.map(|answer| Some(as_bool(answer)))
+}

@@ -1,0 +1,138 @@
+//! Classes that are made, copied and disposed of at run time.
+
+use alloc::boxed::Box;
+use core::ptr;
+use core::sync::atomic::Ordering::Relaxed;
+
+use super::names;
+use crate::base::platform;
+use crate::data::abi::{ClassFlags, EmittedClass};
+use crate::data::text::Text;
+use crate::model::class::Class;
+use crate::model::class_lock::{self, Locked};
+use crate::model::info::{Info, Members, Origin};
+use crate::model::method::{Method, MethodTable};
+use crate::model::realize::{Blueprint, realize_pair};
+
+const CLASS_SIZE: usize = size_of::<EmittedClass>();
+
+/// Two empty halves, each followed by `extra_bytes`. `None` if there is no memory for them.
+fn blank_pair(name: Text, extra_bytes: usize) -> Option<[Blueprint; 2]> {
+    let size = CLASS_SIZE.checked_add(extra_bytes)?;
+    let first = platform::allocate(size)?;
+    let Some(second) = platform::allocate(size) else {
+        // SAFETY: the block is new, and nothing points at it.
+        unsafe { platform::free(first) };
+        return None;
+    };
+    Some([(first, ClassFlags::empty()), (second, ClassFlags::META)].map(|(block, flags)| {
+        let mut members = Members::default();
+        members.origin = Origin::UnderConstruction;
+        members.version = if flags.is_empty() { 0 } else { 7 };
+        (members.strong_layout, members.weak_layout) = (Some(Text::new(c"")), Some(Text::new(c"")));
+        let name = members.storage.keep_text(name.bytes());
+        // SAFETY: the block is new, and `realize_pair` fills in its first two words.
+        let class = unsafe { Class::install(block.cast(), name) };
+        Blueprint {
+            class,
+            name,
+            flags,
+            instance_start: CLASS_SIZE as u32,
+            ivars_end: CLASS_SIZE as u32,
+            members,
+        }
+    }))
+}
+
+/// A class that can be given ivars until it is registered. `None` if the name is taken.
+pub fn allocate(superclass: Option<Info>, name: Text, extra_bytes: usize) -> Option<Info> {
+    let locked = &mut *class_lock::lock();
+    let is_unfit = |info: Info| {
+        info.is_metaclass() || info.members(locked).origin == Origin::UnderConstruction
+    };
+    if names::find_class(name).is_some() || superclass.is_some_and(is_unfit) {
+        return None;
+    }
+    let [mut class, metaclass] = blank_pair(name, extra_bytes)?;
+    class.instance_start = superclass.map_or(0, |info| info.ivars_end.load(Relaxed));
+    class.ivars_end = class.instance_start.max(size_of::<usize>() as u32);
+    Some(realize_pair(class, metaclass, superclass, locked))
+}
+
+pub fn register(info: Info) {
+    let is_new = finish_construction(info, &mut class_lock::lock());
+    if is_new {
+        names::add_class(info.name, info.class);
+    } else {
+        platform::report(format_args!(
+            "objc: class {} is not under construction, so it cannot be registered",
+            info.name
+        ));
+    }
+}
+
+fn finish_construction(info: Info, locked: &mut Locked) -> bool {
+    let is_new = !info.is_metaclass() && info.members(locked).origin == Origin::UnderConstruction;
+    if is_new {
+        info.members_mut(locked).origin = Origin::Registered;
+        info.metaclass().members_mut(locked).origin = Origin::Registered;
+    }
+    is_new
+}
+
+/// A registered sibling of `original`, with its ivars and its own copy of each method.
+/// It points into the original's metadata, so the original must outlive it.
+pub fn duplicate(original: Info, name: Text, extra_bytes: usize) -> Option<Info> {
+    let original = original.non_metaclass();
+    let mut halves = blank_pair(name, extra_bytes)?;
+    let mut locked = class_lock::lock();
+    for (half, from) in halves.iter_mut().zip([original, original.metaclass()]) {
+        (half.flags, half.instance_start) = (from.flags, from.instance_start);
+        half.ivars_end = from.ivars_end.load(Relaxed);
+        let (from, to) = (from.members(&locked), &mut half.members);
+        let copy =
+            |method: &Method| Method::new(half.class, method.name, method.types, method.imp());
+        to.methods = MethodTable::new(from.methods.iter().map(copy).collect());
+        (to.ivars, to.properties, to.protocols) =
+            (from.ivars.clone(), from.properties.clone(), from.protocols.clone());
+        (to.strong_layout, to.weak_layout, to.version) =
+            (from.strong_layout, from.weak_layout, from.version);
+    }
+    let [class, metaclass] = halves;
+    let info = realize_pair(class, metaclass, original.superclass(), &mut locked);
+    drop(locked);
+    register(info);
+    Some(info)
+}
+
+/// Why a class cannot be disposed of, if it cannot.
+pub fn obstacle_to_disposal(info: Info) -> Option<&'static str> {
+    let locked = class_lock::lock();
+    if info.is_metaclass() {
+        Some("it is a metaclass")
+    } else if info.members(&locked).origin == Origin::Image {
+        Some("it was not made at run time")
+    } else {
+        info.subclasses(&locked)
+            .any(|subclass| !subclass.is_metaclass())
+            .then_some("it still has a subclass")
+    }
+}
+
+/// # Safety
+/// There is no [obstacle](obstacle_to_disposal), and the class is not used again.
+pub unsafe fn dispose(info: Info) {
+    names::remove_class(info.name, info.class);
+    let halves = [info.metaclass(), info];
+    let locked = &mut *class_lock::lock();
+    halves.iter().for_each(|half| half.unlink(locked));
+    for half in halves {
+        let class = half.class;
+        // SAFETY: `blank_pair` and `realize_pair` allocated these, and nothing points at them now.
+        unsafe {
+            class.cache().free();
+            drop(Box::from_raw(ptr::from_ref(half).cast_mut()));
+            platform::free(class.as_object().block());
+        }
+    }
+}
