@@ -13,6 +13,8 @@ mod data;
 #[cfg(not(loom))]
 mod model;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 #[cfg(target_os = "none")]
 mod classes;

@@ -45,6 +45,7 @@ impl<T> Lock<T> {
     }
 
     #[inline(always)]
+    #[cfg_attr(not(quick_paths), allow(dead_code))]
     pub fn try_lock(&self) -> Option<Guard<'_, T>> {
         let interrupts = platform::mask_interrupts();
         if self.acquire() {
@@ -71,13 +72,13 @@ impl<T> Lock<T> {
     fn contend(&self) -> usize {
         let this_thread = Context::current().address();
         loop {
-            match self.state.load(Relaxed) {
-                FREE if self.acquire() => return FREE,
-                holder if holder == this_thread => {
+            match self.state.compare_exchange_weak(FREE, HELD, Acquire, Relaxed) {
+                Ok(_) => return FREE,
+                Err(holder) if holder == this_thread => {
                     self.state.store(HELD, Relaxed);
                     return this_thread;
                 }
-                _ => relax(),
+                Err(_) => relax(),
             }
         }
     }
