@@ -2,6 +2,7 @@
 //!
 //! Standard output belongs to the program that runs. All that this command says goes to stderr.
 
+mod bench;
 mod build;
 mod card;
 mod commands;

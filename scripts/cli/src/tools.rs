@@ -31,6 +31,14 @@ pub const LLD: Tool = Tool {
     versioned: true,
     how_to_get: "install LLVM's linker (Debian, Ubuntu: apt install lld-19)",
 };
+pub const OBJDUMP: Tool = Tool {
+    name: "llvm-objdump",
+    variable: "BARE_OBJC_OBJDUMP",
+    versioned: true,
+    how_to_get: "install LLVM's tools (Debian, Ubuntu: apt install llvm-19)",
+};
+pub const SYMBOLIZER: Tool =
+    Tool { name: "llvm-symbolizer", variable: "BARE_OBJC_SYMBOLIZER", ..OBJDUMP };
 pub const QEMU: Tool = Tool {
     name: "qemu-system-aarch64",
     variable: "BARE_OBJC_QEMU",

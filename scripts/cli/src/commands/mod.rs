@@ -1,5 +1,6 @@
 //! The command line. Each subcommand is a module with its `Options` and their `execute`.
 
+mod bench;
 mod completions;
 mod flash;
 mod image;
@@ -31,6 +32,7 @@ pub enum Command {
     Flash(flash::Options),
     Runner(runner::Options),
     Completions(completions::Options),
+    Bench(bench::Options),
 }
 
 impl Command {
@@ -42,6 +44,7 @@ impl Command {
             Self::Flash(options) => options.execute(),
             Self::Runner(options) => options.execute(),
             Self::Completions(options) => options.execute(),
+            Self::Bench(options) => options.execute(),
         }
     }
 }
