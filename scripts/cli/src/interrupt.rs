@@ -1,7 +1,7 @@
 //! Ctrl-C and its relatives end this command only once it has stopped its children and tidied up.
 
 use std::process::Command;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, ensure};
@@ -12,7 +12,11 @@ static PENDING: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
 /// Runs `work`, which should call [`check`] whenever it waits, then dies of any signal that came.
 pub fn deferred<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let asked_before = Arc::new(AtomicBool::new(false));
     for signal in [SIGHUP, SIGINT, SIGTERM] {
+        // A second signal does not wait, in case tidying up is stuck behind a full pipe.
+        signal_hook::flag::register_conditional_default(signal, asked_before.clone())?;
+        signal_hook::flag::register(signal, asked_before.clone())?;
         signal_hook::flag::register_usize(signal, PENDING.clone(), signal as usize)?;
     }
     let outcome = work();

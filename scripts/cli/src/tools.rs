@@ -1,10 +1,12 @@
 //! Finds the programs and the C library that this command depends on.
 
-use std::env;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::{env, io};
 
 use anyhow::{Context, Result, ensure};
+
+use crate::distribution::recipe::RUST_TARGET;
 
 /// The major versions of LLVM that are supported, the most tested first.
 const LLVM_VERSIONS: [u32; 7] = [19, 20, 21, 22, 18, 17, 16];
@@ -59,17 +61,48 @@ impl Tool {
                 format!("{} names {}, which is not a program", self.variable, chosen.display())
             });
         }
-        let versions = LLVM_VERSIONS.iter().filter(|_| self.versioned);
-        let names = versions.map(|version| format!("{}-{version}", self.name));
-        names
-            .chain([self.name.to_owned()])
-            .find_map(|name| which::which(name).ok())
+        let mut versions = LLVM_VERSIONS.iter().filter(|_| self.versioned);
+        let unnumbered =
+            || which::which(self.name).ok().filter(|path| !self.versioned || is_recent(path));
+        versions
+            .find_map(|version| which::which(format!("{}-{version}", self.name)).ok())
+            .or_else(unnumbered)
             .with_context(|| format!("cannot find {}: {}", self.name, self.how_to_get))
     }
 
     pub fn command(&self) -> Result<Command> {
         self.find().map(Command::new)
     }
+}
+
+/// Whether an LLVM tool is at least as new as the oldest that is supported.
+fn is_recent(tool: &Path) -> bool {
+    let Ok(output) = Command::new(tool).arg("--version").output() else { return false };
+    let text = String::from_utf8_lossy(&output.stdout);
+    let major = text.split_whitespace().find_map(|word| word.split_once('.')?.0.parse().ok());
+    major >= LLVM_VERSIONS.into_iter().min()
+}
+
+/// The folder that holds Rust's libraries for the board.
+pub fn rust_target() -> Result<PathBuf> {
+    let query = ["--print", "target-libdir", "--target", RUST_TARGET];
+    let output = Command::new("rustc").args(query).output().context(CARGO.how_to_get)?;
+    let folder = PathBuf::from(String::from_utf8(output.stdout)?.trim_end());
+    ensure!(folder.is_dir(), "run `rustup target add {RUST_TARGET}`");
+    Ok(folder)
+}
+
+/// Cargo, once Rust's target for the board is there.
+pub fn cargo_for_board() -> Result<Command> {
+    let cargo = CARGO.command()?;
+    if rust_target().is_err() {
+        eprintln!("bare-objc: adding Rust's {RUST_TARGET} target");
+        let mut rustup = Command::new("rustup");
+        rustup.args(["target", "add", RUST_TARGET]).stdin(Stdio::null()).stdout(io::stderr());
+        let added = rustup.status().is_ok_and(|status| status.success());
+        ensure!(added, "cannot add Rust's {RUST_TARGET} target with rustup");
+    }
+    Ok(cargo)
 }
 
 /// The folder that holds picolibc's `include` and `lib`.

@@ -12,14 +12,13 @@ use crate::tools;
 
 /// The loader's flat image.
 pub fn loader_image() -> Result<Vec<u8>> {
-    let root = Distribution::locate()?.root;
-    let prebuilt = root.join("lib").join(recipe::LOADER);
-    let elf = if prebuilt.try_exists()? { prebuilt } else { build(root)? };
+    let distribution = Distribution::locate()?;
+    let elf = distribution.prebuilt(recipe::LOADER).map_or_else(|| build(distribution.root), Ok)?;
     image::flatten(&fs::read(elf)?)
 }
 
 fn build(root: PathBuf) -> Result<PathBuf> {
-    let mut cargo = tools::CARGO.command()?;
+    let mut cargo = tools::cargo_for_board()?;
     let elf = recipe::configure_loader(&mut cargo, &root, &root.join("target/system"));
     let status = cargo.stdin(Stdio::null()).stdout(std::io::stderr()).status()?;
     ensure!(status.success(), "cannot build the serial loader; `bare-objc doctor` may say why");

@@ -14,7 +14,7 @@ pub use recipe::Variant;
 
 /// The library's archive, which cargo builds first if the sources have changed.
 pub fn library(variant: Variant, distribution: &Distribution) -> Result<PathBuf> {
-    if let Some(prebuilt) = distribution.prebuilt(variant)? {
+    if let Some(prebuilt) = distribution.prebuilt(&variant.file_name()) {
         return Ok(prebuilt);
     }
     let folder = distribution.root.join("target/system");
@@ -34,7 +34,7 @@ pub fn library(variant: Variant, distribution: &Distribution) -> Result<PathBuf>
     lock.lock()?;
     if !is_current() {
         eprintln!("bare-objc: building {variant}; later runs reuse it");
-        let mut cargo = tools::CARGO.command()?;
+        let mut cargo = tools::cargo_for_board()?;
         let built = variant.configure(&mut cargo, &distribution.root, &folder);
         let status = cargo.stdin(Stdio::null()).stdout(std::io::stderr()).status()?;
         ensure!(status.success(), "cannot build {variant}; `bare-objc doctor` may say why");

@@ -2,6 +2,7 @@
 
 mod bench;
 mod completions;
+mod doctor;
 mod flash;
 mod image;
 mod payload;
@@ -31,6 +32,7 @@ pub enum Command {
     Image(image::Options),
     Flash(flash::Options),
     Runner(runner::Options),
+    Doctor(doctor::Options),
     Completions(completions::Options),
     Bench(bench::Options),
 }
@@ -43,6 +45,7 @@ impl Command {
             Self::Image(options) => options.execute(),
             Self::Flash(options) => options.execute(),
             Self::Runner(options) => options.execute(),
+            Self::Doctor(options) => options.execute(),
             Self::Completions(options) => options.execute(),
             Self::Bench(options) => options.execute(),
         }

@@ -1,14 +1,19 @@
 //! Where the kernel, the runtime and their headers are.
+//!
+//! A development build uses the checkout that it was built in. A release build carries a copy of
+//! the workspace (see `build.rs`), and unpacks it into the user's cache.
 
 pub mod recipe;
 
+use std::fs::DirBuilder;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
-
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
 
-use self::recipe::Variant;
+include!(concat!(env!("OUT_DIR"), "/bundle.rs"));
 
 pub struct Distribution {
     /// The cargo workspace.
@@ -17,25 +22,56 @@ pub struct Distribution {
 
 impl Distribution {
     pub fn locate() -> Result<Self> {
-        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-        ensure!(root.is_dir(), "the checkout that this command was built in has gone");
-        Ok(Self { root: root.canonicalize()? })
+        let root = match FILES {
+            [] => Path::new(env!("CARGO_MANIFEST_DIR"))
+                .join("../..")
+                .canonicalize()
+                .context("the checkout that this development build belongs to has gone")?,
+            _ => unpack()?,
+        };
+        Ok(Self { root })
     }
 
-    /// The system library, if it was built ahead of time.
-    pub fn prebuilt(&self, variant: Variant) -> Result<Option<PathBuf>> {
-        let archive = self.root.join("lib").join(variant.file_name());
-        Ok(archive.try_exists()?.then_some(archive))
+    /// The library or program of this name, if it was built ahead of time.
+    pub fn prebuilt(&self, name: &str) -> Option<PathBuf> {
+        Some(self.root.join(recipe::PREBUILT).join(name)).filter(|path| path.is_file())
     }
+}
+
+fn unpack() -> Result<PathBuf> {
+    let cache = cache_folder()?;
+    let root = cache.join(format!("{}-{DIGEST}", env!("CARGO_PKG_VERSION")));
+    // File by file, since a cleaner of old files may have taken some. Each appears whole or not
+    // at all, so runs that start together do not see each other's work half done.
+    let missing: Vec<_> = FILES.iter().filter(|(name, _)| !root.join(name).exists()).collect();
+    if !missing.is_empty() {
+        let staging = TempDir::new_in(&cache)?;
+        let staged = staging.path().join("file");
+        for (name, contents) in missing {
+            let path = root.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(&root))
+                .and_then(|()| fs::write(&staged, contents))
+                .and_then(|()| fs::rename(&staged, &path))
+                .with_context(|| format!("cannot write {}", path.display()))?;
+        }
+    }
+    Ok(root)
 }
 
 /// The user's folder for files that can be made again.
 pub fn cache_folder() -> Result<PathBuf> {
-    let base = env::var_os("XDG_CACHE_HOME").filter(|it| !it.is_empty()).map(PathBuf::from);
-    let base = base.or_else(|| Some(env::home_dir()?.join(".cache")));
-    let folder = base.context("neither HOME nor XDG_CACHE_HOME is set")?.join("bare-objc");
-    fs::create_dir_all(&folder).with_context(|| {
-        format!("cannot make {}; XDG_CACHE_HOME can name another place", folder.display())
-    })?;
-    Ok(folder)
+    let chosen = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
+    let usual = chosen.or_else(|| Some(env::home_dir()?.join(".cache")));
+    // SAFETY: `geteuid` has no preconditions.
+    let user = unsafe { libc::geteuid() };
+    let make = |folder: PathBuf| -> Result<PathBuf> {
+        let made = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
+        made.with_context(|| format!("cannot make {}", folder.display()))?;
+        // Programs are linked from what is in it, so it must be no one else's.
+        ensure!(folder.symlink_metadata()?.uid() == user, "{} is another user's", folder.display());
+        Ok(folder)
+    };
+    // Some accounts, such as a build service's, have no home that they can write to.
+    let in_home = usual.and_then(|base| make(base.join("bare-objc")).ok());
+    in_home.map_or_else(|| make(env::temp_dir().join(format!("bare-objc-cache-{user}"))), Ok)
 }

@@ -8,6 +8,9 @@ use walkdir::WalkDir;
 
 pub const RUST_TARGET: &str = "aarch64-unknown-none";
 
+/// The folder where an installed command has what was built ahead of time.
+pub const PREBUILT: &str = "lib";
+
 /// The serial loader's package, and its ELF file.
 pub const LOADER: &str = "bare-objc-loader";
 
@@ -23,6 +26,13 @@ pub struct Variant {
 }
 
 impl Variant {
+    pub const ALL: [Self; 4] = [
+        Self { foundation: false, inspect: false },
+        Self { foundation: true, inspect: false },
+        Self { foundation: false, inspect: true },
+        Self { foundation: true, inspect: true },
+    ];
+
     pub fn features(self) -> Vec<&'static str> {
         let all = [("foundation", self.foundation), ("inspect", self.inspect)];
         all.into_iter().filter_map(|(name, wanted)| wanted.then_some(name)).collect()
