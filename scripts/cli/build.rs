@@ -2,7 +2,6 @@
 //! checkout. The board's libraries go in ready-built, so that its users need no Rust either.
 
 #[path = "src/distribution/recipe.rs"]
-#[expect(dead_code, reason = "the command uses the rest")]
 mod recipe;
 
 use std::error::Error;

@@ -97,15 +97,23 @@ pub fn compile(
 impl Compiler<'_> {
     fn compile(&self, source: &Source, object: PathBuf) -> Result<Object> {
         let header_list = object.with_extension("headers");
-        let mut command = self.command(source);
-        command.args(["-Xclang", "-sys-header-deps", "-Xclang", "-header-include-file", "-Xclang"]);
-        command.arg(&header_list).args(["-c", "-o"]).arg(&object);
-        let output =
-            command.output().with_context(|| format!("cannot run {}", self.clang.display()))?;
+        let run = |extra: &[OsString]| {
+            let mut command = self.command(source);
+            command.args(["-Xclang", "-sys-header-deps", "-Xclang", "-header-include-file"]);
+            command.arg("-Xclang").arg(&header_list).args(extra).args(["-c", "-o"]).arg(&object);
+            command.output().with_context(|| format!("cannot run {}", self.clang.display()))
+        };
+        let mut extra = Vec::new();
+        let mut output = run(&extra)?;
+        if !output.status.success() && String::from_utf8_lossy(&output.stderr).contains("@import") {
+            extra = modules_as_headers(&object)?;
+            output = run(&extra)?;
+        }
         io::stderr().write_all(&output.stderr)?;
         if !output.status.success() {
             let name = source.path.display();
-            if self.compiles_without_arc(source)? {
+            extra.push("-fno-objc-arc".into());
+            if source.language.has_objects() && run(&extra)?.status.success() {
                 bail!(
                     "{name} does not compile with ARC, which is on by default: add -fno-objc-arc"
                 );
@@ -113,16 +121,10 @@ impl Compiler<'_> {
             bail!("{name} does not compile");
         }
         // Assembly includes nothing, and leaves no list.
-        let headers = fs::read(header_list).unwrap_or_default();
+        let headers = fs::read(&header_list).unwrap_or_default();
         let includes_foundation = String::from_utf8_lossy(&headers)
             .contains(&format!("/{FOUNDATION_HEADERS}/Foundation/"));
         Ok(Object { path: object, includes_foundation })
-    }
-
-    fn compiles_without_arc(&self, source: &Source) -> Result<bool> {
-        let check = ["-fno-objc-arc", "-fsyntax-only"];
-        Ok(source.language.has_objects()
-            && self.command(source).args(check).output()?.status.success())
     }
 
     fn command(&self, source: &Source) -> Command {
@@ -145,6 +147,25 @@ impl Compiler<'_> {
         command.arg(not_an_option(&source.path));
         command
     }
+}
+
+/// The options that make `@import Foundation;` work: the modules are empty, and their headers are
+/// included first. Real modules would need picolibc's headers to be modular too.
+fn modules_as_headers(object: &Path) -> Result<Vec<OsString>> {
+    const MODULES: &str = "
+        module Darwin {}
+        module Foundation {}
+        module ObjectiveC { module NSObject {} module message {} module runtime {} }";
+    const HEADERS: [&str; 3] = ["Foundation/Foundation.h", "objc/message.h", "objc/runtime.h"];
+    let map = object.with_extension("modulemap");
+    fs::write(&map, MODULES)?;
+    let mut options = Vec::from(["-fmodules", "-fno-implicit-module-maps"].map(OsString::from));
+    options.extend(HEADERS.iter().flat_map(|header| ["-include".into(), header.into()]));
+    let cache = object.with_extension("modules");
+    for (option, path) in [("-fmodule-map-file=", map), ("-fmodules-cache-path=", cache)] {
+        options.push(OsString::from_iter([option.as_ref(), path.as_os_str()]));
+    }
+    Ok(options)
 }
 
 /// One command line serves every file, so a `-std` reaches only those of its own language.
