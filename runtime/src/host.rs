@@ -1,15 +1,11 @@
 //! What the kernel under the runtime calls: at start, round a thread or a handler, and at its end.
 //! No frame of the kernel's can catch an exception, so one that gets here is uncaught.
 
+use crate::api::exception::or_terminate;
 use crate::base::context::Context;
 use crate::classes::image;
-use crate::data::pace::Thrown;
 use crate::exception::catch;
 use crate::ownership::autorelease;
-
-fn or_terminate<R>(result: Result<R, Thrown>) -> R {
-    result.unwrap_or_else(|thrown| catch::uncaught(thrown.object()))
-}
 
 /// Loads every class in the image and runs `+load`. Call it once, before C constructors and `main`.
 ///

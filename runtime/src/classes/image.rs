@@ -5,6 +5,7 @@ use core::cell::Cell;
 use core::ptr::NonNull;
 
 use super::{builtin, ns_object};
+use crate::ClassType;
 use crate::data::abi::{EmittedCategory, EmittedClass, Imp, Text};
 use crate::data::pace::Thrown;
 use crate::data::selector::Sel;
@@ -43,8 +44,7 @@ pub fn classes() -> &'static [Class] {
 }
 
 pub fn protocol_class() -> Class {
-    // SAFETY: the image is loaded before any protocol is made.
-    unsafe { Class::from_emitted(&builtin::PROTOCOL) }
+    builtin::Protocol::class().0
 }
 
 /// Makes selectors unique, and classes and protocols findable. A class is read only when it is
@@ -91,10 +91,8 @@ pub unsafe fn run_load_methods() -> Result<(), Thrown> {
             category.class_methods.entries().iter().find(|method| method.name == Sel::LOAD.text());
         calls.extend(load.and_then(|method| method.imp).map(|imp| (loaded(category.class), imp)));
     }
-    let outcome = initialize::ensure(loaded(&ns_object::NS_OBJECT).info());
-    builtin::INITIALIZED_AT_START
-        .iter()
-        .for_each(|&class| initialize::finish(loaded(class).info()));
+    let outcome = initialize::ensure(ns_object::NSObject::class().0.info());
+    builtin::initialized_at_start().into_iter().for_each(|class| initialize::finish(class.info()));
     outcome?;
     for (class, imp) in calls {
         // SAFETY: `+load` takes no arguments. It is called, not sent, so nothing is initialised.

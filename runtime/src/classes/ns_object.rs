@@ -16,18 +16,9 @@ use crate::dispatch::resolve;
 use crate::life::alloc;
 use crate::model::class::Class;
 use crate::model::protocol::Protocol;
-use crate::static_class;
 
 #[unsafe(export_name = "OBJC_IVAR_$_NSObject.isa")]
 static ISA_OFFSET: AtomicU32 = AtomicU32::new(0);
-
-static IVARS: List<Ivar, 1> = List::new([Ivar {
-    offset: Some(&ISA_OFFSET),
-    name: Some(Text::new(c"isa")),
-    types: Some(Text::new(c"#")),
-    alignment_log2: 3,
-    size: 8,
-}]);
 
 static PROPERTIES: List<Property, 4> = List::new([
     Property::new(Text::new(c"hash"), Text::new(c"TQ,R")),
@@ -36,49 +27,48 @@ static PROPERTIES: List<Property, 4> = List::new([
     Property::new(Text::new(c"debugDescription"), Text::new(c"T@\"NSString\",R,C")),
 ]);
 
+/// A list of methods that are C functions, each `selector, encoding => function`.
+macro_rules! raw_methods {
+    ($kind:ident: $($selector:expr, $types:expr => $function:expr;)*) => {
+        // SAFETY: each function is written for the selector and the encoding beside it.
+        &[$(unsafe { $crate::Method::$kind($selector, $types, $function as *const ()) }),*]
+    };
+}
+pub(super) use raw_methods;
+
 /// Lists the protocol's methods once, for both the protocol and the class.
 macro_rules! root_class_and_protocol {
     (
         required: [$($required:expr, $required_types:expr => $required_function:expr;)*],
         optional: [$($optional:expr, $optional_types:expr => $optional_function:expr;)*],
         others: [$($others:tt)*],
-        class_methods: $class_methods:tt,
+        class_methods: [$($class_methods:tt)*],
     ) => {
-        // clang emits a weak copy under this name wherever the protocol is used, and this one wins.
-        #[unsafe(export_name = "_OBJC_PROTOCOL_$_NSObject")]
-        pub static PROTOCOL: EmittedProtocol = EmittedProtocol::new(
-            Text::new(c"NSObject"),
-            ProtocolListRef::EMPTY,
-            [
-                List::new([$(EmittedMethod::declared($required, $required_types)),*]).erased(),
-                ListRef::EMPTY,
-                List::new([$(EmittedMethod::declared($optional, $optional_types)),*]).erased(),
-                ListRef::EMPTY,
-            ],
-            PROPERTIES.erased(),
-        );
-
-        static_class! {
+        crate::protocol! {
+            /// The protocol that `NSObject` adopts, and that most others include.
             pub static NS_OBJECT = "NSObject" {
-                flags: ClassFlags::ROOT.union(ClassFlags::DEFINES_DEFAULTS),
-                size: 8,
-                ivars: IVARS.erased(),
+                required: [$($required, $required_types;)*],
+                optional: [$($optional, $optional_types;)*],
                 properties: PROPERTIES.erased(),
-                protocols: [&PROTOCOL],
-                instance_methods: [
-                    $($required, $required_types => $required_function;)*
-                    $($optional, $optional_types => $optional_function;)*
-                    $($others)*
+            }
+        }
+
+        crate::class! {
+            /// The root class.
+            pub unsafe struct NSObject: crate::Object {
+                flags: ClassFlags::DEFINES_DEFAULTS,
+                protocols: [NS_OBJECT],
+                include: [
+                    raw_methods!(raw: $($required, $required_types => $required_function;)*),
+                    raw_methods!(raw: $($optional, $optional_types => $optional_function;)*),
+                    raw_methods!(raw: $($others)*),
+                    raw_methods!(raw_class: $($class_methods)*),
                 ],
-                class_methods: $class_methods,
+                properties: PROPERTIES.erased(),
             }
         }
     };
 }
-
-#[used]
-#[unsafe(link_section = "objc_protolist")]
-static PROTOCOL_ENTRY: &EmittedProtocol = &PROTOCOL;
 
 root_class_and_protocol! {
     required: [

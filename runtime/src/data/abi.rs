@@ -163,18 +163,26 @@ impl Property {
 }
 
 bitflags::bitflags! {
+    /// What a class's static data says about it.
     #[derive(Clone, Copy)]
     #[repr(transparent)]
     pub struct ClassFlags: u32 {
+        /// It is a metaclass.
         const META = 1 << 0;
+        /// It has no superclass.
         const ROOT = 1 << 1;
+        /// Its layouts describe its strong and weak ivars.
         const COMPILED_WITH_ARC = 1 << 7;
+        /// Its layout describes its weak ivars, though it was compiled without ARC.
         const WEAK_WITHOUT_ARC = 1 << 9;
+        /// Its instances cannot have associated objects.
         const FORBIDS_ASSOCIATIONS = 1 << 10;
         /// Ours, not clang's: the methods are `NSObject`'s, which the fast paths stand in for.
         const DEFINES_DEFAULTS = 1 << 16;
         /// Ours, not clang's: instances of the class and of its subclasses have a raw isa.
         const RAW_ISA = 1 << 17;
+        /// Ours, not clang's: safe Rust relies on each override having the overridden method's types.
+        const CHECKS_OVERRIDES = 1 << 18;
     }
 }
 

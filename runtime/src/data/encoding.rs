@@ -14,6 +14,20 @@ pub fn method_types(encoding: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
+/// Whether two methods take and return the same types. Qualifiers do not count, and nor does a
+/// block's signature if only one of the two gives it.
+pub fn methods_agree(one: &[u8], other: &[u8]) -> bool {
+    fn unqualified(encoding: &[u8]) -> &[u8] {
+        &encoding[encoding.iter().take_while(|byte| b"rnNoORV".contains(byte)).count()..]
+    }
+    let agree = |(one, other)| match (unqualified(one), unqualified(other)) {
+        (b"@?", block) | (block, b"@?") => block.starts_with(b"@?"),
+        (one, other) => one == other,
+    };
+    method_types(one).count() == method_types(other).count()
+        && method_types(one).zip(method_types(other)).all(agree)
+}
+
 /// How many bytes of `encoding` its first type takes. A type that is cut short takes them all.
 pub fn type_length(encoding: &[u8]) -> usize {
     let is_prefix = |byte: &&u8| b"rnNoORVAj^".contains(byte);

@@ -1,5 +1,6 @@
 //! Row 2: plain data and pure functions, and the table that makes selectors unique.
 
+#[allow(missing_docs, reason = "only macros name it outside the crate")]
 pub mod abi;
 pub mod encoding;
 pub mod isa;
@@ -12,5 +13,5 @@ pub mod selector;
 pub mod selector_table;
 pub mod sizing;
 pub mod small_map;
-pub mod static_class;
+#[doc(hidden)]
 pub mod text;

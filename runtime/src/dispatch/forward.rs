@@ -26,7 +26,6 @@ pub struct CallFrame {
 
 impl CallFrame {
     /// The first of the arguments that did not fit in registers.
-    #[allow(dead_code)]
     pub fn stack_arguments(&self) -> *mut u8 {
         (core::ptr::from_ref(self) as usize + size_of::<Self>()) as *mut u8
     }

@@ -17,6 +17,7 @@ use crate::base::lock::Lock;
 use crate::base::platform::stop;
 use crate::data::text::{Map, new_map};
 use crate::dispatch::call::CATCH_MARK;
+use crate::ownership::autorelease::CLAIM_MARK;
 
 /// The registers that a call preserves: x19 to x30, d8 to d15, then sp.
 pub type Registers = [usize; 21];
@@ -38,8 +39,8 @@ pub struct CallSite {
 }
 
 pub enum Kind {
-    /// Rust made the call, and takes any exception.
-    CatchMark,
+    /// Rust made the call, and takes any exception at this address.
+    CatchMark(usize),
     /// The frame cannot be unwound: it is the kernel's, or was compiled with no tables.
     Opaque,
     Frame(Frame),
@@ -122,18 +123,20 @@ unsafe fn parse(return_address: usize) -> gimli::Result<Kind> {
         static __eh_frame_end: u8;
     }
     // SAFETY: code is readable, and the link script bounds each section with these symbols.
-    let (next_instruction, header, frames) = unsafe {
+    let ([next, after_next], header, frames) = unsafe {
         let between = |start: *const u8, end: *const u8| {
             core::slice::from_raw_parts(start, end as usize - start as usize)
         };
         (
-            *(return_address as *const u32),
+            *(return_address as *const [u32; 2]),
             between(&raw const __eh_frame_hdr_start, &raw const __eh_frame_hdr_end),
             between(&raw const __eh_frame_start, &raw const __eh_frame_end),
         )
     };
-    if next_instruction & !0x1f == CATCH_MARK {
-        return Ok(Kind::CatchMark);
+    // A caller that claims its result says so first.
+    let (mark, length) = if next == CLAIM_MARK { (after_next, 8) } else { (next, 4) };
+    if mark & !0x1f == CATCH_MARK {
+        return Ok(Kind::CatchMark(return_address + length));
     }
     if header.is_empty() {
         return Ok(Kind::Opaque);

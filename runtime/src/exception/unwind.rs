@@ -22,11 +22,8 @@ fn next_landing(thrown: &Thrown, registers: &mut Registers) -> Option<Landing> {
         // SAFETY: it is the address that a frame on this stack would return to.
         let frame = match unsafe { &call_site::at(return_address).kind } {
             Kind::Frame(frame) => frame,
-            Kind::CatchMark => {
-                return Some(Landing {
-                    address: return_address + 4,
-                    selector: thrown.bits() as isize,
-                });
+            &Kind::CatchMark(address) => {
+                return Some(Landing { address, selector: thrown.bits() as isize });
             }
             Kind::Opaque => return None,
         };

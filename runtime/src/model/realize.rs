@@ -14,6 +14,7 @@ use super::protocol::Protocol;
 use super::traits::Traits;
 use crate::base::platform::stop;
 use crate::data::abi::{ClassDescription, ClassFlags, EmittedClass, Ivar};
+use crate::data::encoding;
 use crate::data::text::Text;
 
 /// What a class, or a metaclass, is realised from.
@@ -200,5 +201,27 @@ fn build_info(blueprint: Blueprint, superclass: Option<Info>, locked: &mut Locke
     info.members_mut(locked).own_traits = traits;
     info.link(superclass, locked);
     info.inherit_traits(locked);
+    if flags.contains(ClassFlags::CHECKS_OVERRIDES) {
+        check_overrides(info, locked);
+    }
     info
+}
+
+/// Stops the program if a method has other types than one of the same name, here or above.
+fn check_overrides(info: Info, locked: &Locked) {
+    for method in info.members(locked).methods.base() {
+        for above in info.lineage() {
+            let hidden = above.members(locked).methods.find(method.name);
+            if let Some((own, theirs)) = method.types.zip(hidden.and_then(|hidden| hidden.types))
+                && !encoding::methods_agree(own.bytes(), theirs.bytes())
+            {
+                stop!(
+                    "{} defines {} with the types {own}, but in {} they are {theirs}",
+                    info.name,
+                    method.name,
+                    above.name
+                );
+            }
+        }
+    }
 }

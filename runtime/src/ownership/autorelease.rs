@@ -220,16 +220,19 @@ pub fn retain_autorelease<P: Pace>(id: Id) -> Result<Id, P::Stop> {
     unsafe { autorelease::<P>(retained) }
 }
 
+/// `mov x29, x29`. After a call, it says that the caller will claim the result.
+pub const CLAIM_MARK: u32 = 0xaa1d_03fd;
+
 /// Where a function will return to.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct ReturnAddress(&'static u32);
 
 impl ReturnAddress {
-    /// Whether the caller's next act is to claim the result. clang says so with `mov x29, x29`.
+    /// Whether the caller's next act is to claim the result.
     #[inline(always)]
     pub fn will_claim(self) -> bool {
-        *self.0 == 0xaa1d_03fd
+        *self.0 == CLAIM_MARK
     }
 }
 

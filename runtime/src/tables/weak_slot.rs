@@ -41,6 +41,11 @@ impl WeakSlot {
     }
 
     #[inline(always)]
+    pub fn is_nil(&self) -> bool {
+        self.peek().is_nil()
+    }
+
+    #[inline(always)]
     fn address(&self) -> usize {
         ptr::from_ref(self) as usize
     }

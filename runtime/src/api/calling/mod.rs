@@ -1,0 +1,7 @@
+//! How Rust values cross a call: their encodings, their registers, and the two directions.
+
+pub mod encoding;
+pub mod incoming;
+pub mod outgoing;
+pub mod registers;
+pub mod value;
