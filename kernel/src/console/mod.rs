@@ -1,0 +1,156 @@
+//! The program's streams. All output passes through one buffer, so it leaves in the order written.
+//!
+//! The lock is reentrant so that a fault in the middle of a `printf` can still be reported.
+
+pub mod link;
+mod log;
+
+use core::cell::UnsafeCell;
+use core::fmt;
+use core::marker::PhantomData;
+use core::ops::Range;
+use core::time::Duration;
+
+use crate::arch::clock;
+use crate::sync::ReentrantLock;
+use link::{HEADER_SIZE, INPUT_SIZE, Kind};
+
+const OUTPUT_SIZE: usize = 4096;
+
+struct Buffers {
+    kind: Option<Kind>,
+    length: usize,
+    output: [u8; HEADER_SIZE + OUTPUT_SIZE],
+    unread: Range<usize>,
+    input: [u8; INPUT_SIZE],
+}
+
+struct Console {
+    lock: ReentrantLock,
+    buffers: UnsafeCell<Buffers>,
+}
+
+// SAFETY: the buffers are reached only through a `Writer`, which stands for the lock.
+unsafe impl Sync for Console {}
+
+static CONSOLE: Console = Console {
+    lock: ReentrantLock::new(),
+    buffers: UnsafeCell::new(Buffers {
+        kind: None,
+        length: 0,
+        output: [0; _],
+        unread: 0..0,
+        input: [0; _],
+    }),
+};
+
+/// One output stream, while the console is locked.
+pub struct Writer {
+    kind: Kind,
+    stays_on_this_core: PhantomData<*const ()>,
+}
+
+/// Runs `work` with the console locked. What it writes stays buffered unless it flushes.
+#[inline]
+pub fn with<R>(kind: Kind, work: impl FnOnce(&mut Writer) -> R) -> R {
+    // SAFETY: the writer lives only inside the lock.
+    CONSOLE.lock.with(|| work(&mut unsafe { Writer::new(kind) }))
+}
+
+/// Locks the console for good, so that the program's last words are not mixed with any others.
+pub fn seize() -> Writer {
+    CONSOLE.lock.seize(clock::after(Duration::from_secs(2)));
+    // SAFETY: the lock is never released.
+    unsafe { Writer::new(Kind::Stderr) }
+}
+
+/// Sends all that is buffered.
+pub fn flush() {
+    with(Kind::Stdout, Writer::flush);
+}
+
+/// Reads some input. `None` is nothing yet, and `Some(0)` the end of the file.
+pub fn read(into: &mut [u8]) -> Option<usize> {
+    with(Kind::Stdout, |writer| {
+        let buffers = writer.buffers();
+        if buffers.unread.is_empty() {
+            buffers.flush(); // the prompt
+            buffers.unread = 0..link::receive(&mut buffers.input)?;
+        }
+        let count = into.len().min(buffers.unread.len());
+        into[..count].copy_from_slice(&buffers.input[buffers.unread.start..][..count]);
+        buffers.unread.start += count;
+        Some(count)
+    })
+}
+
+impl Buffers {
+    fn flush(&mut self) {
+        if let (Some(kind), length @ 1..) = (self.kind, core::mem::take(&mut self.length)) {
+            link::send(kind, &mut self.output[..HEADER_SIZE + length]);
+        }
+    }
+
+    /// Space, not empty, for more of this kind of output.
+    #[inline]
+    fn space(&mut self, kind: Kind) -> &mut [u8] {
+        if self.kind != Some(kind) || self.length >= OUTPUT_SIZE {
+            self.flush();
+            self.kind = Some(kind);
+        }
+        &mut self.output[HEADER_SIZE + self.length..]
+    }
+}
+
+impl Writer {
+    /// # Safety
+    /// This core holds the console's lock for as long as the writer lives.
+    unsafe fn new(kind: Kind) -> Self {
+        Self { kind, stays_on_this_core: PhantomData }
+    }
+
+    #[inline]
+    fn buffers(&mut self) -> &mut Buffers {
+        // SAFETY: this core holds the lock. No borrow lasts across a call that could make another
+        // writer, other than a crash, which never returns to it.
+        unsafe { &mut *CONSOLE.buffers.get() }
+    }
+
+    /// Writes one byte.
+    #[inline]
+    pub fn write_byte(&mut self, byte: u8) {
+        let (kind, buffers) = (self.kind, self.buffers());
+        buffers.space(kind)[0] = byte;
+        buffers.length += 1;
+    }
+
+    /// Writes any bytes.
+    pub fn write_bytes(&mut self, mut bytes: &[u8]) {
+        let (kind, buffers) = (self.kind, self.buffers());
+        while !bytes.is_empty() {
+            let space = buffers.space(kind);
+            let count = space.len().min(bytes.len());
+            space[..count].copy_from_slice(&bytes[..count]);
+            buffers.length += count;
+            bytes = &bytes[count..];
+        }
+    }
+
+    /// Sends all that is buffered.
+    pub fn flush(&mut self) {
+        self.buffers().flush();
+    }
+
+    #[inline]
+    pub(crate) fn last_buffered(&mut self) -> Option<u8> {
+        let buffers = self.buffers();
+        buffers.output[HEADER_SIZE..][..buffers.length].last().copied()
+    }
+}
+
+impl fmt::Write for Writer {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.write_bytes(text.as_bytes());
+        Ok(())
+    }
+}

@@ -1,0 +1,135 @@
+//! Stopping the program. The first core to get here has the last word, and the others halt.
+
+use core::arch::asm;
+use core::fmt::{Arguments, Write};
+use core::panic::PanicInfo;
+use core::sync::atomic::AtomicUsize;
+use core::sync::atomic::Ordering::{Relaxed, SeqCst};
+
+use crate::arch::{cpu, layout};
+use crate::console::{self, Writer, link};
+use crate::{machine, mmu};
+
+const MAX_FRAMES: usize = 64;
+
+/// The exit status of each way to fail. But for a panic's, they are a shell's for the same signal.
+#[derive(Clone, Copy)]
+pub(crate) enum Status {
+    Panic = 101,
+    Undefined = 132,
+    Breakpoint = 133,
+    Abort = 134,
+    BadAccess = 139,
+}
+
+/// Where a fault happened.
+#[derive(Clone, Copy)]
+pub(crate) struct Site {
+    pub pc: usize,
+    pub lr: usize,
+    pub sp: usize,
+    pub fp: usize,
+}
+
+/// One more than the index of the core that is stopping the program, or 0.
+static STOPPER: AtomicUsize = AtomicUsize::new(0);
+
+/// Reports `cause` and a backtrace, and stops the program as `abort` does.
+#[cold]
+pub fn fatal(cause: Arguments<'_>) -> ! {
+    report(Status::Abort, cause, None)
+}
+
+/// Stops the program at once, with its output flushed.
+pub fn stop(status: u8) -> ! {
+    last_words().flush();
+    link::stop(status)
+}
+
+pub(crate) fn is_stopping() -> bool {
+    STOPPER.load(Relaxed) != 0
+}
+
+#[inline(never)]
+pub(crate) fn report(status: Status, cause: Arguments<'_>, site: Option<Site>) -> ! {
+    static ATTEMPTS: AtomicUsize = AtomicUsize::new(0);
+    let mut out = last_words();
+    // Formatting the cause can itself fail, and come back here.
+    match ATTEMPTS.fetch_add(1, Relaxed) {
+        0 => _ = writeln!(out, "bare-objc: fatal: {cause}"),
+        1 => _ = writeln!(out, "\nbare-objc: fatal: while reporting that: {cause}"),
+        2 => stop(status as u8),
+        _ => link::stop(status as u8),
+    }
+    let fp = if let Some(Site { pc, lr, sp, fp }) = site {
+        let core = cpu::index();
+        _ = writeln!(
+            out,
+            "bare-objc: registers: pc={pc:#x} lr={lr:#x} sp={sp:#x} fp={fp:#x} core={core}"
+        );
+        _ = write!(out, "bare-objc: backtrace: {pc:#x}");
+        fp
+    } else {
+        _ = write!(out, "bare-objc: backtrace:");
+        frame_pointer()
+    };
+    for address in return_addresses(fp).take(MAX_FRAMES - 1) {
+        _ = write!(out, " {address:#x}");
+    }
+    _ = writeln!(out);
+    stop(status as u8)
+}
+
+fn last_words() -> Writer {
+    cpu::mask_interrupts();
+    let me = cpu::index();
+    if ![0, me + 1].contains(&STOPPER.load(SeqCst)) {
+        cpu::halt();
+    }
+    // The console comes first: a core that halted while it held it would keep the winner waiting.
+    let writer = console::seize();
+    match STOPPER.compare_exchange(0, me + 1, SeqCst, SeqCst) {
+        Ok(_) => machine::online_cores().filter(|&core| core != me).for_each(machine::wake),
+        Err(stopper) if stopper != me + 1 => cpu::halt(),
+        Err(_) => {}
+    }
+    writer
+}
+
+#[inline(always)]
+fn frame_pointer() -> usize {
+    let fp;
+    // SAFETY: a register read.
+    unsafe { asm!("mov {}, x29", out(reg) fp, options(nomem, nostack, preserves_flags)) };
+    fp
+}
+
+/// Follows the chain of frame records, which may be damaged, for as long as it makes sense.
+fn return_addresses(mut fp: usize) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let record = fp as *const [usize; 2];
+        let is_memory = layout::STACKS.contains(&fp) || layout::image().contains(&fp);
+        if !is_memory || !record.is_aligned() {
+            return None;
+        }
+        mmu::physical_address(record.cast())?;
+        mmu::physical_address((fp + 8) as *const u8)?;
+        // SAFETY: both words are aligned, mapped memory.
+        let [next, address] = unsafe { record.read_volatile() };
+        fp = if next > fp { next } else { 0 };
+        layout::code().contains(&address).then_some(address)
+    })
+}
+
+#[panic_handler]
+fn panic(info: &PanicInfo<'_>) -> ! {
+    let message = info.message();
+    match info.location() {
+        // On stable Rust, a failed allocation reaches a `no_std` program only as this panic.
+        Some(at) if at.file().ends_with("library/alloc/src/alloc.rs") => {
+            fatal(format_args!("out of memory: {message}"))
+        }
+        Some(at) => report(Status::Panic, format_args!("panicked at {at}: {message}"), None),
+        None => report(Status::Panic, format_args!("panicked: {message}"), None),
+    }
+}

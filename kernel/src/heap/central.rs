@@ -1,0 +1,224 @@
+//! The part of the heap that all cores share, behind one lock: every slow path ends here.
+
+use core::ops::Range;
+use core::ptr::{NonNull, null_mut};
+use core::sync::atomic::AtomicIsize;
+use core::sync::atomic::Ordering::Relaxed;
+
+use intrusive_collections::{LinkedList, LinkedListLink, UnsafeRef, intrusive_adapter};
+
+use super::cache::{Cache, Class, Local};
+use super::map::{self, MAX_SMALL, SPAN_SIZE, UNIT};
+use super::runs::Runs;
+use super::spans::{Block, Chain, Spans};
+use crate::arch::layout::PAGE_SIZE;
+use crate::arch::zero;
+use crate::sync::SpinLock;
+
+/// The most that one cache may hold, if the heap is at least 16 times as big.
+const MAX_CACHE_CAPACITY: usize = 8 << 20;
+
+intrusive_adapter!(Caches = UnsafeRef<Cache>: Cache { link => LinkedListLink });
+
+struct Central {
+    runs: Runs,
+    spans: Spans,
+    caches: LinkedList<Caches>,
+    /// The bytes of blocks that are live or in a cache.
+    lent: usize,
+}
+
+// SAFETY: its pointers lead to free memory, which is any core's, and to caches, which are touched
+// only as `Cache` allows.
+unsafe impl Send for Central {}
+
+static CENTRAL: SpinLock<Central> = SpinLock::new(Central {
+    runs: Runs::new(),
+    spans: Spans::new(),
+    caches: LinkedList::new(Caches::NEW),
+    lent: 0,
+});
+
+/// How many allocations may succeed before one is made to fail, or negative if none is to.
+static COUNTDOWN: AtomicIsize = AtomicIsize::new(-1);
+
+impl Central {
+    /// # Safety
+    /// The chain's blocks are of this class, and are not used again.
+    unsafe fn give(&mut self, class: Class, chain: Chain) {
+        let size = class.size();
+        self.lent -= chain.length * size;
+        // SAFETY: the caller's promise.
+        unsafe {
+            if size <= MAX_SMALL {
+                return self.spans.give(&mut self.runs, size, chain.head);
+            }
+            let mut next = chain.head;
+            while let Some(block) = NonNull::new(next) {
+                next = block.as_ref().next;
+                self.runs.give(block.addr().get()..block.addr().get() + size);
+            }
+        }
+    }
+
+    fn reset(&mut self, cache: &Cache) {
+        // SAFETY: a list's blocks are free, and of its class.
+        cache.reset(|class, chain| unsafe { self.give(class, chain) });
+    }
+
+    /// Tries `attempt`, and if it fails, again after emptying every cache that may be touched.
+    fn insist<T>(
+        &mut self,
+        own: Option<&Cache>,
+        mut attempt: impl FnMut(&mut Self) -> Option<T>,
+    ) -> Option<T> {
+        attempt(self).or_else(|| {
+            let caches = self.caches.take();
+            caches.iter().for_each(|cache| cache.borrow_if_parked(|| self.reset(cache)));
+            self.caches = caches;
+            own.inspect(|cache| self.reset(cache));
+            attempt(self)
+        })
+    }
+}
+
+/// # Safety
+/// Boot calls it once. `memory` is mapped, unused, and ends where the heap does.
+pub unsafe fn init(memory: Range<usize>) -> Option<()> {
+    let tables = map::tables_size(memory.len()).next_multiple_of(UNIT);
+    let start = memory.start + tables + Spans::records_size(memory.len());
+    let start = Some(start.next_multiple_of(PAGE_SIZE)).filter(|&start| start < memory.end)?;
+    // SAFETY: the tables, the records and the rest are disjoint parts of the caller's memory.
+    unsafe {
+        zero::all(NonNull::new(memory.start as *mut u8)?, tables);
+        map::init(memory.clone(), start)?;
+        CENTRAL.with(|central| {
+            central.spans.init(memory.start + tables);
+            central.runs.init(start..memory.end);
+        });
+    }
+    Some(())
+}
+
+/// # Safety
+/// The cache stays where it is until [`unregister`].
+pub unsafe fn register(cache: &Cache) {
+    // SAFETY: the caller's promise.
+    CENTRAL.with(|central| central.caches.push_back(unsafe { UnsafeRef::from_raw(cache) }));
+}
+
+/// Takes back all that a cache holds.
+///
+/// # Safety
+/// It is registered, and its owner has ended.
+pub unsafe fn unregister(cache: &Cache) {
+    CENTRAL.with(|central| {
+        central.reset(cache);
+        // SAFETY: the caller's promise.
+        unsafe { central.caches.cursor_mut_from_ptr(cache).remove() };
+    });
+}
+
+/// Counts one allocation, and says whether it is the one that is to fail.
+pub fn is_refused() -> bool {
+    COUNTDOWN.try_update(Relaxed, Relaxed, |left| (left >= 0).then(|| left - 1)) == Ok(0)
+}
+
+/// Gives a list more room if it may have it, and says whether it got any.
+fn deepen(cache: &Cache, class: Class) -> bool {
+    // Lists stay empty during a countdown, so that every allocation is counted.
+    let is_counting = COUNTDOWN.load(Relaxed) >= 0;
+    if is_counting || cache.capacity() > MAX_CACHE_CAPACITY.min(map::bounds().len() / 16) {
+        // Starting afresh lets the sizes now in use take the place of those that were.
+        CENTRAL.with(|central| central.reset(cache));
+    }
+    !is_counting && cache.deepen(class)
+}
+
+/// A small block, when its list is empty. The list gets a batch of others.
+pub fn refill(class: Class) -> Option<NonNull<u8>> {
+    let (cache, size) = (&Local::current().cache, class.size());
+    deepen(cache, class);
+    let chain = CENTRAL.with(|central| {
+        central.insist(Some(cache), |central| {
+            let batch = (cache.limit(class) / 2).clamp(1, SPAN_SIZE / size);
+            let chain = central.spans.take(&mut central.runs, size, batch);
+            central.lent += chain.length * size;
+            (chain.length > 0).then_some(chain)
+        })
+    })?;
+    // SAFETY: the chain has a first block, which is free and holds its link.
+    cache.fill(class, Chain { head: unsafe { (*chain.head).next }, length: chain.length - 1 });
+    NonNull::new(chain.head.cast())
+}
+
+/// Frees a block whose list has no room.
+///
+/// # Safety
+/// It is of this class, and is not used again.
+pub unsafe fn overflow(class: Class, block: NonNull<u8>) {
+    let cache = &Local::current().cache;
+    // SAFETY: the caller's promise, and a list's blocks are free and of its class.
+    unsafe {
+        if !deepen(cache, class) {
+            CENTRAL.with(|central| central.give(class, cache.drain(class)));
+        }
+        if !cache.list(class).push(block) {
+            block.cast().write(Block { next: null_mut() });
+            let chain = Chain { head: block.cast().as_ptr(), length: 1 };
+            CENTRAL.with(|central| central.give(class, chain));
+        }
+    }
+}
+
+/// Whether a run counts towards [`live_bytes`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Holder {
+    Program,
+    Kernel,
+}
+
+/// A run of `size` bytes, a multiple of the unit, as is `alignment`.
+pub fn take_run(size: usize, alignment: usize, holder: Holder) -> Option<NonNull<u8>> {
+    if size.max(alignment) > map::bounds().len() {
+        return None;
+    }
+    // Boot takes the first stacks before it has a cache.
+    let own = (!crate::arch::cpu::local().is_null()).then(|| &Local::current().cache);
+    CENTRAL.with(|central| {
+        let start = central.insist(own, |central| central.runs.take(size, alignment))?;
+        central.lent += if holder == Holder::Program { size } else { 0 };
+        NonNull::new(start as *mut u8)
+    })
+}
+
+/// # Safety
+/// The run came from [`take_run`] with this size and holder, and is not used again.
+pub unsafe fn give_run(start: NonNull<u8>, size: usize, holder: Holder) {
+    CENTRAL.with(|central| {
+        central.lent -= if holder == Holder::Program { size } else { 0 };
+        // SAFETY: the caller's promise.
+        unsafe { central.runs.give(start.addr().get()..start.addr().get() + size) };
+    });
+}
+
+/// The bytes in live blocks, as rounded up by the heap. Stacks and page tables are left out.
+/// It is exact while no other thread or handler is allocating or freeing.
+pub fn live_bytes() -> usize {
+    CENTRAL
+        .with(|central| central.lent.saturating_sub(central.caches.iter().map(Cache::bytes).sum()))
+}
+
+/// For tests: lets `successes` more allocations succeed, then fails one. `None` calls that off.
+///
+/// A thread that is running elsewhere at the time is counted only once its own lists run out.
+pub fn fail_after(successes: Option<usize>) {
+    COUNTDOWN.store(successes.map_or(-1, |count| count.try_into().unwrap_or(isize::MAX)), Relaxed);
+    // An attempt that always fails empties every cache that may be touched.
+    CENTRAL.with(|central| central.insist(Some(&Local::current().cache), |_| None::<()>));
+}
+
+/// Whether the failure that [`fail_after`] asked for is still to come.
+pub fn failure_is_pending() -> bool {
+    COUNTDOWN.load(Relaxed) >= 0
+}

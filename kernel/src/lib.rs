@@ -1,0 +1,42 @@
+//! The kernel under bare-objc: boot, memory, console, threads and interrupts.
+//!
+//! It supplies the runtime's platform, Rust's global allocator, the panic handler and the defmt
+//! logger. A program names its main function with [`entry!`].
+//!
+//! Each module uses only those above it in this file.
+#![no_std]
+#![warn(missing_docs)]
+
+extern crate alloc;
+
+pub mod arch;
+
+pub mod sync;
+
+pub mod mmu;
+
+pub mod machine;
+
+mod command_line;
+
+mod console;
+
+pub mod crash;
+
+pub mod heap;
+
+pub mod time;
+
+pub mod thread;
+
+pub mod interrupts;
+
+pub mod io;
+
+pub mod process;
+
+mod traps;
+
+mod platform;
+
+mod boot;

@@ -1,0 +1,105 @@
+//! The runtime's platform.
+
+use core::fmt::Arguments;
+use core::ptr::NonNull;
+use core::sync::atomic::AtomicU32;
+
+use bare_objc_runtime::Context;
+use bare_objc_runtime::platform::{PAGE_SIZE, Platform};
+
+use crate::arch::{clock, cpu, layout};
+use crate::heap::{self, Local};
+use crate::io::{self, Stream};
+use crate::mmu::{self, Kind};
+use crate::{crash, thread};
+
+const _: () = assert!(PAGE_SIZE == layout::PAGE_SIZE);
+
+struct Kernel;
+
+bare_objc_runtime::set_platform!(Kernel);
+
+// SAFETY: each function hands on to the kernel's own, which has the same contract. The address
+// space has only 36 bits.
+unsafe impl Platform for Kernel {
+    #[inline]
+    fn allocate(size: usize) -> Option<NonNull<u8>> {
+        heap::allocate_zeroed(size)
+    }
+
+    #[inline]
+    unsafe fn free(block: NonNull<u8>) {
+        // SAFETY: the caller's promise.
+        unsafe { heap::free(block.as_ptr()) }
+    }
+
+    fn block_size(block: NonNull<u8>) -> usize {
+        heap::size_of_block(block.as_ptr()).unwrap_or(0)
+    }
+
+    #[inline(always)]
+    unsafe fn take_cached(size: usize) -> Option<NonNull<u8>> {
+        // SAFETY: the caller's promise.
+        unsafe { heap::take_cached(size) }
+    }
+
+    #[inline(always)]
+    unsafe fn put_cached(block: NonNull<u8>) -> bool {
+        // SAFETY: the caller's promise.
+        unsafe { heap::put_cached(block) }
+    }
+
+    #[inline(always)]
+    fn context() -> NonNull<Context> {
+        NonNull::from(&Local::current().runtime).cast()
+    }
+
+    #[inline(always)]
+    fn mask_interrupts() -> usize {
+        cpu::mask_interrupts()
+    }
+
+    #[inline(always)]
+    unsafe fn restore_interrupts(state: usize) {
+        // SAFETY: the caller's promise.
+        unsafe { cpu::restore_interrupts(state) }
+    }
+
+    fn wait(word: &AtomicU32, expected: u32) {
+        thread::wait(word, expected, clock::NEVER);
+    }
+
+    fn wake_all(word: &AtomicU32) {
+        thread::wake(word, usize::MAX);
+    }
+
+    /// No code is written, so no cache needs maintenance: the view is of code already in memory.
+    fn map_trampolines(code: NonNull<u8>) -> Option<NonNull<u8>> {
+        let pages = mmu::reserve(2 * PAGE_SIZE, PAGE_SIZE).filter(|_| !heap::is_refused())?;
+        let (data, middle) = (heap::take_zeroed_pages(PAGE_SIZE)?, pages.start + PAGE_SIZE);
+        // SAFETY: the addresses are fresh, the data page is ours, and the image's code is constant.
+        unsafe {
+            mmu::map_view(
+                pages.start..middle,
+                data.addr().get(),
+                Kind::Data,
+                heap::take_zeroed_pages,
+            )?;
+            mmu::map_view(
+                middle..pages.end,
+                code.addr().get(),
+                Kind::Code,
+                heap::take_zeroed_pages,
+            )?;
+        }
+        NonNull::new(pages.start as *mut u8)
+    }
+
+    fn report(message: Arguments<'_>) {
+        io::write_line(Stream::Error, message);
+    }
+
+    fn fatal(message: Arguments<'_>) -> ! {
+        crash::fatal(message)
+    }
+}

@@ -1,0 +1,253 @@
+//! Preemptive threads, on every core.
+
+pub(crate) mod cores;
+mod records;
+pub(crate) mod scheduler;
+pub(crate) mod stack;
+pub(crate) mod task;
+
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use core::arch::asm;
+use core::ffi::c_void;
+use core::ptr::{NonNull, null_mut};
+use core::sync::atomic::AtomicU32;
+use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use core::time::Duration;
+
+use crate::arch::clock::{self, NEVER};
+use crate::arch::registers::THREAD_STATE;
+use crate::sync::SpinLock;
+use crate::{console, crash, heap};
+pub use records::{Error, ThreadId, detach};
+use scheduler::Reason;
+use task::Task;
+
+/// The size of a thread's stack unless it asks for another, as on Darwin.
+pub const DEFAULT_STACK_SIZE: usize = 512 << 10;
+/// The smallest stack that a thread gets.
+pub const MIN_STACK_SIZE: usize = 16 << 10;
+
+/// A thread's body, in C's terms.
+pub type Body = unsafe extern "C" fn(*mut c_void) -> *mut c_void;
+
+/// How many threads have started and not ended.
+static LIVE: AtomicU32 = AtomicU32::new(0);
+
+/// What a thread asks for with `svc`, so that it is done once the thread's registers are saved.
+#[derive(Clone, Copy)]
+pub(crate) enum Request<'a> {
+    Schedule(Reason<'a>),
+    Exit(usize),
+}
+
+fn request(request: Request<'_>) {
+    // SAFETY: the trap reads the request, and restores every register when the thread resumes.
+    unsafe { asm!("svc #0", in("x0") &raw const request, options(nostack, preserves_flags)) };
+}
+
+/// A thread that [`spawn`] started. Dropping this detaches the thread.
+pub struct JoinHandle<T> {
+    id: ThreadId,
+    result: Arc<SpinLock<Option<T>>>,
+}
+
+impl<T> JoinHandle<T> {
+    /// Waits for the thread to end, and gives what it returned.
+    pub fn join(self) -> T {
+        join(self.id).expect("the thread cannot be joined");
+        self.result.with(Option::take).expect("the thread exited without a result")
+    }
+}
+
+impl<T> Drop for JoinHandle<T> {
+    fn drop(&mut self) {
+        _ = detach(self.id); // an error means that it has been joined
+    }
+}
+
+/// Runs `body` on a new thread, inside an autorelease pool.
+pub fn spawn<T: Send + 'static>(
+    body: impl FnOnce() -> T + Send + 'static,
+) -> Result<JoinHandle<T>, Error> {
+    spawn_with_stack(DEFAULT_STACK_SIZE, body)
+}
+
+/// Like [`spawn`], with a stack of at least `stack_size` bytes.
+pub fn spawn_with_stack<T: Send + 'static>(
+    stack_size: usize,
+    body: impl FnOnce() -> T + Send + 'static,
+) -> Result<JoinHandle<T>, Error> {
+    type Closure = Box<dyn FnOnce()>;
+    unsafe extern "C" fn call(closure: *mut c_void) -> *mut c_void {
+        // SAFETY: it is the box from below, and this is its only use.
+        unsafe { Box::from_raw(closure.cast::<Closure>())() };
+        null_mut()
+    }
+    let result = Arc::new(SpinLock::new(None));
+    let slot = Arc::clone(&result);
+    let closure: *mut Closure = Box::into_raw(Box::new(Box::new(move || {
+        let value = body();
+        slot.with(|slot| *slot = Some(value));
+    })));
+    // SAFETY: the closure may be sent to another thread, and `call` knows its type.
+    let started = unsafe { start(call, closure.cast(), stack_size, |_| {}) };
+    // SAFETY: no thread has the closure, so it is still ours.
+    let id = started.inspect_err(|_| drop(unsafe { Box::from_raw(closure) }))?;
+    Ok(JoinHandle { id, result })
+}
+
+/// Starts a thread that calls `body(argument)` in a pool. `announce` learns its id before it runs.
+///
+/// # Safety
+/// That call is sound on another thread.
+pub unsafe fn start(
+    body: Body,
+    argument: *mut c_void,
+    stack_size: usize,
+    announce: impl FnOnce(ThreadId),
+) -> Result<ThreadId, Error> {
+    unsafe extern "C" fn run(body: Body, argument: *mut c_void) -> ! {
+        // SAFETY: the caller of `start` answers for the call, and nothing here needs dropping.
+        unsafe { exit(bare_objc_runtime::with_pool(|| body(argument))) }
+    }
+    if heap::is_refused() {
+        return Err(Error::NoRoom);
+    }
+    let arguments = [body as usize, argument.expose_provenance()];
+    let (id, task) = create(run as *const (), arguments, stack_size.max(MIN_STACK_SIZE))?;
+    announce(id);
+    cores::start_once();
+    scheduler::add(task);
+    Ok(id)
+}
+
+/// A thread that will begin at `entry`, once it is given to the scheduler.
+pub(crate) fn create(
+    entry: *const (),
+    arguments: [usize; 2],
+    stack_size: usize,
+) -> Result<(ThreadId, &'static Task), Error> {
+    let id = records::create().ok_or(Error::NoRoom)?;
+    let Some(task) = Task::create(stack_size, Some(id)) else {
+        records::remove(id);
+        return Err(Error::NoRoom);
+    };
+    // SAFETY: no core has the task yet.
+    let registers = unsafe { &mut *task.registers.get() };
+    registers.x[..2].copy_from_slice(&arguments);
+    (registers.pc, registers.state) = (entry.addr(), THREAD_STATE);
+    LIVE.fetch_add(1, Relaxed);
+    Ok((id, task))
+}
+
+/// The running thread, or `None` in an interrupt handler.
+#[inline]
+pub fn current() -> Option<ThreadId> {
+    Task::current().thread
+}
+
+/// The running thread's task. In a handler it stops the program, and names `action`.
+fn task_that_may(action: &str) -> (ThreadId, &'static Task) {
+    let task = Task::current();
+    match task.thread {
+        Some(id) => (id, task),
+        None => crash::fatal(format_args!(
+            "an interrupt handler tried to {action}, but it cannot block"
+        )),
+    }
+}
+
+/// Waits for a thread to end, and gives its result. By then its memory is free.
+pub fn join(id: ThreadId) -> Result<*mut c_void, Error> {
+    if task_that_may("join a thread").0 == id {
+        return Err(Error::JoinsItself);
+    }
+    records::claim_for_join(id)?;
+    while records::finished(id).load(Acquire) == 0 {
+        wait(records::finished(id), 0, NEVER);
+    }
+    Ok(records::remove(id) as *mut c_void)
+}
+
+/// Has `hook` run, in a pool, when the calling thread ends. It replaces any earlier hook.
+pub fn at_exit(hook: fn()) {
+    Task::current().at_exit.set(Some(hook));
+}
+
+/// Ends the calling thread. The main thread's call returns once all the others have ended too.
+///
+/// # Safety
+/// The stack is freed without being unwound, so nothing on it may rely on being dropped.
+pub unsafe fn exit_or_outlive(result: *mut c_void) {
+    let (id, task) = task_that_may("end its thread");
+    while let Some(hook) = task.at_exit.take() {
+        bare_objc_runtime::with_pool(hook);
+    }
+    bare_objc_runtime::finish_context();
+    if id != ThreadId::MAIN {
+        request(Request::Exit(result.expose_provenance()));
+    }
+    records::finish(id, result.expose_provenance());
+    while let live @ 2.. = LIVE.load(Acquire) {
+        wait(&LIVE, live, NEVER);
+    }
+}
+
+/// # Safety
+/// As for [`exit_or_outlive`], on any thread but the main one.
+unsafe fn exit(result: *mut c_void) -> ! {
+    // SAFETY: the caller's promise.
+    unsafe { exit_or_outlive(result) };
+    unreachable!("only the main thread outlives its exit")
+}
+
+/// Frees a thread that has asked to exit, and then tells whoever waits for that.
+///
+/// # Safety
+/// The core has left the thread's stack, and nothing else refers to the task.
+pub(crate) unsafe fn bury(task: NonNull<Task>, result: usize) {
+    // SAFETY: the caller's promise.
+    let id = unsafe {
+        let id = task.as_ref().thread.expect("only a thread can exit");
+        Task::destroy(task);
+        id
+    };
+    records::finish(id, result);
+    if LIVE.fetch_sub(1, AcqRel) == 2 {
+        wake(&LIVE, 1);
+    }
+}
+
+/// Lets any thread that is waiting for a core go first. In a handler it does nothing.
+pub fn yield_now() {
+    if current().is_some() {
+        request(Request::Schedule(Reason::Yield(Task::current())));
+    }
+}
+
+/// Blocks the thread for at least `duration`, after sending any buffered output.
+pub fn sleep(duration: Duration) {
+    task_that_may("sleep");
+    let (deadline, unused) = (clock::after(duration), AtomicU32::new(0));
+    console::flush();
+    while {
+        wait(&unused, 0, deadline);
+        clock::now() < deadline
+    } {}
+}
+
+/// Blocks while `word` holds `expected`, until [`wake`] or the `deadline` of [`clock`].
+/// It may also return for no reason.
+pub fn wait(word: &AtomicU32, expected: u32, deadline: u64) {
+    let (_, task) = task_that_may("wait for a lock or another thread");
+    // SAFETY: the thread does nothing until it is unparked.
+    unsafe { task.local.cache.park() };
+    request(Request::Schedule(Reason::Wait { task, word, expected, deadline }));
+    task.local.cache.unpark();
+}
+
+/// Wakes up to `most` of the threads in [`wait`] on `word`, which is not read and may be gone.
+pub fn wake(word: *const AtomicU32, most: usize) {
+    scheduler::wake(word.addr(), most);
+}

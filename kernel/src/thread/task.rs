@@ -1,0 +1,110 @@
+//! What it takes to run code: a stack, saved registers, thread-local variables and heap lists.
+//! Each thread has a task, and so have each core's interrupt handlers.
+
+use core::cell::{Cell, UnsafeCell};
+use core::mem::offset_of;
+use core::ptr::NonNull;
+
+use intrusive_collections::{LinkedListLink, RBTreeLink};
+
+use super::records::ThreadId;
+use super::stack::Stack;
+use crate::arch::layout::{PAGE_SIZE, linker_symbol};
+use crate::arch::registers::Registers;
+use crate::arch::{clock, cpu};
+use crate::heap::{self, Local};
+
+/// The thread-local variables' first values, as `linker.ld` describes them.
+#[repr(C)]
+struct Template {
+    data: *const u8,
+    data_size: usize,
+    size: usize,
+    alignment: usize,
+}
+
+/// What the ABI reserves between `TPIDR_EL0` and the thread-local variables.
+const TLS_HEADER_SIZE: usize = 16;
+
+/// It lies in one run of heap pages, after its stack and before its thread-local variables.
+#[repr(C)]
+pub struct Task {
+    pub registers: UnsafeCell<Registers>,
+    pub local: Local,
+    /// `None` for a core's handlers.
+    pub thread: Option<ThreadId>,
+    pub stack: Stack,
+    pub at_exit: Cell<Option<fn()>>,
+    pages: NonNull<[u8]>,
+
+    // The rest is the scheduler's, under its lock.
+    pub(super) ready_link: LinkedListLink,
+    pub(super) waiting_link: RBTreeLink,
+    pub(super) deadline_link: RBTreeLink,
+    pub(super) waits_on: Cell<usize>,
+    pub(super) deadline: Cell<u64>,
+}
+
+impl Task {
+    /// How far into a task `TPIDR_EL1` points.
+    pub const LOCAL_OFFSET: usize = offset_of!(Self, local);
+
+    /// A task whose stack pointer and thread-local variables are set up.
+    pub fn create(stack_size: usize, thread: Option<ThreadId>) -> Option<&'static Self> {
+        // SAFETY: the linker wrote it.
+        let template = unsafe { &*(linker_symbol!(__tls_template) as *const Template) };
+        let alignment = template.alignment.max(TLS_HEADER_SIZE);
+        let stack_size = stack_size.checked_next_multiple_of(PAGE_SIZE)?;
+        let rest = (size_of::<Self>() + 2 * alignment + template.size).next_multiple_of(PAGE_SIZE);
+        let size = stack_size.checked_add(rest)?;
+        let pages = heap::take_pages(size)?;
+        let start = pages.addr().get();
+        // SAFETY: the pages are ours, and `rest` has room for the task and the variables.
+        unsafe {
+            let Some(stack) = Stack::new(start..start + stack_size) else {
+                heap::give_pages(pages, size);
+                return None;
+            };
+            let task = pages.add(stack_size).cast::<Self>();
+            let tls = task.add(1).addr().get().next_multiple_of(alignment);
+            let variables = (tls + alignment) as *mut u8;
+            variables.write_bytes(0, template.size);
+            variables.copy_from_nonoverlapping(template.data, template.data_size);
+            task.write(Self {
+                registers: Registers { sp: stack.addresses().end, tls, ..Registers::default() }
+                    .into(),
+                local: Local::new(),
+                thread,
+                stack,
+                at_exit: Cell::new(None),
+                pages: NonNull::slice_from_raw_parts(pages, size),
+                ready_link: LinkedListLink::new(),
+                waiting_link: RBTreeLink::new(),
+                deadline_link: RBTreeLink::new(),
+                waits_on: Cell::new(0),
+                deadline: Cell::new(clock::NEVER),
+            });
+            heap::register(&task.as_ref().local.cache);
+            Some(task.as_ref())
+        }
+    }
+
+    /// # Safety
+    /// The task will never run again, and nothing else refers to it.
+    pub unsafe fn destroy(task: NonNull<Self>) {
+        // SAFETY: the caller's promise. The stack's view goes before the pages under it.
+        unsafe {
+            let pages = task.as_ref().pages;
+            heap::unregister(&task.as_ref().local.cache);
+            task.drop_in_place();
+            heap::give_pages(pages.cast(), pages.len());
+        }
+    }
+
+    /// The running task. It must not be kept past the thread's end.
+    #[inline]
+    pub fn current() -> &'static Self {
+        // SAFETY: all that runs after boot has a task, which outlives it.
+        unsafe { &*cpu::local().sub(Self::LOCAL_OFFSET).cast() }
+    }
+}
