@@ -47,10 +47,10 @@ fn run_linker(
     linker.arg("-T").arg(distribution.root.join("linker.ld")).arg(arguments_file);
     let lists = options.iter().filter_map(|option| option.to_str()?.strip_prefix("-Wl,"));
     linker.args(lists.flat_map(|list| list.split(',')));
-    // The first definition wins: the program's own, and then picolibc's `memcpy` over Rust's.
-    linker.args(objects.iter().map(|object| &object.path));
+    // libc comes first so that its `memcpy` wins, and the program last so that our `malloc` does.
     linker.arg(tools::picolibc()?.join("lib/release/libc.a"));
     linker.arg(system::library(variant, distribution)?);
+    linker.args(objects.iter().map(|object| &object.path));
     linker.arg("-o").arg(elf).output().context("cannot run the linker")
 }
 
