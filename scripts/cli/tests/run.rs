@@ -120,7 +120,8 @@ fn the_dry_runs_command_works_in_a_shell() {
 #[test]
 fn too_many_arguments_are_refused_and_not_cut() {
     let long = "x".repeat(100_000);
-    assert_fails(run_file("echo.c", ECHO_ARGUMENTS, &["--", &long]), &["arguments"]);
+    assert_prints(run_file("echo.c", ECHO_ARGUMENTS, &["--", &long]), 42, &format!("[{long}]"));
+    assert_fails(run_file("echo.c", ECHO_ARGUMENTS, &["--", &long, &long]), &["arguments exceed"]);
 }
 
 #[test]
@@ -210,6 +211,15 @@ fn a_folder_of_mixed_languages_builds_with_clangs_options() {
         0,
         "8 a b 3\n",
     );
+}
+
+#[test]
+fn a_program_may_define_a_name_that_the_c_library_has() {
+    let folder = Folder::with(&[
+        ("a.c", "int atoi(const char *);\nint main(void) { return atoi(\"1\"); }"),
+        ("b.c", "int atoi(const char *text) { return 7; }"),
+    ]);
+    assert_prints(folder.run(&["a.c", "b.c"]), 7, "");
 }
 
 #[test]

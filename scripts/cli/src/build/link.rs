@@ -1,6 +1,7 @@
 //! Links a program's objects with the C library and the system library.
 
 use std::ffi::OsString;
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::Output;
@@ -47,10 +48,13 @@ fn run_linker(
     linker.arg("-T").arg(distribution.root.join("linker.ld")).arg(arguments_file);
     let lists = options.iter().filter_map(|option| option.to_str()?.strip_prefix("-Wl,"));
     linker.args(lists.flat_map(|list| list.split(',')));
-    // libc comes first so that its `memcpy` wins, and the program last so that our `malloc` does.
-    linker.arg(tools::picolibc()?.join("lib/release/libc.a"));
-    linker.arg(system::library(variant, distribution)?);
-    linker.args(objects.iter().map(|object| &object.path));
+    // The first definition wins: the program's `getline` and our `malloc` over picolibc's, and
+    // picolibc's `memcpy` over the one among Rust's helpers, which are the rest of the archive.
+    let archive = system::library(variant, distribution)?;
+    let system = elf.with_file_name("system.o");
+    fs::write(&system, system::main_object(&archive)?)?;
+    linker.args(objects.iter().map(|object| &object.path)).arg(system);
+    linker.arg(tools::picolibc()?.join("lib/release/libc.a")).arg(archive);
     linker.arg("-o").arg(elf).output().context("cannot run the linker")
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use anyhow::{Context, Result, ensure};
+use object::read::archive::ArchiveFile;
 
 use crate::distribution::{Distribution, recipe};
 use crate::tools;
@@ -45,6 +46,14 @@ pub fn library(variant: Variant, distribution: &Distribution) -> Result<PathBuf>
         fs::write(&stamp, &sources)?;
     }
     Ok(archive)
+}
+
+/// The member of the archive that holds the kernel and the runtime.
+pub fn main_object(archive: &Path) -> Result<Vec<u8>> {
+    let bytes = fs::read(archive)?;
+    let mut members = ArchiveFile::parse(&*bytes)?.members().flatten();
+    let member = members.find(|member| member.name().starts_with(b"bare_objc_system"));
+    Ok(member.context("the system library lacks its own code")?.data(&*bytes)?.to_vec())
 }
 
 /// Changes whenever a file that goes into the library does.

@@ -5,6 +5,7 @@ mod completions;
 mod doctor;
 mod flash;
 mod image;
+mod new;
 mod payload;
 mod run;
 mod runner;
@@ -32,6 +33,7 @@ pub enum Command {
     Image(image::Options),
     Flash(flash::Options),
     Runner(runner::Options),
+    New(new::Options),
     Doctor(doctor::Options),
     Completions(completions::Options),
     Bench(bench::Options),
@@ -45,6 +47,7 @@ impl Command {
             Self::Image(options) => options.execute(),
             Self::Flash(options) => options.execute(),
             Self::Runner(options) => options.execute(),
+            Self::New(options) => options.execute(),
             Self::Doctor(options) => options.execute(),
             Self::Completions(options) => options.execute(),
             Self::Bench(options) => options.execute(),

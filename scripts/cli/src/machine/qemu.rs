@@ -20,6 +20,8 @@ const MIB: u64 = 1 << 20;
 const GIB: u64 = 1 << 30;
 /// As on every Raspberry Pi that we support.
 const CORES: u8 = 4;
+/// Linux passes no word longer than 128 KiB, and all the arguments are in one of QEMU's.
+const LONGEST_COMMAND_LINE: usize = 120 << 10;
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Board {
@@ -90,6 +92,7 @@ impl Qemu {
             qemu.arg("-dtb").arg(path::absolute(dtb)?);
         }
         let words: String = command_line.iter().flat_map(|word| [",arg=", word]).collect();
+        ensure!(words.len() <= LONGEST_COMMAND_LINE, "the program's arguments exceed 120 KiB");
         qemu.args(["-semihosting-config", &format!("enable=on,target=native{words}")]);
         qemu.arg("-kernel").arg(image);
         Ok(qemu)
