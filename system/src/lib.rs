@@ -27,6 +27,8 @@ macro_rules! export_weak {
     )+};
 }
 
+mod ctype;
+
 mod errno;
 
 mod malloc;
