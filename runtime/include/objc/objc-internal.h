@@ -214,6 +214,9 @@ OBJC_EXPORT const char *_protocol_getMethodTypeEncoding(Protocol *protocol, SEL 
 /// Whether the compiler marked the block as returning a structure through a hidden first argument.
 OBJC_EXPORT bool _Block_use_stret(void *block);
 
+/// Added to a policy: the value survives `objc_removeAssociatedObjects`, and is released last.
+#define _OBJC_ASSOCIATION_SYSTEM_OBJECT (1 << 16)
+
 // MARK: Hooks
 
 /// Sets what `+alloc` calls when it fails. The handler may stop, throw, or return a stand-in.

@@ -85,6 +85,10 @@ fn waits_for(mut info: Info, context: &Context, locked: &Locked) -> bool {
 }
 
 fn run(info: Info) -> Result<(), Thrown> {
+    // `+initialize` runs once for a metaclass, and a duplicate has none of its own.
+    if let Some(original) = info.original() {
+        return ensure(original);
+    }
     let observers = OBSERVERS.lock().clone();
     for observer in observers {
         notify(observer, info.class)?;

@@ -159,9 +159,9 @@ export!(
         attributes: *const Attribute,
         count: u32,
     ) -> bool {
-        // SAFETY: the program says how many attributes there are.
-        let attributes = unsafe { join_attributes(attributes, count) };
         class.zip(name).is_some_and(|(class, name)| {
+            // SAFETY: the program says how many attributes there are.
+            let attributes = unsafe { join_attributes(attributes, count) };
             edit::define_property(class.info(), name, &attributes, IfPresent::Keep)
         })
     }

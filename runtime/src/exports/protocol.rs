@@ -165,7 +165,7 @@ export!(
 
     fn protocol_addProtocol(protocol: Option<Protocol>, addition: Option<Protocol>) {
         // Only a finished protocol can be adopted, so there can be no cycle.
-        if !read(addition, |contents| contents.under_construction) {
+        if protocol.and(addition).is_some() && !read(addition, |it| it.under_construction) {
             change(protocol, |contents| contents.adopted.extend(addition));
         }
     }
@@ -195,7 +195,7 @@ export!(
         is_required: bool,
         is_instance: bool,
     ) {
-        let Some(name) = name.filter(|_| is_required) else { return };
+        let Some(name) = name.filter(|_| is_required && protocol.is_some()) else { return };
         // SAFETY: the program says how many attributes there are.
         let attributes = unsafe { join_attributes(attributes, count) };
         change(protocol, |Contents { properties, storage, .. }| {

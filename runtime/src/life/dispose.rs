@@ -120,7 +120,7 @@ fn clear_record(object: Obj) -> Result<Option<&'static Zone>, Thrown> {
         });
         match associations {
             // A value's `dealloc` may associate more, so look again.
-            Some(associations) => association::give_up_all(id, associations)?,
+            Some(associations) => association::give_up_all(id, associations, true)?,
             // SAFETY: a zone outlives its objects.
             None => return Ok(zone.map(|zone| unsafe { zone.cast().as_ref() })),
         }

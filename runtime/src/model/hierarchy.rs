@@ -118,10 +118,12 @@ impl ClassInfo {
         let quick_size = sizing::allocation_size(self.instance_size(), 0).filter(|&size| {
             size <= MAX_CACHED_SIZE && !traits.intersects(Traits::CONSTRUCTOR | Traits::RAW_ISA)
         });
+        // A change to a metaclass reaches only its own class, so a duplicate assumes the worst.
+        let class_side = self.original().map_or(self.metaclass().traits(), |_| Traits::all());
         self.class.set_answers(
             fresh_isa,
             quick_size.unwrap_or(0) as u16,
-            traits.shortcuts(self.metaclass().traits()),
+            traits.shortcuts(class_side),
         );
     }
 }

@@ -140,6 +140,11 @@ impl ClassInfo {
         if self.is_metaclass() { self.other_half() } else { self }
     }
 
+    /// For a duplicate, the class whose metaclass it shares.
+    pub fn original(&'static self) -> Option<Info> {
+        Some(self.other_half().other_half()).filter(|&owner| owner != self)
+    }
+
     #[inline]
     pub fn instance_size(&self) -> usize {
         sizing::instance_size(self.ivars_end.load(Relaxed))

@@ -175,6 +175,16 @@ pub fn realize_pair(
     info
 }
 
+/// Gives a class its info, and the superclass and the metaclass of `original`.
+pub fn realize_duplicate(class: Blueprint, original: Info, locked: &mut Locked) -> Info {
+    let info = build_info(class, original.superclass(), locked);
+    info.other_half.store(ptr::from_ref(original.metaclass()).cast_mut(), Relaxed);
+    info.class.set_metaclass(original.metaclass().class);
+    info.publish_answers(locked);
+    info.class.set_info_address(ptr::from_ref(info) as usize);
+    info
+}
+
 fn build_info(blueprint: Blueprint, superclass: Option<Info>, locked: &mut Locked) -> Info {
     let Blueprint { class, name, flags, instance_start, ivars_end, members } = blueprint;
     let info: Info = Box::leak(Box::new(ClassInfo {

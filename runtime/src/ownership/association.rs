@@ -17,6 +17,8 @@ use crate::tables::side_table::{self, Association, Stripe};
 const OWNS: usize = 1;
 const COPIES: usize = 2;
 const IS_ATOMIC: usize = 1 << 8;
+/// The value survives `objc_removeAssociatedObjects`, and is the last to go when its owner dies.
+const OUTLASTS: usize = 1 << 16;
 
 #[inline(always)]
 fn find<P: Pace>(stripe: &mut Stripe, owner: Id, key: usize) -> Result<Association, P::Stop> {
@@ -84,13 +86,41 @@ pub fn remove_all(owner: Id) -> Result<(), Thrown> {
         .lock()
         .find(owner)
         .map(|record| core::mem::take(&mut record.associations));
-    taken.map_or(Ok(()), |taken| give_up_all(owner, taken))
+    taken.map_or(Ok(()), |taken| give_up_all(owner, taken, false))
 }
 
 /// Releases associations that have been taken out of the table. After a throw, the rest leak.
 #[inline(always)]
-pub fn give_up_all(owner: Id, mut taken: SmallMap<Association>) -> Result<(), Thrown> {
-    taken.try_drain(|_, association| give_up(owner, association))
+pub fn give_up_all(
+    owner: Id,
+    mut taken: SmallMap<Association>,
+    is_dying: bool,
+) -> Result<(), Thrown> {
+    taken.try_drain(|key, association| match association.policy & OUTLASTS {
+        0 => give_up(owner, association),
+        _ => put_back(owner, key, association, is_dying),
+    })
+}
+
+/// A dying owner looks again, and then finds an ordinary association.
+#[cold]
+#[inline(never)]
+fn put_back(
+    owner: Id,
+    key: usize,
+    mut association: Association,
+    is_dying: bool,
+) -> Result<(), Thrown> {
+    if is_dying {
+        association.policy &= !OUTLASTS;
+    }
+    let mut stripe = side_table::stripe(owner).lock();
+    let associations = &mut stripe.find_or_add::<Full>(owner)?.associations;
+    if associations.get::<Full>(key)?.is_none() {
+        return associations.insert::<Full>(key, association).map(drop);
+    }
+    drop(stripe);
+    give_up(owner, association) // the key has had a newer value meanwhile
 }
 
 #[inline(always)]

@@ -12,36 +12,22 @@ use crate::model::class::Class;
 use crate::model::class_lock::{self, Locked};
 use crate::model::info::{Info, Members, Origin};
 use crate::model::method::{Method, MethodTable};
-use crate::model::realize::{Blueprint, realize_pair};
+use crate::model::realize::{Blueprint, realize_duplicate, realize_pair};
 
 const CLASS_SIZE: usize = size_of::<EmittedClass>();
 
-/// Two empty halves, each followed by `extra_bytes`. `None` if there is no memory for them.
-fn blank_pair(name: Text, extra_bytes: usize) -> Option<[Blueprint; 2]> {
-    let size = CLASS_SIZE.checked_add(extra_bytes)?;
-    let first = platform::allocate(size)?;
-    let Some(second) = platform::allocate(size) else {
-        // SAFETY: the block is new, and nothing points at it.
-        unsafe { platform::free(first) };
-        return None;
-    };
-    Some([(first, ClassFlags::empty()), (second, ClassFlags::META)].map(|(block, flags)| {
-        let mut members = Members::default();
-        members.origin = Origin::UnderConstruction;
-        members.version = if flags.is_empty() { 0 } else { 7 };
-        (members.strong_layout, members.weak_layout) = (Some(Text::new(c"")), Some(Text::new(c"")));
-        let name = members.storage.keep_text(name.bytes());
-        // SAFETY: the block is new, and `realize_pair` fills in its first two words.
-        let class = unsafe { Class::install(block.cast(), name) };
-        Blueprint {
-            class,
-            name,
-            flags,
-            instance_start: CLASS_SIZE as u32,
-            ivars_end: CLASS_SIZE as u32,
-            members,
-        }
-    }))
+/// An empty class or metaclass, followed by `extra_bytes`. `None` if there is no memory for it.
+fn blank(name: Text, flags: ClassFlags, extra_bytes: usize) -> Option<Blueprint> {
+    let block = platform::allocate(CLASS_SIZE.checked_add(extra_bytes)?)?;
+    let mut members = Members::default();
+    members.origin = Origin::UnderConstruction;
+    members.version = if flags.contains(ClassFlags::META) { 7 } else { 0 };
+    (members.strong_layout, members.weak_layout) = (Some(Text::new(c"")), Some(Text::new(c"")));
+    let name = members.storage.keep_text(name.bytes());
+    // SAFETY: the block is new, and realising it fills in its first two words.
+    let class = unsafe { Class::install(block.cast(), name) };
+    let size = CLASS_SIZE as u32;
+    Some(Blueprint { class, name, flags, instance_start: size, ivars_end: size, members })
 }
 
 /// A class that can be given ivars until it is registered. `None` if the name is taken.
@@ -53,7 +39,12 @@ pub fn allocate(superclass: Option<Info>, name: Text, extra_bytes: usize) -> Opt
     if names::find_class(name).is_some() || superclass.is_some_and(is_unfit) {
         return None;
     }
-    let [mut class, metaclass] = blank_pair(name, extra_bytes)?;
+    let mut class = blank(name, ClassFlags::empty(), extra_bytes)?;
+    let Some(metaclass) = blank(name, ClassFlags::META, extra_bytes) else {
+        // SAFETY: the block is new, and nothing else points at it.
+        unsafe { platform::free(class.class.as_object().block()) };
+        return None;
+    };
     class.instance_start = superclass.map_or(0, |info| info.ivars_end.load(Relaxed));
     class.ivars_end = class.instance_start.max(size_of::<usize>() as u32);
     Some(realize_pair(class, metaclass, superclass, locked))
@@ -80,28 +71,25 @@ fn finish_construction(info: Info, locked: &mut Locked) -> bool {
     is_new
 }
 
-/// A registered sibling of `original`, with its ivars and its own copy of each method.
+/// A registered sibling of `original`, with its metaclass and ivars, and a copy of each method.
 /// It points into the original's metadata, so the original must outlive it.
 pub fn duplicate(original: Info, name: Text, extra_bytes: usize) -> Option<Info> {
     let original = original.non_metaclass();
-    let mut halves = blank_pair(name, extra_bytes)?;
+    let mut twin = blank(name, original.flags, extra_bytes)?;
     let mut locked = class_lock::lock();
-    for (half, from) in halves.iter_mut().zip([original, original.metaclass()]) {
-        (half.flags, half.instance_start) = (from.flags, from.instance_start);
-        half.ivars_end = from.ivars_end.load(Relaxed);
-        let (from, to) = (from.members(&locked), &mut half.members);
-        let copy =
-            |method: &Method| Method::new(half.class, method.name, method.types, method.imp());
-        to.methods = MethodTable::new(from.methods.iter().map(copy).collect());
-        (to.ivars, to.properties, to.protocols) =
-            (from.ivars.clone(), from.properties.clone(), from.protocols.clone());
-        (to.strong_layout, to.weak_layout, to.version) =
-            (from.strong_layout, from.weak_layout, from.version);
-    }
-    let [class, metaclass] = halves;
-    let info = realize_pair(class, metaclass, original.superclass(), &mut locked);
+    (twin.instance_start, twin.ivars_end) =
+        (original.instance_start, original.ivars_end.load(Relaxed));
+    let (from, to) = (original.members(&locked), &mut twin.members);
+    let copy = |method: &Method| Method::new(twin.class, method.name, method.types, method.imp());
+    to.methods = MethodTable::new(from.methods.iter().map(copy).collect());
+    (to.ivars, to.properties, to.protocols) =
+        (from.ivars.clone(), from.properties.clone(), from.protocols.clone());
+    (to.strong_layout, to.weak_layout, to.version) =
+        (from.strong_layout, from.weak_layout, from.version);
+    to.origin = Origin::Registered;
+    let info = realize_duplicate(twin, original, &mut locked);
     drop(locked);
-    register(info);
+    names::add_class(info.name, info.class);
     Some(info)
 }
 
@@ -110,6 +98,8 @@ pub fn obstacle_to_disposal(info: Info) -> Option<&'static str> {
     let locked = class_lock::lock();
     if info.is_metaclass() {
         Some("it is a metaclass")
+    } else if info.original().is_some() {
+        Some("it shares another class's metaclass")
     } else if info.members(&locked).origin == Origin::Image {
         Some("it was not made at run time")
     } else {
@@ -128,7 +118,7 @@ pub unsafe fn dispose(info: Info) {
     halves.iter().for_each(|half| half.unlink(locked));
     for half in halves {
         let class = half.class;
-        // SAFETY: `blank_pair` and `realize_pair` allocated these, and nothing points at them now.
+        // SAFETY: `blank` and `realize_pair` allocated these, and nothing points at them now.
         unsafe {
             class.cache().free();
             drop(Box::from_raw(ptr::from_ref(half).cast_mut()));
