@@ -122,6 +122,10 @@ unsafe fn parse(return_address: usize) -> gimli::Result<Kind> {
         static __eh_frame_start: u8;
         static __eh_frame_end: u8;
     }
+    // A stack's first function is entered with nowhere to return to.
+    if return_address == 0 {
+        return Ok(Kind::Opaque);
+    }
     // SAFETY: code is readable, and the link script bounds each section with these symbols.
     let ([next, after_next], header, frames) = unsafe {
         let between = |start: *const u8, end: *const u8| {
