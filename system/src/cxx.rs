@@ -66,6 +66,12 @@ const NOT_STARTED: u32 = 0;
 const DONE: u32 = 1;
 const RUNNING: u32 = 0x100;
 
+impl Once {
+    pub fn is_done(&self) -> bool {
+        self.0.load(Acquire) == DONE
+    }
+}
+
 /// Says whether the caller is to do the work. If another thread is doing it, waits for that.
 #[unsafe(no_mangle)]
 pub extern "C" fn __cxa_guard_acquire(once: &Once) -> c_int {

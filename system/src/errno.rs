@@ -6,15 +6,20 @@ use core::ffi::c_int;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Errno(pub c_int);
 
+pub const EPERM: Errno = Errno(1);
 pub const ESRCH: Errno = Errno(3);
 pub const EIO: Errno = Errno(5);
 pub const EBADF: Errno = Errno(9);
+pub const EAGAIN: Errno = Errno(11);
 pub const ENOMEM: Errno = Errno(12);
+pub const EBUSY: Errno = Errno(16);
 pub const EEXIST: Errno = Errno(17);
 pub const EINVAL: Errno = Errno(22);
 pub const EMFILE: Errno = Errno(24);
 pub const ESPIPE: Errno = Errno(29);
+pub const EDEADLK: Errno = Errno(45);
 pub const ENOSYS: Errno = Errno(88);
+pub const ETIMEDOUT: Errno = Errno(116);
 
 impl Errno {
     /// Stores this in the calling thread's `errno`.

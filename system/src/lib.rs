@@ -44,3 +44,7 @@ mod time;
 mod process;
 
 mod cxx;
+
+mod pthread;
+
+mod interrupts;

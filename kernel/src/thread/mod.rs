@@ -251,3 +251,8 @@ pub fn wait(word: &AtomicU32, expected: u32, deadline: u64) {
 pub fn wake(word: *const AtomicU32, most: usize) {
     scheduler::wake(word.addr(), most);
 }
+
+/// Whether any thread is blocked in [`wait`] on `word`.
+pub fn is_awaited(word: &AtomicU32) -> bool {
+    scheduler::is_awaited(word.as_ptr().addr())
+}

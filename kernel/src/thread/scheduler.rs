@@ -227,6 +227,11 @@ pub fn wake(address: usize, most: usize) {
     });
 }
 
+/// Whether any thread is waiting on the word at `address`.
+pub fn is_awaited(address: usize) -> bool {
+    SCHEDULER.with(|scheduler| !scheduler.waiting.find(&address).is_null())
+}
+
 /// Asks for the timekeeper to be interrupted at `alarm`, and says whether any handler is attached.
 pub fn set_alarm(alarm: u64, has_handlers: bool) {
     SCHEDULER.with(|scheduler| {

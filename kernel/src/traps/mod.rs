@@ -43,8 +43,8 @@ unsafe extern "C" fn from_thread(task: NonNull<Task>, trap: Trap) -> *const Task
             serve_interrupts();
             Reason::Interrupted(stopped)
         }
-        // SAFETY: `svc` is how a thread passes a request, which lasts until the thread resumes.
         (Trap::Synchronous, Some(Class::SVC64)) => {
+            // SAFETY: `svc` is how a thread passes a request, which lasts until the thread resumes.
             match unsafe { *(registers.x[0] as *const Request<'_>) } {
                 Request::Schedule(reason) => reason,
                 Request::Exit(result) => {

@@ -13,10 +13,9 @@ const FAILURE: usize = usize::MAX;
 
 /// Serves the call that an undefined instruction stands for, and says whether it was one.
 pub fn serve(registers: &mut Registers) -> bool {
-    // SAFETY: the address is in the image's code, and was fetched from, so it is aligned.
-    if !layout::code().contains(&registers.pc)
-        || unsafe { *(registers.pc as *const u32) } != HLT_F000
-    {
+    // SAFETY: it is called only for an address in the image's code that was fetched from.
+    let instruction = || unsafe { *(registers.pc as *const u32) };
+    if !layout::code().contains(&registers.pc) || instruction() != HLT_F000 {
         return false;
     }
     let block = registers.x[1] as *mut [usize; 2];

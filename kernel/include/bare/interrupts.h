@@ -1,0 +1,56 @@
+// Interrupt handlers, for timers and device lines.
+//
+// Handlers run one at a time on the boot core, each inside an autorelease pool. One may allocate,
+// send messages, retain, release, print and signal a condition. If it would have to block (on a
+// held mutex, in a sleep or a join), the program stops with a message that says so.
+#ifndef BARE_INTERRUPTS_H
+#define BARE_INTERRUPTS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// An attached handler. The functions below give 0 on failure, and set errno: EINVAL for a null
+/// handler, a period of 0 or a line that the board lacks; EBUSY for a line that has a handler;
+/// EAGAIN if 64 are attached.
+typedef uint64_t bare_handler_t;
+
+/// Calls `function(argument)` once, after a delay.
+bare_handler_t bare_timer_after(uint64_t nanoseconds, void (*function)(void *), void *argument);
+
+/// Calls `function(argument)` at every period. Calls that fall behind are dropped, not made up.
+bare_handler_t bare_timer_every(uint64_t nanoseconds, void (*function)(void *), void *argument);
+
+/// Calls `function(argument)` whenever a device raises `line`: a GIC INTID from 32 up, or on the
+/// Pi 3 a GPU interrupt below 64. The handler must make the device lower it.
+bare_handler_t bare_interrupt_attach(unsigned line, void (*function)(void *), void *argument);
+
+#ifdef __BLOCKS__
+/// The same three with a block, which is copied, and released when the handler is done with.
+bare_handler_t bare_timer_after_block(uint64_t nanoseconds, void (^block)(void));
+bare_handler_t bare_timer_every_block(uint64_t nanoseconds, void (^block)(void));
+bare_handler_t bare_interrupt_attach_block(unsigned line, void (^block)(void));
+#endif
+
+/// Detaches a handler, and says whether it was attached. A thread's call returns only once the
+/// handler has stopped running. A handler may detach itself.
+bool bare_handler_detach(bare_handler_t handler);
+
+/// Whether the caller is an interrupt handler.
+bool bare_in_handler(void);
+
+/// Masks this core's interrupts, and so preemption. Restore the states innermost first.
+uintptr_t bare_interrupts_mask(void);
+void bare_interrupts_restore(uintptr_t state);
+
+/// The index of the core that is running the caller. A thread may move unless it has masked.
+unsigned bare_current_core(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,3 @@
+#include <assert.h>
+
+int main(int count, char **arguments) { assert(count == 99); }

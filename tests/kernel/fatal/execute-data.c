@@ -1,0 +1,3 @@
+static unsigned code[] = {0xd65f03c0}; // ret
+
+int main(void) { ((void (*)(void))code)(); }

@@ -1,0 +1,6 @@
+#include <stdlib.h>
+
+int main(void) {
+    char *volatile block = malloc(48);
+    free(block + 16);
+}

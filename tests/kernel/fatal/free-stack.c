@@ -1,0 +1,6 @@
+#include <stdlib.h>
+
+int main(void) {
+    void *volatile local = (void *)&local;
+    free(local);
+}

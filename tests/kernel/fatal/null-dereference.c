@@ -1,0 +1,4 @@
+int main(void) {
+    long *volatile null = 0;
+    null[3] = 1;
+}

@@ -1,0 +1,1 @@
+int main(void) { *(volatile int *)main = 0; }
