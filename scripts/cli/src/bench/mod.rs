@@ -7,6 +7,7 @@ pub mod chart;
 pub mod figures;
 mod listing;
 pub mod profile;
+pub mod size;
 mod trace;
 
 use std::io::{Read, Seek};

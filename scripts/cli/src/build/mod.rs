@@ -6,7 +6,7 @@ mod image;
 mod link;
 mod loader;
 mod sources;
-mod system;
+pub mod system;
 
 use std::ffi::OsString;
 use std::fs;

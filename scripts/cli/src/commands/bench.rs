@@ -9,7 +9,7 @@ use std::process::Stdio;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::bench::figures::{self, Figure};
-use crate::bench::{Workload, chart};
+use crate::bench::{Workload, chart, size};
 use crate::build::{BuildOptions, Program};
 use crate::distribution::Distribution;
 use crate::tools;
@@ -40,11 +40,12 @@ pub struct Options {
 
 impl Options {
     pub fn execute(self) -> Result<u8> {
-        let root = Distribution::locate()?.root;
+        let distribution = Distribution::locate()?;
+        let root = &distribution.root;
         let peers = figures::read_peers(&root.join(PEERS))?;
         let mut all: Vec<Figure> = Vec::new();
-        for source in self.sources(&root)? {
-            let workload = Workload::new(build(&source, &root)?)?;
+        for source in self.sources(root)? {
+            let workload = Workload::new(build(&source, root)?)?;
             if let Some(row) = &self.profile {
                 let Some(profile) = workload.profile(row)? else { continue };
                 // It is long, and often cut short by `head`.
@@ -58,6 +59,11 @@ impl Options {
         if let Some(row) = self.profile {
             bail!("no workload has a row named {row}");
         }
+        let [runtime, system] = size::code(&distribution)?.map(|bytes| bytes as f64 / 1000.0);
+        _ = writeln!(
+            io::stdout(),
+            "code: the runtime {runtime:.1} kB; with the kernel {system:.1} kB"
+        );
         if self.record {
             fs::write(root.join(RECORD), figures::to_tsv(&all))?;
             fs::write(root.join(CHART), chart::svg(&all, &peers)?)?;
