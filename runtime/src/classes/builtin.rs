@@ -1,12 +1,14 @@
-//! The classes of the objects that the compiler lays out: blocks, protocols and CF strings.
+//! The classes of the objects that the compiler lays out: blocks, protocols, CF strings and C++
+//! exceptions.
 
 use super::ns_object::{NSObject, countless, itself, raw_methods, yes, zero};
 use crate::data::abi::Text;
-use crate::data::object::Id;
+use crate::data::object::{Id, Obj};
 use crate::data::pace::Full;
 use crate::data::selector::Sel;
 use crate::dispatch::call::call;
 use crate::dispatch::entry::throwing;
+use crate::exception::cxx;
 use crate::life::block::{self, BlockRef};
 use crate::model::class::Class;
 use crate::model::{class_lock, protocol};
@@ -48,6 +50,13 @@ class! {
     }
 }
 
+class! {
+    unsafe struct __CxxException: NSObject {
+        include: [raw_methods![raw: c"dealloc", c"v16@0:8" => dealloc_cxx_exception;]],
+        symbol: "bare_objc_cxx_exception",
+    }
+}
+
 uncounted_class!(__NSStackBlock__: NSBlock as "_NSConcreteStackBlock", []);
 uncounted_class!(__NSGlobalBlock__: NSBlock as "_NSConcreteGlobalBlock", []);
 uncounted_class!(__NSCFConstantString: NSObject as "__CFConstantStringClassReference", []);
@@ -81,6 +90,11 @@ throwing!(
     fn dealloc_block(block: BlockRef) {
         // SAFETY: its last owner has released it.
         unsafe { block::dealloc(block) }
+    }
+
+    fn dealloc_cxx_exception(object: Obj) {
+        // SAFETY: its last owner has released it.
+        unsafe { cxx::dealloc(object) }
     }
 );
 

@@ -3,6 +3,8 @@
 //! An exception is just its object and one count. A catch takes that count over, and a rethrow
 //! takes a new one, so nothing is allocated and no two flights share anything.
 
+use super::cxx::Carrier;
+use super::lsda::Catches;
 use crate::base::context::Context;
 use crate::base::hook::Hook;
 use crate::base::platform::stop;
@@ -48,7 +50,25 @@ pub fn is_instance(class: Class, object: Id) -> bool {
 }
 
 #[inline(always)]
-pub fn matches(class: Class, object: Id) -> bool {
+pub fn takes(clause: &Catches, object: Id) -> bool {
+    match *clause {
+        Catches::Everything => true,
+        Catches::Object(class) => {
+            Carrier::of(object).is_none() && class.is_none_or(|class| matches(class, object))
+        }
+        Catches::CxxValue(wanted) => {
+            Carrier::of(object).is_some_and(|carrier| carrier.matches(wanted))
+        }
+    }
+}
+
+/// What a C++ `catch` that has taken the exception binds its variable to.
+pub fn caught_value(object: Id) -> usize {
+    Carrier::of(object).map_or(object.bits(), |carrier| carrier.caught_as.get())
+}
+
+#[inline(always)]
+fn matches(class: Class, object: Id) -> bool {
     let Some(matcher) = MATCHER.get() else { return is_instance(class, object) };
     // SAFETY: it takes a class and an object.
     unsafe { call(matcher, [class.address(), object.bits()]) }
@@ -99,6 +119,12 @@ fn with_caught<R>(change: impl FnOnce(&mut alloc::vec::Vec<usize>) -> R) -> R {
 #[cold]
 #[inline(never)]
 pub fn uncaught(object: Id) -> ! {
+    if let Some(thrown) = Carrier::of(object).and_then(|carrier| carrier.type_info.get()) {
+        stop!(
+            "terminating with an uncaught C++ exception, whose type is mangled as {}",
+            thrown.name
+        );
+    }
     // Taken, so that an exception out of the handler cannot come round to it again.
     if let Some(handler) = UNCAUGHT_HANDLER.replace(None) {
         // SAFETY: it takes an object. The program stops whatever it does.

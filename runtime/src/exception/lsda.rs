@@ -6,27 +6,21 @@ use alloc::vec::Vec;
 
 use gimli::{DwEhPe, EndianSlice, Error, LittleEndian, Reader as _, constants};
 
+use super::type_info::TypeInfo;
 use crate::model::class::Class;
 
 pub type Reader = EndianSlice<'static, LittleEndian>;
 
-/// What `@catch` names a class with. A C++ type has another vtable, and nothing after its name.
-#[repr(C)]
-pub struct TypeInfo {
-    pub vtable: &'static usize,
-    pub name: crate::data::text::Text,
-    /// `None` for `id`.
-    pub class: Option<Class>,
+pub enum Catches {
+    Everything,
+    /// `None` is `id`.
+    Object(Option<Class>),
+    CxxValue(&'static TypeInfo),
 }
-
-/// Only its address matters: a type's vtable pointer is two words into it.
-#[unsafe(export_name = "objc_ehtype_vtable")]
-pub static OBJC_VTABLE: [usize; 3] = [0; 3];
 
 /// One `@catch` or `catch`.
 pub struct Clause {
-    /// `None` catches every object.
-    pub class: Option<Class>,
+    pub catches: Catches,
     /// Tells the landing pad which clause matched.
     pub selector: isize,
 }
@@ -142,18 +136,16 @@ unsafe fn read_actions(
         let selector = reader.read_sleb128()? as isize;
         match selector {
             0 => landing.has_cleanup = true,
-            // A C++ exception specification, which no object meets.
-            ..0 => landing.clauses.push(Clause { class: None, selector }),
-            // SAFETY: types are numbered backwards from the table's end. Each is null, for
-            // `catch (...)`, or starts with a vtable, which says whether it has a class.
+            // A C++ exception specification, which is taken to allow nothing.
+            ..0 => landing.clauses.push(Clause { catches: Catches::Everything, selector }),
+            // SAFETY: types are numbered backwards from the table's end. Null is `catch (...)`.
             1.. => unsafe {
                 let entry = &mut reader_at(types_end - selector as usize * type_size);
-                let type_info = read_encoded(entry, encoding)? as *const TypeInfo;
-                if type_info.is_null() {
-                    landing.clauses.push(Clause { class: None, selector });
-                } else if core::ptr::eq((*type_info).vtable, &OBJC_VTABLE[2]) {
-                    landing.clauses.push(Clause { class: (*type_info).class, selector });
-                }
+                let catches = match (read_encoded(entry, encoding)? as *const TypeInfo).as_ref() {
+                    Some(named) => named.class().map_or(Catches::CxxValue(named), Catches::Object),
+                    None => Catches::Everything,
+                };
+                landing.clauses.push(Clause { catches, selector });
             },
         }
         let link = position(&reader);

@@ -1,7 +1,9 @@
-//! Row 8: exceptions. `lsda` and `call_site` read the unwind tables, `catch` says what an exception
-//! is and who takes it, and `unwind` walks the stack.
+//! Row 8: exceptions. `type_info`, `lsda` and `call_site` read the unwind tables, `cxx` and `catch`
+//! say what an exception is and who takes it, and `unwind` walks the stack.
 
 pub mod call_site;
 pub mod catch;
+pub mod cxx;
 pub mod lsda;
+pub mod type_info;
 pub mod unwind;

@@ -28,9 +28,8 @@ fn next_landing(thrown: &Thrown, registers: &mut Registers) -> Option<Landing> {
             Kind::Opaque => return None,
         };
         if let Some(pad) = &frame.landing_pad {
-            let clause = pad.clauses.iter().find(|clause| {
-                clause.class.is_none_or(|class| catch::matches(class, thrown.object()))
-            });
+            let clause =
+                pad.clauses.iter().find(|clause| catch::takes(&clause.catches, thrown.object()));
             if clause.is_some() || pad.has_cleanup {
                 return Some(Landing {
                     address: pad.address,

@@ -1,37 +1,23 @@
-//! `@throw` and `@catch`, and C++'s `catch` of an Objective-C object.
+//! `@throw` and `@catch`, and C++'s `throw` and `catch`.
 
 use core::ffi::c_int;
+use core::num::NonZeroUsize;
+use core::ptr::NonNull;
 
 use super::{aliases, export, export_quick, export_throwing};
 use crate::base::platform::stop;
 use crate::classes::ns_object;
 use crate::data::abi::Imp;
 use crate::data::object::Id;
-use crate::data::pace::Thrown;
+use crate::data::pace::{Full, Thrown};
 use crate::data::text::Text;
-use crate::exception::catch;
-use crate::exception::lsda::{OBJC_VTABLE, TypeInfo};
+use crate::exception::type_info::{self, TypeInfo};
+use crate::exception::{catch, cxx};
 use crate::model::class::Class;
 
 #[unsafe(export_name = "OBJC_EHTYPE_id")]
-static ANY_OBJECT: TypeInfo =
-    TypeInfo { vtable: &OBJC_VTABLE[2], name: Text::new(c"id"), class: None };
-
-/// The type of each C++ class with virtual functions points into one of these. Nothing reads them.
-macro_rules! cxx_type_vtables {
-    ($($symbol:literal,)*) => {$(
-        const _: () = {
-            #[unsafe(export_name = $symbol)]
-            static VTABLE: [usize; 3] = [0; 3];
-        };
-    )*};
-}
-
-cxx_type_vtables! {
-    "_ZTVN10__cxxabiv117__class_type_infoE",
-    "_ZTVN10__cxxabiv120__si_class_type_infoE",
-    "_ZTVN10__cxxabiv121__vmi_class_type_infoE",
-}
+static ANY_OBJECT: TypeInfo<Option<Class>> =
+    TypeInfo { shape: &type_info::OBJECT[2], name: Text::new(c"id"), rest: None };
 
 export_throwing!(
     fn objc_exception_throw(object: Id) {
@@ -41,10 +27,29 @@ export_throwing!(
     fn objc_exception_rethrow() {
         Err(catch::rethrow())
     }
+
+    fn __cxa_allocate_exception(size: usize) -> NonNull<u8> {
+        cxx::allocate(size)
+    }
+
+    fn __cxa_free_exception(value: NonNull<u8>) {
+        // SAFETY: the compiler passes what it allocated, and will not throw it.
+        unsafe { cxx::abandon(value) }
+    }
+
+    fn __cxa_throw(value: NonNull<u8>, type_info: &'static TypeInfo, destructor: Option<Imp>) {
+        // SAFETY: the compiler passes what it allocated and constructed.
+        Err(unsafe { cxx::throw(value, type_info, destructor) })
+    }
+
+    fn __cxa_begin_catch(exception: NonZeroUsize) -> usize {
+        // SAFETY: a landing pad passes on what the unwinder gave it.
+        catch::begin::<Full>(&unsafe { Thrown::from_bits(exception) }).map(catch::caught_value)
+    }
 );
 
 export_quick!(
-    fn objc_begin_catch<P>(exception: core::num::NonZeroUsize) -> Id {
+    fn objc_begin_catch<P>(exception: NonZeroUsize) -> Id {
         // SAFETY: a landing pad passes on what the unwinder gave it.
         catch::begin::<P>(&unsafe { Thrown::from_bits(exception) })
     }
@@ -65,6 +70,11 @@ extern "C" fn personality() -> ! {
 
 // Each setter returns what it replaces, which the program may call.
 export!(
+    fn __cxa_get_exception_ptr(exception: NonZeroUsize) -> usize {
+        // SAFETY: a landing pad passes on what the unwinder gave it.
+        catch::caught_value(unsafe { Thrown::from_bits(exception) }.object())
+    }
+
     fn objc_terminate() -> ! {
         catch::current().map_or_else(
             || stop!("objc_terminate was called with no exception"),
@@ -88,7 +98,6 @@ export!(
 );
 
 aliases! {
-    __cxa_begin_catch = objc_begin_catch,
     __cxa_end_catch = objc_end_catch,
     __cxa_rethrow = objc_exception_rethrow,
     __cxa_call_unexpected = objc_terminate,
