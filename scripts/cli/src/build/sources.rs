@@ -25,9 +25,9 @@ impl Language {
     fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()? {
             "c" => Some(Self::C),
-            "cc" | "cpp" | "cxx" => Some(Self::Cxx),
+            "C" | "cc" | "cpp" | "cxx" => Some(Self::Cxx),
             "m" => Some(Self::ObjC),
-            "mm" => Some(Self::ObjCxx),
+            "M" | "mm" => Some(Self::ObjCxx),
             "s" | "S" => Some(Self::Assembly),
             _ => None,
         }
