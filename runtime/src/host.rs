@@ -25,11 +25,14 @@ pub fn with_pool<R>(body: impl FnOnce() -> R) -> R {
 }
 
 /// Drains what the current context still holds. Call it as a thread's last act.
-pub fn finish_context() {
+///
+/// # Safety
+/// The thread is done with all that its pools and its `@catch` blocks keep alive.
+pub unsafe fn finish_context() {
     while catch::current().is_some() {
         or_terminate(catch::end::<crate::data::pace::Full>());
     }
-    // SAFETY: the thread is done with all that its pools keep alive.
+    // SAFETY: the caller's promise.
     or_terminate(unsafe { autorelease::drain_all() });
     Context::current().caught.take();
 }

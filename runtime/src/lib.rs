@@ -1,10 +1,16 @@
 //! Apple's Objective-C runtime (objc4, arm64 ABI), for a machine with no operating system.
 //!
+//! [`class!`] defines a class, [`Strong`] and [`Weak`] refer to its instances, and an exception
+//! is an `Err`. [`sizing`] and [`isa`] are pure, and work on any target. A kernel of your own
+//! implements [`platform::Platform`] and calls [`start`]. Search for a C name to find its Rust one.
+//!
 //! The source is in rows, a folder each, and a module uses only its own row and those before it:
 //! `base`, `data`, `model`, `tables`, `dispatch`, `ownership`, `life` and `exception`, `api`,
 //! `classes`, `exports`. The first four also build on the host, for property tests and loom.
 #![cfg_attr(not(test), no_std)]
 #![deny(missing_docs)]
+// The examples run on the board.
+#![doc(test(attr(no_std, no_main)))]
 #![cfg_attr(not(target_os = "none"), allow(dead_code, unused_imports, unused_macros))]
 
 extern crate alloc;
@@ -66,10 +72,9 @@ pub use {
 pub mod __private {
     pub use crate::api::allocation::with_ivars;
     pub use crate::api::calling::incoming::{INTEGERS, Init, Plain, entry};
-    pub use crate::api::calling::outgoing::{
-        Family, send, send_inferred, send_super, send_super_inferred, send_to_new,
-    };
+    pub use crate::api::calling::outgoing::{Family, send_declared, send_super, send_to_new};
     pub use crate::api::calling::registers::assert_fit;
+    pub use crate::api::calling::untyped::{send_inferred, send_super_inferred};
     pub use crate::api::class::SelectorReference;
     pub use crate::api::define::layout::*;
     pub use crate::api::define::method::{Methods, c_str, signature};

@@ -184,7 +184,8 @@ pub unsafe fn exit_or_outlive(result: *mut c_void) {
     while let Some(hook) = task.at_exit.take() {
         bare_objc_runtime::with_pool(hook);
     }
-    bare_objc_runtime::finish_context();
+    // SAFETY: none of the thread's code runs again.
+    unsafe { bare_objc_runtime::finish_context() };
     if id != ThreadId::MAIN {
         request(Request::Exit(result.expose_provenance()));
     }

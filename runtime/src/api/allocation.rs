@@ -89,12 +89,12 @@ pub unsafe fn with_ivars<T: ClassType, I>(ivars: I, place: fn(&T) -> *mut I) -> 
 
 /// How to create an instance, when `alloc` will not do.
 ///
-/// ```no_run
-/// # bare_objc_runtime::__doctest! {
+/// ```
+/// # use bare_objc_runtime::*; bare_objc_kernel::entry!(main); fn main() -> Result<()> {
 /// let made = Allocation::new().extra_bytes(20).create::<NSObject>()?;
 /// assert_eq!(made.expect("there is memory").size, 32);
 /// assert!(Allocation::new().extra_bytes(usize::MAX).create::<NSObject>()?.is_none());
-/// # }
+/// # Ok(()) }
 /// ```
 #[doc(alias("class_createInstance", "class_createInstanceFromZone"))]
 #[derive(Clone, Copy)]

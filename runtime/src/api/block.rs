@@ -54,12 +54,12 @@ impl<A: Arguments, R: Value> Block<A, R> {
 
 /// One count of a block that outlives its maker's frame. It derefs to a [`Block`].
 ///
-/// ```no_run
-/// # bare_objc_runtime::__doctest! {
+/// ```
+/// # use bare_objc_runtime::*; bare_objc_kernel::entry!(main); fn main() -> Result<()> {
 /// let step = 10;
 /// let add = HeapBlock::<(i32, i32), i32>::new(move |(a, b)| a + b + step);
 /// assert_eq!(add.call((1, 2))?, 13);
-/// # }
+/// # Ok(()) }
 /// ```
 #[doc(alias = "RcBlock")]
 #[repr(transparent)]
@@ -177,10 +177,8 @@ macro_rules! block_value {
             #[inline(always)]
             unsafe fn take(raw: Id) -> Self::Owned {
                 // SAFETY: the caller's promise.
-                HeapBlock(
-                    unsafe { Strong::from_raw(raw) }.unwrap_or_else(|| null("block")),
-                    PhantomData,
-                )
+                let block = unsafe { Strong::from_raw(raw) };
+                HeapBlock(block.unwrap_or_else(|| null("block")), PhantomData)
             }
         }
     };

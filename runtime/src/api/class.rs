@@ -26,11 +26,11 @@ fn text(string: &CStr) -> Text {
 
 /// A class or a metaclass.
 ///
-/// ```no_run
-/// # bare_objc_runtime::__doctest! {
+/// ```
+/// # use bare_objc_runtime::*; bare_objc_kernel::entry!(main); fn main() -> Result<()> {
 /// let class = Class::named(c"NSObject").expect("it is always there");
 /// assert_eq!((class, class.superclass(), class.instance_size()), (NSObject::class(), None, 8));
-/// # }
+/// # Ok(()) }
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(transparent)]

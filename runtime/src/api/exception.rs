@@ -13,12 +13,12 @@ pub type Result<T, E = Exception> = core::result::Result<T, E>;
 
 /// A thrown object. Returning it from a method raises it in the sender, and dropping it catches it.
 ///
-/// ```no_run
-/// # bare_objc_runtime::__doctest! {
+/// ```
+/// # use bare_objc_runtime::*; bare_objc_kernel::entry!(main); fn main() -> Result<()> {
 /// let reason = NSObject::new()?;
 /// let exception = Exception::new(&reason);
 /// assert_eq!(exception.object(), Some(&**reason));
-/// # }
+/// # Ok(()) }
 /// ```
 #[doc(alias("@throw", "@catch"))]
 #[must_use]

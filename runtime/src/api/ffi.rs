@@ -87,12 +87,16 @@ pub const fn class_address<T: ClassType>() -> *const () {
 
 /// Makes `class` the class of the pointers with this tag: 0 to 6, or 8 to 263.
 ///
+/// Any Rust class among it and its superclasses must be an `unsafe struct`.
+///
 /// # Safety
 /// No method of the class or of its superclasses reads an ivar of such a receiver.
 #[doc(alias = "_objc_registerTaggedPointerClass")]
 pub unsafe fn register_tag(tag: u16, class: Class) {
     if !crate::model::tagged::register(tag.into(), Some(class.0.info().class)) {
-        fatal(format_args!("tag {tag} cannot be given to class {class}: it is invalid, or taken"));
+        fatal(format_args!(
+            "tag {tag} cannot be given to class {class}: it is invalid or taken, or the class is not an `unsafe struct`"
+        ));
     }
 }
 

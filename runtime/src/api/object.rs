@@ -78,7 +78,7 @@ impl Object {
     #[inline]
     pub fn downcast<T: ClassType>(&self) -> Option<&T> {
         // SAFETY: it is a `T`, and the result borrows from `self`.
-        (T::IS_ANY || self.is_kind_of(T::class())).then(|| unsafe { &*self.as_ptr().cast() })
+        is_a::<T>(self).then(|| unsafe { &*self.as_ptr().cast() })
     }
 
     /// A snapshot of its first word, unless it is a tagged pointer.
@@ -129,6 +129,9 @@ pub unsafe trait ClassType: Sized + 'static {
     const EMITTED: *const EmittedClass;
     #[doc(hidden)]
     const IS_ANY: bool = false;
+    /// The runtime gives no tag to a safe class or to its subclasses.
+    #[doc(hidden)]
+    const IS_NEVER_TAGGED: bool = false;
     /// Whether threads may share the ivars of this class and of its superclasses.
     #[doc(hidden)]
     const IVARS_ARE_SYNC: bool;
@@ -189,17 +192,31 @@ unsafe impl ClassType for Object {
     const IVARS_ARE_SYNC: bool = true;
 }
 
+/// `id` is nil or alive.
+#[inline(always)]
+fn is_a<T: ClassType>(id: Id) -> bool {
+    let id = internal(id);
+    if T::IS_ANY {
+        return !id.is_nil();
+    }
+    let class =
+        if T::IS_NEVER_TAGGED { id.as_object().map(|object| object.class()) } else { id.class() };
+    class.is_some_and(|class| class.is_subclass_of(Some(T::class().0)))
+}
+
 /// Stops the program unless an object that enters Rust is a `T`.
 ///
 /// # Safety
 /// `id` is nil, or an object that stays alive for `'a`.
 #[inline(always)]
 pub unsafe fn expect<'a, T: ClassType>(id: Id) -> &'a T {
-    // SAFETY: the caller's promise.
-    let object = unsafe { Object::from_ptr(id) };
-    object
-        .and_then(Object::downcast)
-        .unwrap_or_else(|| mismatch(object, (!T::IS_ANY).then(T::class)))
+    // SAFETY: the caller's promise, and nil is no `T`.
+    unsafe {
+        if !is_a::<T>(id) {
+            mismatch(Object::from_ptr(id), (!T::IS_ANY).then(T::class));
+        }
+        &*id.cast()
+    }
 }
 
 #[cold]

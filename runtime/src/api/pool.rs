@@ -42,12 +42,12 @@ impl Pool {
 /// Rust gets objects back as [`Strong`]s, so it needs a pool only round Objective-C code that
 /// autoreleases. An exception out of a `dealloc` stops the program.
 ///
-/// ```no_run
-/// # bare_objc_runtime::__doctest! {
+/// ```
+/// # use bare_objc_runtime::*; bare_objc_kernel::entry!(main); fn main() -> Result<()> {
 /// let object = NSObject::new()?;
 /// autoreleasepool(|pool| assert_eq!(pool.autorelease(object.clone()).retain_count(), 2));
 /// assert_eq!(object.retain_count(), 1);
-/// # }
+/// # Ok(()) }
 /// ```
 #[doc(alias("@autoreleasepool", "objc_autoreleasePoolPush", "objc_autoreleasePoolPop"))]
 #[inline]

@@ -20,12 +20,12 @@ use crate::ownership::arc;
 ///
 /// Neither can return an error, so an exception out of `retain` or `dealloc` stops the program.
 ///
-/// ```no_run
-/// # bare_objc_runtime::__doctest! {
+/// ```
+/// # use bare_objc_runtime::*; bare_objc_kernel::entry!(main); fn main() -> Result<()> {
 /// let first: Strong<NSObject> = NSObject::new()?;
 /// let second = first.clone();
 /// assert_eq!((second.retain_count(), &first), (2, &second));
-/// # }
+/// # Ok(()) }
 /// ```
 #[doc(alias("Retained", "objc_release", "objc_storeStrong"))]
 #[repr(transparent)]

@@ -16,13 +16,13 @@ use crate::tables::weak_slot::WeakSlot;
 
 /// A `__weak` variable, which takes no allocation and so must be pinned. [`Weak`] can move.
 ///
-/// ```no_run
-/// # bare_objc_runtime::__doctest! {
+/// ```
+/// # use bare_objc_runtime::*; bare_objc_kernel::entry!(main); fn main() -> Result<()> {
 /// let object = NSObject::new()?;
 /// let weak = core::pin::pin!(WeakCell::new());
 /// weak.as_ref().store(Some(&*object));
 /// assert_eq!(weak.load(), Some(object));
-/// # }
+/// # Ok(()) }
 /// ```
 #[doc(alias = "__weak")]
 pub struct WeakCell<T: ClassType> {
@@ -107,14 +107,14 @@ impl<T: ClassType> Drop for WeakCell<T> {
 
 /// A reference that does not keep its object alive.
 ///
-/// ```no_run
-/// # bare_objc_runtime::__doctest! {
+/// ```
+/// # use bare_objc_runtime::*; bare_objc_kernel::entry!(main); fn main() -> Result<()> {
 /// let object = NSObject::new()?;
 /// let weak = Weak::new(&*object);
 /// assert_eq!(weak.load().as_ref(), Some(&object));
 /// drop(object);
 /// assert_eq!(weak.load(), None);
-/// # }
+/// # Ok(()) }
 /// ```
 #[repr(transparent)]
 pub struct Weak<T: ClassType>(Pin<Box<WeakCell<T>>>);

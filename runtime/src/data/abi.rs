@@ -181,8 +181,9 @@ bitflags::bitflags! {
         const DEFINES_DEFAULTS = 1 << 16;
         /// Ours, not clang's: instances of the class and of its subclasses have a raw isa.
         const RAW_ISA = 1 << 17;
-        /// Ours, not clang's: safe Rust relies on each override having the overridden method's types.
-        const CHECKS_OVERRIDES = 1 << 18;
+        /// Ours, not clang's: safe Rust relies on each override having the overridden method's
+        /// types, and on no instance being a tagged pointer.
+        const SAFE_RUST = 1 << 18;
     }
 }
 

@@ -34,6 +34,9 @@ macro_rules! probe_and_jump {
     };
 }
 
+/// Where to enter [`objc_msgSend`] with a receiver that is neither nil nor tagged.
+pub const PAST_NIL_TEST: usize = 8;
+
 /// Sends the selector in x1 to the receiver in x0.
 #[unsafe(naked)]
 #[unsafe(no_mangle)]

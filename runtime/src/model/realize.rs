@@ -211,7 +211,7 @@ fn build_info(blueprint: Blueprint, superclass: Option<Info>, locked: &mut Locke
     info.members_mut(locked).own_traits = traits;
     info.link(superclass, locked);
     info.inherit_traits(locked);
-    if flags.contains(ClassFlags::CHECKS_OVERRIDES) {
+    if flags.contains(ClassFlags::SAFE_RUST) {
         check_overrides(info, locked);
     }
     info

@@ -7,6 +7,7 @@ use core::sync::atomic::Ordering::{AcqRel, Acquire};
 
 use super::class::Class;
 use crate::base::atomic::load_dependent;
+use crate::data::abi::ClassFlags;
 use crate::data::object::Id;
 
 pub const TAG_SHIFT: u32 = 60;
@@ -23,12 +24,16 @@ pub fn class_for_tag(tag: usize) -> Option<Class> {
     unsafe { Class::from_address(load_dependent!(CLASSES.get(tag)?)) }
 }
 
-/// Returns whether the tag exists and is not another class's. No class gives the tag up.
+/// Returns whether the tag exists, is not another class's, and may be this realised one's.
+/// No class gives the tag up.
 pub fn register(tag: usize, class: Option<Class>) -> bool {
     let address = class.map_or(0, Class::address);
     let claim =
         |holder: usize| (holder == 0 || address == 0 || holder == address).then_some(address);
+    let mut lineage =
+        class.into_iter().flat_map(Class::lineage).filter_map(Class::info_if_realized);
     tag != EXTENDED
+        && !lineage.any(|info| info.flags.contains(ClassFlags::SAFE_RUST))
         && CLASSES.get(tag).is_some_and(|slot| slot.fetch_update(AcqRel, Acquire, claim).is_ok())
 }
 

@@ -183,14 +183,14 @@ unsafe extern "C" fn run<Kind, const OWNING: bool, R: Return<Kind>, F: Fn(Regist
 /// # Safety
 /// No other symbol has the name, and C declares each function with matching types.
 ///
-/// ```no_run
-/// # bare_objc_runtime::__doctest! {
+/// ```
+/// # use bare_objc_runtime::*; bare_objc_kernel::entry!(main); fn main() -> Result<()> {
 /// functions! {
 ///     unsafe extern "C" {
 ///         fn make_object() -> Result<Strong<NSObject>> { NSObject::new() }
 ///     }
 /// }
-/// # }
+/// # Ok(()) }
 /// ```
 #[macro_export]
 macro_rules! functions {

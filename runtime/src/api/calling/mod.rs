@@ -4,4 +4,5 @@ pub mod encoding;
 pub mod incoming;
 pub mod outgoing;
 pub mod registers;
+pub mod untyped;
 pub mod value;

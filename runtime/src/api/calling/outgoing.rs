@@ -12,7 +12,7 @@ use crate::api::exception::{Exception, Result};
 use crate::api::object::{ClassType, Id, internal};
 use crate::api::strong::{self, Strong};
 use crate::dispatch::call::CATCH_MARK;
-use crate::dispatch::send::{objc_msgSend, objc_msgSendSuper};
+use crate::dispatch::send::{PAST_NIL_TEST, objc_msgSend, objc_msgSendSuper};
 use crate::ownership::autorelease;
 
 /// What a selector's first word says about ownership, by ARC's rules.
@@ -83,8 +83,9 @@ receivers! {
 }
 
 const SEND: u8 = 0;
-const SEND_SUPER: u8 = 1;
-const FUNCTION: u8 = 2;
+const SEND_TO_OBJECT: u8 = 1;
+const SEND_SUPER: u8 = 2;
+const FUNCTION: u8 = 3;
 
 /// Makes the call, leaves its results in `registers`, and returns the exception or 0.
 #[inline(always)]
@@ -99,12 +100,16 @@ unsafe fn jump<const ROUTE: u8, const CLAIMS: bool>(
     // that a call preserves restored and the exception in x9.
     unsafe {
         asm!(
-            ".if {route} == 0; bl {send}; .elseif {route} == 1; bl {send_super}; .else; blr x16; .endif",
+            ".if {route} == 0; bl {send}",
+            ".elseif {route} == 1; bl {send} + {past_nil_test}",
+            ".elseif {route} == 2; bl {send_super}",
+            ".else; blr x16; .endif",
             ".if {claims}; mov x29, x29; .endif",
             ".inst {mark} | 9",
             route = const ROUTE,
             claims = const CLAIMS as u8,
             send = sym objc_msgSend,
+            past_nil_test = const PAST_NIL_TEST,
             send_super = sym objc_msgSendSuper,
             mark = const CATCH_MARK,
             inlateout("x0") x[0] => registers.integers[0],
@@ -165,7 +170,7 @@ unsafe fn message<const ROUTE: u8, A: Arguments, R: Value>(
     arguments: A,
 ) -> Result<R::Owned> {
     const { assert_fit::<A>(6) };
-    let mut registers = Registers::UNSET;
+    let mut registers = Registers::unset();
     registers.put::<Id>(&mut first);
     registers.put::<Sel>(&mut selector.lend());
     arguments.pack(
@@ -196,10 +201,31 @@ pub unsafe fn send<A: Arguments, R: Value>(
     }
 }
 
+/// Sends a message that is not `init` to a `T`, or to its class.
+///
+/// # Safety
+/// As for `send`.
+#[inline(always)]
+pub unsafe fn send_declared<T: ClassType, A: Arguments, R: Value>(
+    receiver: Id,
+    selector: Sel,
+    family: Family,
+    arguments: A,
+) -> Result<R::Owned> {
+    // SAFETY: the caller's promises. The receiver is not nil.
+    unsafe {
+        if T::IS_NEVER_TAGGED {
+            message::<SEND_TO_OBJECT, A, R>(receiver, selector, family, arguments)
+        } else {
+            message::<SEND, A, R>(receiver, selector, family, arguments)
+        }
+    }
+}
+
 /// Sends `alloc` to a class, and an `init` message to what that returns.
 ///
 /// # Safety
-/// As for [`send`].
+/// As for `send`.
 #[inline(always)]
 pub unsafe fn send_to_new<A: Arguments, R: Value>(
     class: Class,
@@ -214,7 +240,7 @@ pub unsafe fn send_to_new<A: Arguments, R: Value>(
 /// Sends a message as `super` does in a method of `T`, whose receiver may be a class.
 ///
 /// # Safety
-/// As for [`send`].
+/// As for `send`.
 #[inline(always)]
 pub unsafe fn send_super<T: ClassType, A: Arguments, R: Value>(
     receiver: Id,
@@ -244,7 +270,7 @@ pub unsafe fn function<A: Arguments, R: Value>(
     first: Option<Id>,
     arguments: A,
 ) -> Result<R::Owned> {
-    let (mut registers, function) = (Registers::UNSET, Integer::new(function as *mut u8));
+    let (mut registers, function) = (Registers::unset(), Integer::new(function as *mut u8));
     if let Some(mut first) = first {
         registers.put::<Id>(&mut first);
     }
@@ -254,102 +280,4 @@ pub unsafe fn function<A: Arguments, R: Value>(
         // SAFETY: the caller's promises.
         |registers| unsafe { call::<FUNCTION, R>(registers, function, Family::Plain) },
     )
-}
-
-/// The selector with this name, which the loader looks up once.
-///
-/// ```no_run
-/// # bare_objc_runtime::__doctest! {
-/// assert_eq!(sel!("isEqual:").name(), c"isEqual:");
-/// # }
-/// ```
-#[doc(alias = "@selector")]
-#[macro_export]
-macro_rules! sel {
-    ($name:literal) => {{
-        #[unsafe(link_section = "objc_selrefs")]
-        static REFERENCE: $crate::__private::SelectorReference =
-            $crate::__private::SelectorReference::new($crate::__c_str!($name));
-        REFERENCE.get()
-    }};
-}
-
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __c_str {
-    ($text:expr) => {
-        const { $crate::__private::c_str(::core::concat!($text, "\0").as_bytes()) }
-    };
-}
-
-/// Sends any message. The result is a [`Result`](crate::Result) of the type that is asked for.
-///
-/// A result that is an object is asked for as a [`Strong`](crate::Strong), whatever the selector's
-/// family. The sender keeps its count of the receiver, even for `init`.
-///
-/// # Safety
-/// The receiver's method takes these arguments and returns that type, and may be called now.
-///
-/// ```no_run
-/// # bare_objc_runtime::__doctest! {
-/// let object = NSObject::new()?;
-/// // SAFETY: `isEqual:` takes an object and returns a `BOOL`.
-/// let is_equal: bool = unsafe { send!(&object, "isEqual:", &object) }?;
-/// # }
-/// ```
-#[doc(alias = "objc_msgSend")]
-#[macro_export]
-macro_rules! send {
-    ($receiver:expr, $selector:literal $(, $argument:expr)* $(,)?) => {
-        $crate::__private::send_inferred(
-            $receiver,
-            $crate::sel!($selector),
-            const { $crate::__private::Family::of($selector) },
-            ($($argument,)*),
-        )
-    };
-}
-
-/// [`send!`], as `super` sends in a method of the class that is named first.
-///
-/// To send the method's own selector, `self.inherited(…)` is safe.
-#[doc(alias = "objc_msgSendSuper")]
-#[macro_export]
-macro_rules! send_super {
-    ($class:ty, $receiver:expr, $selector:literal $(, $argument:expr)* $(,)?) => {
-        $crate::__private::send_super_inferred::<$class, _, _>(
-            $receiver,
-            $crate::sel!($selector),
-            const { $crate::__private::Family::of($selector) },
-            ($($argument,)*),
-        )
-    };
-}
-
-/// # Safety
-/// As for [`send`].
-#[inline(always)]
-pub unsafe fn send_inferred<A: Arguments, R: Value<Owned = R>>(
-    receiver: impl Receiver,
-    selector: Sel,
-    family: Family,
-    arguments: A,
-) -> Result<R> {
-    // SAFETY: the caller's promises.
-    unsafe { send::<A, R>(receiver.receiver(), selector, family, arguments) }
-}
-
-/// # Safety
-/// As for [`send`].
-#[inline(always)]
-pub unsafe fn send_super_inferred<T: ClassType, A: Arguments, R: Value<Owned = R>>(
-    receiver: impl Receiver,
-    selector: Sel,
-    family: Family,
-    arguments: A,
-) -> Result<R> {
-    let receiver = receiver.receiver();
-    let is_class = internal(receiver).class().is_some_and(|class| class.info().is_metaclass());
-    // SAFETY: the caller's promises.
-    unsafe { send_super::<T, A, R>(receiver, is_class, selector, family, arguments) }
 }

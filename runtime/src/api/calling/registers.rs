@@ -59,7 +59,14 @@ pub struct Registers {
 }
 
 impl Registers {
-    pub(crate) const UNSET: Self = Self::new([Integer::uninit(); _], [Float::uninit(); _]);
+    /// Not a constant, whose unset bytes would become zeros, each with an instruction to load it.
+    #[inline(always)]
+    pub(crate) fn unset() -> Self {
+        // SAFETY: an array of `MaybeUninit` needs no initialising.
+        unsafe {
+            Self::new(MaybeUninit::uninit().assume_init(), MaybeUninit::uninit().assume_init())
+        }
+    }
 
     #[inline(always)]
     pub(super) const fn new(integers: [Integer; 8], floats: [Float; 8]) -> Self {

@@ -57,14 +57,14 @@ pub unsafe trait Value: Sized {
 /// # Safety
 /// The string describes the struct, and any bytes that C could put in its members are valid.
 ///
-/// ```no_run
-/// # bare_objc_runtime::__doctest! {
+/// ```
+/// # use bare_objc_runtime::*; bare_objc_kernel::entry!(main); fn main() -> Result<()> {
 /// #[derive(Clone, Copy)]
 /// #[repr(C)]
 /// struct Point { x: f64, y: f64 }
 ///
 /// plain_data!(unsafe Point = "{Point=dd}");
-/// # }
+/// # Ok(()) }
 /// ```
 #[macro_export]
 macro_rules! plain_data {

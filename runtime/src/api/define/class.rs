@@ -2,8 +2,8 @@
 
 /// Defines a class, and a Rust type of the same name for its instances.
 ///
-/// ```no_run
-/// # bare_objc_runtime::__doctest! {
+/// ```
+/// # use bare_objc_runtime::*; bare_objc_kernel::entry!(main); fn main() -> Result<()> {
 /// use core::cell::Cell;
 ///
 /// class! {
@@ -27,7 +27,7 @@
 /// let counter = Counter::starting_at(40)?;
 /// assert_eq!(counter.add(2)?, 42);
 /// assert!(counter.add(Counter::limit()?).is_err());
-/// # }
+/// # Ok(()) }
 /// ```
 ///
 /// # The class
@@ -71,7 +71,7 @@
 /// `unsafe struct` lifts the checks on a class. It may be a root class (`: Object`), take and
 /// return raw pointers, override with other types, and override the methods that the runtime
 /// trusts, such as `retain`, `alloc` and `class`. Its author vouches for all that, and that each
-/// function made for it is safe to call.
+/// function made for it is safe to call. The `unsafe_code` lint does not see this use of the word.
 ///
 /// `unsafe extern struct Name: Super;` declares a class that is written in Objective-C, and vouches
 /// for its superclass, and that it may be allocated, sent `init` or not, and released.
@@ -85,7 +85,7 @@ macro_rules! class {
         $crate::class!(@define true [$(#[$attribute])* $visibility] $($rest)*);
     };
     ($(#[$attribute:meta])* $visibility:vis unsafe extern struct $name:ident: $super:ty $(where Self: $sync:ident)?;) => {
-        $crate::class!(@type [$(#[$attribute])* $visibility] $name: $super, $($sync)?, {
+        $crate::class!(@type true [$(#[$attribute])* $visibility] $name: $super, $($sync)?, {
             unsafe extern "C" {
                 #[link_name = concat!("OBJC_CLASS_$_", stringify!($name))]
                 static CLASS: $crate::__private::EmittedClass;
@@ -107,7 +107,7 @@ macro_rules! class {
             $selector:literal => $visibility:vis $keyword:ident $method:ident $parameters:tt $(-> $result:ty)? $body:block
         )*})?
     ) => {
-        $crate::class!(@type $head $name: $super, $($sync)?, $name::__EMITTED, ($($ivars)?));
+        $crate::class!(@type $is_unsafe $head $name: $super, $($sync)?, $name::__EMITTED, ($($ivars)?));
         $crate::messages!(unsafe impl $name {$($(
             $(#[$attribute])* $selector => $visibility $keyword $method $parameters $(-> $result)?;
         )*)?});
@@ -196,7 +196,7 @@ macro_rules! class {
             static __LOAD: [&__objc::EmittedClass; __METHODS.has_load() as usize] = [&__CLASS; _];
         };
     };
-    (@type [$($head:tt)*] $name:ident: $super:ty, $($sync:ident)?, $emitted:expr, $ivars:ty) => {
+    (@type $is_unsafe:literal [$($head:tt)*] $name:ident: $super:ty, $($sync:ident)?, $emitted:expr, $ivars:ty) => {
         #[derive(PartialEq, Eq)]
         #[repr(transparent)]
         $($head)* struct $name($super);
@@ -209,6 +209,7 @@ macro_rules! class {
             unsafe impl $crate::ClassType for $name {
                 type Super = $super;
                 const EMITTED: *const $crate::__private::EmittedClass = $emitted;
+                const IS_NEVER_TAGGED: bool = !$is_unsafe || <$super as $crate::ClassType>::IS_NEVER_TAGGED;
                 const IVARS_ARE_SYNC: bool = <$super as $crate::ClassType>::IVARS_ARE_SYNC && __Threads::<$ivars>::CAN_SHARE;
             }
             $(

@@ -6,8 +6,8 @@
 /// Each method has the types of any that it replaces, that it overrides, or that overrides it, and
 /// is sound for every instance. On a root class, classes receive its instance methods too.
 ///
-/// ```no_run
-/// # bare_objc_runtime::__doctest! {
+/// ```
+/// # use bare_objc_runtime::*; bare_objc_kernel::entry!(main); fn main() -> Result<()> {
 /// methods! {
 ///     const GREETING for NSObject {
 ///         "luckyNumber" => fn lucky_number(&self) -> i32 { 7 }
@@ -15,7 +15,7 @@
 /// }
 /// category! { unsafe impl NSObject (Greeting) { include: [GREETING], } }
 /// assert!(NSObject::class().responds_to(sel!("luckyNumber"))?);
-/// # }
+/// # Ok(()) }
 /// ```
 #[macro_export]
 macro_rules! category {
@@ -54,8 +54,8 @@ macro_rules! category {
 /// Its lines are `adopts`, `required`, `optional`, `required_class` and `optional_class`. Each is
 /// optional, and they come in that order. A method is its selector and its encoding.
 ///
-/// ```no_run
-/// # bare_objc_runtime::__doctest! {
+/// ```
+/// # use bare_objc_runtime::*; bare_objc_kernel::entry!(main); fn main() -> Result<()> {
 /// protocol! {
 ///     static SHAPE = "Shape" {
 ///         required: [c"area", c"d16@0:8";],
@@ -63,7 +63,7 @@ macro_rules! category {
 /// }
 /// class! { struct Square: NSObject { protocols: [SHAPE], } }
 /// assert!(Square::class().conforms_to(SHAPE));
-/// # }
+/// # Ok(()) }
 /// ```
 #[doc(alias = "@protocol")]
 #[macro_export]

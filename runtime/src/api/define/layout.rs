@@ -68,7 +68,7 @@ impl Definition {
             let harmless = ClassFlags::RAW_ISA.union(ClassFlags::FORBIDS_ASSOCIATIONS);
             assert!(harmless.contains(flags), "only an `unsafe struct` may have these flags");
             assert!(!T::Super::IS_ANY, "only an `unsafe struct` may be a root class");
-            flags = flags.union(ClassFlags::CHECKS_OVERRIDES);
+            flags = flags.union(ClassFlags::SAFE_RUST);
         }
         let mut size = self.ivars_size as u32;
         if T::Super::IS_ANY {

@@ -112,7 +112,8 @@ const TRUSTED: &[&CStr] = &[
     c"alloc", c"allocWithZone:", c"new", c"dealloc", c".cxx_construct", c".cxx_destruct",
     c"retain", c"release", c"autorelease", c"retainCount", c"_tryRetain", c"_isDeallocating",
     c"allowsWeakReference", c"retainWeakReference", c"_objc_initiateDealloc",
-    c"class", c"superclass", c"self", c"zone", c"copy", c"mutableCopy",
+    c"class", c"superclass", c"self", c"isKindOfClass:", c"isMemberOfClass:",
+    c"zone", c"copy", c"mutableCopy",
     c"performSelector:", c"performSelector:withObject:", c"performSelector:withObject:withObject:",
     c"forwardingTargetForSelector:", c"forwardInvocation:",
 ];
@@ -182,8 +183,8 @@ impl<T> Methods<T> {
 /// A list of methods to `include` in a class or a category, written as in [`class!`](crate::class).
 /// It makes no functions to send them: [`messages!`](crate::messages) does that.
 ///
-/// ```no_run
-/// # bare_objc_runtime::__doctest! {
+/// ```
+/// # use bare_objc_runtime::*; bare_objc_kernel::entry!(main); fn main() -> Result<()> {
 /// methods! {
 ///     const ANSWERS for Oracle {
 ///         "answer" => fn answer(&self) -> i32 { 42 }
@@ -191,7 +192,7 @@ impl<T> Methods<T> {
 /// }
 /// class! { struct Oracle: NSObject { include: [ANSWERS], } }
 /// assert!(Oracle::class().responds_to(sel!("answer"))?);
-/// # }
+/// # Ok(()) }
 /// ```
 #[macro_export]
 macro_rules! methods {
@@ -263,8 +264,8 @@ macro_rules! methods {
 /// Every instance has each method, with these types, and may be sent it at any time with any such
 /// arguments. That includes before `init`, unless Rust never creates or subclasses the class.
 ///
-/// ```no_run
-/// # bare_objc_runtime::__doctest! {
+/// ```
+/// # use bare_objc_runtime::*; bare_objc_kernel::entry!(main); fn main() -> Result<()> {
 /// class! { struct Plain: NSObject {} }
 /// messages! {
 ///     unsafe impl Plain {
@@ -272,7 +273,7 @@ macro_rules! methods {
 ///     }
 /// }
 /// assert!(!Plain::new()?.is_proxy()?);
-/// # }
+/// # Ok(()) }
 /// ```
 #[doc(alias = "extern_methods")]
 #[macro_export]
@@ -308,7 +309,7 @@ macro_rules! messages {
             const { $crate::__private::signature::<$crate::__private::Plain, ($($type,)*), $result>($selector) };
             // SAFETY: the declaration vouches for the method.
             unsafe {
-                $crate::__private::send::<_, <$result as $crate::Return>::Value>(
+                $crate::__private::send_declared::<Self, _, <$result as $crate::Return>::Value>(
                     $crate::Receiver::receiver($receiver), $crate::sel!($selector),
                     const { $crate::__private::Family::of($selector) }, ($($argument,)*),
                 )
