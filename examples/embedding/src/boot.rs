@@ -9,7 +9,12 @@ core::arch::global_asm!(
     .section .text.start, "ax"
     .global _start
 _start:
-    mov x0, #(3 << 20)          // floating point on
+    b 1f                        // Linux's image header: load 512 KiB into RAM, and the image's size
+    .balign 8
+    .quad 0x80000, __heap_start - _start, 0, 0, 0, 0
+    .ascii "ARM\x64\0\0\0\0"
+
+1:  mov x0, #(3 << 20)          // floating point on
     msr cpacr_el1, x0
 
     // Atomics need cacheable memory, and that needs the MMU. One block maps 1 GiB of RAM to itself.

@@ -1,0 +1,5 @@
+#![no_std]
+use bare_objc_runtime::*;
+
+//~ only an `unsafe struct` may be a root class
+class! { struct Root: Object {} }
