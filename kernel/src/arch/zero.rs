@@ -22,49 +22,53 @@ pub fn is_supported() -> bool {
 /// `block` is 16-aligned and writable for `size` bytes, a multiple of 16 in `16..=MAX_SIZE`.
 #[inline(always)]
 pub unsafe fn all_but_first_word(block: NonNull<u8>, size: usize) {
-    // SAFETY: stores work inwards from both ends, and each runs only if `size` reaches it. Past
-    // 128 bytes from each end, `dc zva` zeroes the lines that hold `block + 64 * k` for `k` in
+    // SAFETY: stores work inwards from both ends, and each runs only if `size` reaches it.
+    unsafe {
+        if size == 16 {
+            return block.add(8).cast::<u64>().write(0);
+        }
+        let both_ends = |inset: usize| {
+            block.add(inset).cast::<[u128; 2]>().write([0; 2]);
+            block.add(size).sub(inset + 32).cast::<[u128; 2]>().write([0; 2]);
+        };
+        both_ends(0);
+        if size > 64 {
+            both_ends(32);
+            if size > 128 {
+                both_ends(64);
+                both_ends(96);
+                if size > 256 {
+                    middle(block, size);
+                }
+            }
+        }
+    }
+}
+
+/// Zeroes all but the first and last 128 bytes, and may zero some of those.
+///
+/// # Safety
+/// As for [`all_but_first_word`], and `size` is over 256.
+#[inline(always)]
+unsafe fn middle(block: NonNull<u8>, size: usize) {
+    // SAFETY: `dc zva` zeroes the lines that hold `block + 64 * k` for `k` in
     // `2..=(size - 81) / 64`: the last ends inside the block, and within 128 bytes of its end.
     unsafe {
         asm!(
-            "str xzr, [{block}, #8]",
-            "cmp {size}, #16",
-            "b.eq 2f",
-            "movi v31.2d, #0",
-            "add {at}, {block}, {size}",
-            "stp q31, q31, [{block}]",
-            "stp q31, q31, [{at}, #-32]",
-            "cmp {size}, #64",
-            "b.ls 2f",
-            "stp q31, q31, [{block}, #32]",
-            "stp q31, q31, [{at}, #-64]",
-            "cmp {size}, #128",
-            "b.ls 2f",
-            "stp q31, q31, [{block}, #64]",
-            "stp q31, q31, [{block}, #96]",
-            "stp q31, q31, [{at}, #-128]",
-            "stp q31, q31, [{at}, #-96]",
-            "subs {lines}, {size}, #257",
-            "b.lo 2f",
             // Jump into the run below, so as to leave just the lines that are needed.
-            "add {lines}, {lines}, #(257 - 81 - 64)",
-            "lsr {lines}, {lines}, #6",
-            "adr {at}, 2f",
-            "sub {lines}, {at}, {lines}, lsl #3",
-            "add {at}, {block}, #64",
-            "br {lines}",
+            "adr {entry}, 2f",
+            "sub {entry}, {entry}, {lines}, lsl #3",
+            "br {entry}",
             ".rept {most_lines}",
             "add {at}, {at}, #64",
             "dc zva, {at}",
             ".endr",
             "2:",
-            block = in(reg) block.as_ptr(),
-            size = in(reg) size,
-            at = out(reg) _,
-            lines = out(reg) _,
-            out("v31") _,
+            lines = in(reg) (size - 81 - LINE) / LINE,
+            at = inout(reg) block.as_ptr().add(LINE) => _,
+            entry = out(reg) _,
             most_lines = const (MAX_SIZE - 81) / LINE - 1,
-            options(nostack),
+            options(nostack, preserves_flags),
         );
     }
 }

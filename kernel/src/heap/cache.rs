@@ -89,9 +89,17 @@ pub struct List {
 const _: () = assert!(size_of::<List>() == GRAIN);
 
 impl List {
+    /// Volatile makes it one `ldp`. Two plain loads are put on either side of the test between.
+    #[inline(always)]
+    fn read(&self) -> (*mut Block, usize) {
+        // SAFETY: a list is two words, aligned as one `u128`, and only its owner uses it.
+        let words = unsafe { core::ptr::from_ref(self).cast::<u128>().read_volatile() };
+        (words as usize as *mut Block, (words >> 64) as usize)
+    }
+
     #[inline(always)]
     pub fn pop(&self) -> Option<NonNull<u8>> {
-        let (head, room) = (self.head.get(), self.room.get());
+        let (head, room) = self.read();
         let block = NonNull::new(head)?;
         // SAFETY: a listed block is free, and holds its link.
         self.head.set(unsafe { block.as_ref().next });
@@ -105,7 +113,7 @@ impl List {
     /// If there is, the block is of this list's class, and is not used again.
     #[inline(always)]
     pub unsafe fn push(&self, block: NonNull<u8>) -> bool {
-        let (next, room) = (self.head.get(), self.room.get());
+        let (next, room) = self.read();
         if room == 0 {
             return false;
         }

@@ -1,5 +1,6 @@
 //! From an address to what the heap has there. Blocks have no header, so these tables stand in.
 
+use core::arch::asm;
 use core::ops::Range;
 use core::sync::atomic::Ordering::Relaxed;
 use core::sync::atomic::{AtomicU16, AtomicU32, AtomicUsize};
@@ -81,9 +82,13 @@ pub fn bounds() -> Range<usize> {
 
 #[inline(always)]
 fn size_entry(address: usize) -> &'static AtomicU16 {
-    let entry = SIZE_TABLE + address / SPAN_SIZE % SPANS_IN_ADDRESS_SPACE * size_of::<u16>();
+    let table: *const AtomicU16;
+    // SAFETY: it only loads a constant, which is hidden so that the index is folded into the load.
+    unsafe {
+        asm!("mov {}, #{}", out(reg) table, const SIZE_TABLE, options(pure, nomem, nostack, preserves_flags))
+    };
     // SAFETY: the whole table is mapped from boot on.
-    unsafe { &*(entry as *const AtomicU16) }
+    unsafe { &*table.add(address / SPAN_SIZE % SPANS_IN_ADDRESS_SPACE) }
 }
 
 /// The size of the blocks in the span that holds `address`, or 0 if no span does.

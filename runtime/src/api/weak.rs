@@ -42,7 +42,7 @@ impl<T: ClassType> WeakCell<T> {
     #[doc(alias = "objc_storeWeak")]
     #[inline]
     pub fn store(self: Pin<&Self>, object: Option<&T>) {
-        or_terminate(weak::store(&self.slot, address(object), IfRefused::StoreNil));
+        or_terminate(weak::store::<Full>(&self.slot, address(object), IfRefused::StoreNil));
     }
 
     /// As [`store`](Self::store), and quicker, as nobody else can be using the variable.
@@ -80,7 +80,7 @@ fn address<T>(object: Option<&T>) -> crate::data::object::Id {
 
 #[inline(never)]
 fn store_slowly(slot: &WeakSlot, id: crate::data::object::Id) {
-    or_terminate(weak::store(slot, id, IfRefused::StoreNil));
+    or_terminate(weak::store::<Full>(slot, id, IfRefused::StoreNil));
 }
 
 impl<T: ClassType> Default for WeakCell<T> {

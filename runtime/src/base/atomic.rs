@@ -1,11 +1,11 @@
-//! The atomics that loom replaces, and the three operations that Rust's cannot say as cheaply.
+//! The atomics that loom replaces, and the few operations that Rust's cannot say as cheaply.
 
 #[cfg(not(loom))]
 pub use core::sync::atomic::{AtomicU64, AtomicUsize};
 #[cfg(loom)]
 pub use loom::sync::atomic::{AtomicU64, AtomicUsize};
 
-pub use imp::{add_unless_carry, relax, subtract_unless_borrow};
+pub use imp::{add_unless_carry, load_signed_byte, relax, subtract_unless_borrow};
 
 /// Loads a pointer, or a word that holds one, and orders the reads made through it after the load.
 ///
@@ -79,6 +79,20 @@ mod imp {
         true
     }
 
+    /// A Relaxed load that widens as it goes, where `AtomicI8`'s takes a second instruction.
+    ///
+    /// # Safety
+    /// There is an `AtomicI8` at `OFFSET` from `base`.
+    #[inline(always)]
+    pub unsafe fn load_signed_byte<const OFFSET: usize>(base: *const u8) -> i64 {
+        let value;
+        // SAFETY: the caller's promise, and a load of one byte is atomic.
+        unsafe {
+            asm!("ldrsb {}, [{}, #{}]", lateout(reg) value, in(reg) base, const OFFSET, options(pure, readonly, nostack, preserves_flags))
+        };
+        value
+    }
+
     /// One turn of a spin loop. Unlike `spin_loop`'s `isb`, it lets an emulator switch cores.
     #[inline(always)]
     pub fn relax() {
@@ -104,6 +118,11 @@ mod imp {
         let allowed = |bits: u64| bits & (1 << VETO | 1) == 1;
         let added = |bits: u64| bits.checked_add((step << SHIFT) as u64).filter(|_| allowed(bits));
         word.fetch_update(Relaxed, Relaxed, added).is_ok()
+    }
+
+    pub unsafe fn load_signed_byte<const OFFSET: usize>(base: *const u8) -> i64 {
+        // SAFETY: the caller says that one is there.
+        unsafe { &*base.add(OFFSET).cast::<core::sync::atomic::AtomicI8>() }.load(Relaxed).into()
     }
 
     pub fn subtract_unless_borrow<const SHIFT: u32>(word: &AtomicU64, step: i64) -> bool {

@@ -14,11 +14,10 @@ use super::context::Context;
 use super::platform;
 
 const FREE: usize = 0;
-const HELD: usize = 1;
 
 #[repr(C)]
 pub struct Lock<T> {
-    /// `FREE`, `HELD`, or the address of a holder's context while that holder may re-enter.
+    /// `FREE`, [`held`](Self::held), or a holder's context while that holder may re-enter.
     state: AtomicUsize,
     value: UnsafeCell<T>,
 }
@@ -61,9 +60,15 @@ impl<T> Lock<T> {
         None
     }
 
+    /// Any number would do, and the lock's own address is in a register already.
+    #[inline(always)]
+    fn held(&self) -> usize {
+        ptr::from_ref(self) as usize
+    }
+
     #[inline(always)]
     fn acquire(&self) -> bool {
-        self.state.compare_exchange_weak(FREE, HELD, Acquire, Relaxed).is_ok()
+        self.state.compare_exchange_weak(FREE, self.held(), Acquire, Relaxed).is_ok()
     }
 
     /// Takes the lock the long way, and returns the state that unlocking must put back.
@@ -72,10 +77,10 @@ impl<T> Lock<T> {
     fn contend(&self) -> usize {
         let this_thread = Context::current().address();
         loop {
-            match self.state.compare_exchange_weak(FREE, HELD, Acquire, Relaxed) {
+            match self.state.compare_exchange_weak(FREE, self.held(), Acquire, Relaxed) {
                 Ok(_) => return FREE,
                 Err(holder) if holder == this_thread => {
-                    self.state.store(HELD, Relaxed);
+                    self.state.store(self.held(), Relaxed);
                     return this_thread;
                 }
                 Err(_) => relax(),
@@ -97,7 +102,7 @@ impl<T> Guard<'_, T> {
     pub fn run_user_code<R>(&mut self, code: impl FnOnce() -> R) -> R {
         self.lock.state.store(Context::current().address(), Relaxed);
         let result = code();
-        self.lock.state.store(HELD, Relaxed);
+        self.lock.state.store(self.lock.held(), Relaxed);
         result
     }
 }

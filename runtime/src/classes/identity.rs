@@ -9,19 +9,10 @@ use crate::model::class_lock;
 use crate::model::protocol::Protocol;
 use crate::tables::lookup;
 
-/// The class of the receiver of a method, which the send has found already.
-#[inline(always)]
-pub fn class_of_receiver(receiver: Id) -> Option<Class> {
-    // SAFETY: a message to nil runs no method.
-    unsafe { core::hint::assert_unchecked(!receiver.is_nil()) };
-    receiver.class()
-}
-
 /// `[receiver class]`.
 #[inline(always)]
 pub fn visible_class<P: Pace>(receiver: Id) -> Result<Option<Class>, P::Stop> {
-    if let Some(class) =
-        class_of_receiver(receiver).filter(|class| class.allows(Shortcuts::IDENTITY))
+    if let Some(class) = receiver.receiver_class().filter(|class| class.allows(Shortcuts::IDENTITY))
     {
         return Ok(Some(class));
     }

@@ -2,7 +2,7 @@
 
 use core::sync::atomic::AtomicU32;
 
-use super::identity::{class_of_receiver, conforms, visible_class};
+use super::identity::{conforms, visible_class};
 use super::root::*;
 use crate::base::platform::stop;
 use crate::data::abi::*;
@@ -182,7 +182,7 @@ pub extern "C" fn is_same(receiver: Id, _: Sel, other: Id) -> bool {
 }
 
 extern "C" fn class_of_instance(receiver: Id) -> Option<Class> {
-    class_of_receiver(receiver)
+    receiver.receiver_class()
 }
 
 extern "C" fn superclass_of_class(class: Class) -> Option<Class> {
@@ -284,7 +284,7 @@ throwing!(
     }
 
     fn method_for_selector(receiver: Id, _selector: Sel, asked: Option<Sel>) -> Imp {
-        implementation_or_forward(receiver, class_of_receiver(receiver), asked)
+        implementation_or_forward(receiver, receiver.receiver_class(), asked)
     }
 
     fn instance_method_for_selector(class: Class, _selector: Sel, asked: Option<Sel>) -> Imp {

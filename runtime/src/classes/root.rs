@@ -36,9 +36,7 @@ quick!(
     #[unsafe(no_mangle)]
     pub fn _objc_rootRelease<P>(id: Id) {
         // SAFETY: the program gives up a count.
-        id.as_object().map_or(Ok(()), |object| unsafe {
-            arc::root_release::<P>(object, refcount::load_for_release(object))
-        })
+        id.as_object().map_or(Ok(()), |object| unsafe { arc::root_release::<P>(object) })
     }
 
     #[unsafe(no_mangle)]

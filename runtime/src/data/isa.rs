@@ -126,17 +126,17 @@ impl Isa {
         self.has(NONPOINTER) && self.0 >> WEAKLY_REFERENCED.shift == 0
     }
 
+    /// Whether exactly one reference exists, though a weak one might yet make another.
+    #[inline(always)]
+    pub const fn is_last_owner(self) -> bool {
+        self.has(NONPOINTER) && self.0 >> DEALLOCATING.shift == 0
+    }
+
     /// Whether the side table may hold something for the object.
     #[inline(always)]
     pub const fn may_have_record(self) -> bool {
         let recorded = HAS_ASSOC.mask() | WEAKLY_REFERENCED.mask() | HAS_SIDETABLE_RC.mask();
         self.0 & (NONPOINTER.mask() | recorded) != NONPOINTER.mask()
-    }
-
-    /// Whether freeing the memory is all there is to disposing of the object.
-    #[inline(always)]
-    pub const fn needs_no_cleanup(self) -> bool {
-        !self.may_have_record() && !self.has(HAS_CXX_DTOR)
     }
 
     /// The word after one retain, and how many counts the side table must take over.

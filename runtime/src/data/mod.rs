@@ -3,6 +3,7 @@
 #[allow(missing_docs, reason = "only macros name it outside the crate")]
 pub mod abi;
 pub mod encoding;
+pub mod heap;
 pub mod isa;
 #[cfg(not(loom))]
 pub mod literal_memo;

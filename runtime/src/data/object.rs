@@ -100,9 +100,10 @@ impl Obj {
 /// Both must test for overflow anyway. A class that overrides counting supplies a step that always
 /// overflows, so that same test sends it the slow way, and ordinary classes pay for no other.
 #[derive(Clone, Copy)]
-pub struct CountStep(pub i8);
+pub struct CountStep(pub i64);
 
 impl CountStep {
+    /// A step is kept in a signed byte.
     const SHIFT: u32 = EXTRA_RC.shift - 6;
     pub const ONE: Self = Self(1 << 6);
     /// Sets bits 39 to 63. Adding it carries, as `magic` has bit 40 set. Subtracting it borrows,
@@ -131,12 +132,11 @@ impl AtomicIsa {
         self.0.compare_exchange_weak(seen.0, next.0, order, Relaxed).is_ok()
     }
 
-    /// Sets a flag that is never cleared. A raw isa has no flags, and stays as it is.
+    /// Sets a flag that is never cleared, unless `seen` has it. A raw isa has no flags.
     #[inline(always)]
-    pub fn mark(&self, flag: Field) {
-        // Relaxed: the caller owns a count, and its release publishes the flag.
-        let isa = self.load(Relaxed);
-        if isa.has(NONPOINTER) && !isa.has(flag) {
+    pub fn mark(&self, seen: Isa, flag: Field) {
+        if !seen.has(flag) && seen.has(NONPOINTER) {
+            // Relaxed: the caller owns a count, and its release publishes the flag.
             self.0.fetch_or(flag.mask(), Relaxed);
         }
     }
@@ -145,20 +145,20 @@ impl AtomicIsa {
     #[inline(always)]
     pub fn retain_inline(&self, step: CountStep) -> bool {
         // Relaxed: the caller already keeps the object alive, and a retain publishes nothing.
-        atomic::add_unless_carry::<{ CountStep::SHIFT }, 0>(&self.0, step.0.into())
+        atomic::add_unless_carry::<{ CountStep::SHIFT }, 0>(&self.0, step.0)
     }
 
     /// As [`retain_inline`](Self::retain_inline), and only before the last release.
     #[inline(always)]
     pub fn retain_inline_if_alive(&self, step: CountStep) -> bool {
         const VETO: u32 = DEALLOCATING.shift;
-        atomic::add_unless_carry::<{ CountStep::SHIFT }, VETO>(&self.0, step.0.into())
+        atomic::add_unless_carry::<{ CountStep::SHIFT }, VETO>(&self.0, step.0)
     }
 
     /// Takes a count from `extra_rc`, if it has one. A raw isa is too small a number to have any.
     #[inline(always)]
     pub fn release_inline(&self, step: CountStep) -> bool {
         // Release: whoever releases last must see this owner's writes.
-        atomic::subtract_unless_borrow::<{ CountStep::SHIFT }>(&self.0, step.0.into())
+        atomic::subtract_unless_borrow::<{ CountStep::SHIFT }>(&self.0, step.0)
     }
 }

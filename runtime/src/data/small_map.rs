@@ -42,18 +42,23 @@ impl<V: Copy> SmallMap<V> {
         Ok(rest.get(&key).copied())
     }
 
-    /// Returns the value that the key had.
+    /// The key's value, which is `new` if it had none.
     #[inline(always)]
-    pub fn insert<P: Pace>(&mut self, key: usize, value: V) -> Result<Option<V>, P::Stop> {
+    pub fn entry<P: Pace>(&mut self, key: usize, new: V) -> Result<&mut V, P::Stop> {
         if self.is_empty() && key != usize::MAX {
-            (self.first_key, self.first_value) = (!key, value);
-            return Ok(None);
+            (self.first_key, self.first_value) = (!key, new);
+        } else if !self.is_first(key) {
+            return P::detour().map(|()| self.entry_in_rest(key, new));
         }
-        if self.is_first(key) {
-            return Ok(Some(core::mem::replace(&mut self.first_value, value)));
+        Ok(&mut self.first_value)
+    }
+
+    /// Removes the inline entry if `consume` says that it has used its value up.
+    #[inline(always)]
+    pub fn consume_first(&mut self, consume: impl FnOnce(V) -> bool) {
+        if self.first_key != 0 && consume(self.first_value) {
+            self.first_key = 0;
         }
-        P::detour()?;
-        Ok(self.insert_in_rest(key, value))
     }
 
     #[inline(always)]
@@ -67,8 +72,8 @@ impl<V: Copy> SmallMap<V> {
     }
 
     #[inline(never)]
-    fn insert_in_rest(&mut self, key: usize, value: V) -> Option<V> {
-        self.rest.get_or_insert_with(|| Box::new(new_map())).insert(key, value)
+    fn entry_in_rest(&mut self, key: usize, new: V) -> &mut V {
+        self.rest.get_or_insert_with(|| Box::new(new_map())).entry(key).or_insert(new)
     }
 
     #[inline(never)]
@@ -81,12 +86,12 @@ impl<V: Copy> SmallMap<V> {
         removed
     }
 
-    /// Takes each entry out and hands it to `visit`, until that fails.
+    /// Takes each entry out and hands it to `visit`, until that stops.
     #[inline(always)]
-    pub fn try_drain<E>(
+    pub fn drain<P: Pace>(
         &mut self,
-        mut visit: impl FnMut(usize, V) -> Result<(), E>,
-    ) -> Result<(), E> {
+        mut visit: impl FnMut(usize, V) -> Result<(), P::Stop>,
+    ) -> Result<(), P::Stop> {
         #[inline(never)]
         fn drain_rest<V, E>(
             rest: Option<Box<Map<usize, V>>>,
@@ -98,6 +103,10 @@ impl<V: Copy> SmallMap<V> {
         if self.first_key != 0 {
             visit(!core::mem::take(&mut self.first_key), self.first_value)?;
         }
-        if self.rest.is_some() { drain_rest(self.rest.take(), visit) } else { Ok(()) }
+        if self.rest.is_some() {
+            P::detour()?;
+            drain_rest(self.rest.take(), visit)?;
+        }
+        Ok(())
     }
 }

@@ -11,7 +11,9 @@ use crate::dispatch::call::send_last;
 use crate::life::alloc::{self, Fallback, Request};
 use crate::life::zone::{Zone, malloc_default_zone};
 use crate::life::{dispose, reshape};
-use crate::model::class::{Class, Shortcuts};
+use crate::model::class::Class;
+use crate::model::info::Info;
+use crate::model::traits::Traits;
 
 export_quick!(
     fn objc_alloc<P>(class: Option<Class>) -> Id {
@@ -27,7 +29,10 @@ export_quick!(
     }
 
     fn objc_opt_new<P>(class: Option<Class>) -> Id {
-        match class.filter(|class| !class.allows(Shortcuts::NEW)) {
+        let is_plain = |info: Info| {
+            info.is_initialized() && !info.metaclass().traits().contains(Traits::OWN_NEW)
+        };
+        match class.filter(|class| !class.info_if_realized().is_some_and(is_plain)) {
             // SAFETY: `new` takes no arguments, and returns an object.
             Some(class) => unsafe { send_last::<P>(class.id(), Sel::NEW, None) },
             None => alloc::alloc_init::<P>(class),

@@ -51,6 +51,10 @@ export_quick!(
         weak::initialize::<P>(slot, id, IfRefused::Stop)
     }
 
+    fn objc_storeWeak<P>(slot: &WeakSlot, id: Id) -> Id {
+        weak::store::<P>(slot, id, IfRefused::Stop)
+    }
+
     fn objc_loadWeakRetained<P>(slot: &WeakSlot) -> Id {
         weak::load::<P>(slot)
     }
@@ -92,12 +96,8 @@ export_throwing!(
         weak::initialize::<Full>(slot, id, IfRefused::StoreNil)
     }
 
-    fn objc_storeWeak(slot: &WeakSlot, id: Id) -> Id {
-        weak::store(slot, id, IfRefused::Stop)
-    }
-
     fn objc_storeWeakOrNil(slot: &WeakSlot, id: Id) -> Id {
-        weak::store(slot, id, IfRefused::StoreNil)
+        weak::store::<Full>(slot, id, IfRefused::StoreNil)
     }
 
     fn objc_loadWeak(slot: &WeakSlot) -> Id {
@@ -111,7 +111,7 @@ export_throwing!(
 
     fn objc_moveWeak(slot: &WeakSlot, source: &WeakSlot) {
         slot.initialize_from(source)?;
-        source.store(Id::NIL).map(drop)
+        source.store::<Full>(Id::NIL).map(drop)
     }
 );
 

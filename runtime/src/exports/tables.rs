@@ -16,6 +16,10 @@ export_quick!(
         association::get::<P>(owner, key)
     }
 
+    fn objc_setAssociatedObject<P>(owner: Id, key: usize, value: Id, policy: usize) {
+        association::set::<P>(owner, key, value, policy)
+    }
+
     fn objc_sync_enter<P>(id: Id) -> c_int {
         monitor::enter::<P>(id, IfHeld::Wait).map(|_| SYNC_SUCCESS)
     }
@@ -26,10 +30,6 @@ export_quick!(
 );
 
 export_throwing!(
-    fn objc_setAssociatedObject(owner: Id, key: usize, value: Id, policy: usize) {
-        association::set(owner, key, value, policy)
-    }
-
     fn objc_removeAssociatedObjects(owner: Id) {
         association::remove_all(owner)
     }

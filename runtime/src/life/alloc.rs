@@ -52,14 +52,16 @@ impl Request {
 pub fn call_alloc<P: Pace>(class: Option<Class>, fallback: Fallback) -> Result<Id, P::Stop> {
     let Some(class) = class else { return Ok(Id::NIL) };
     // Until its `+initialize` has finished, a class counts as overriding.
-    if class.allows(Shortcuts::ALLOC) {
+    let shortcuts = class.shortcuts();
+    if shortcuts.contains(Shortcuts::ALLOC) {
         return root_alloc_with_zone::<P>(class);
     }
     // SAFETY: both return an object, and the zone may be null.
     unsafe {
-        match fallback {
-            Fallback::Alloc => send_last::<P>(class.id(), Sel::ALLOC, None),
-            Fallback::AllocWithZone => send_last::<P>(class.id(), Sel::ALLOC_WITH_ZONE, Some(0)),
+        if fallback == Fallback::Alloc && !shortcuts.contains(Shortcuts::PLAIN_ALLOC) {
+            send_last::<P>(class.id(), Sel::ALLOC, None)
+        } else {
+            send_last::<P>(class.id(), Sel::ALLOC_WITH_ZONE, Some(0))
         }
     }
 }
@@ -74,10 +76,14 @@ pub fn root_alloc_with_zone<P: Pace>(class: Class) -> Result<Id, P::Stop> {
 /// `[[class alloc] init]`, without the sends that nothing overrides.
 #[inline(always)]
 pub fn alloc_init<P: Pace>(class: Option<Class>) -> Result<Id, P::Stop> {
-    if let Some(class) = class.filter(|class| class.allows(Shortcuts::ALLOC_INIT)) {
+    let Some(class) = class else { return Ok(Id::NIL) };
+    if class.allows(Shortcuts::ALLOC_INIT) {
         return root_alloc_with_zone::<P>(class);
     }
-    let id = P::midway(call_alloc::<P>(class, Fallback::Alloc))?;
+    let id = P::midway(call_alloc::<P>(Some(class), Fallback::Alloc))?;
+    if id.as_object().is_some_and(|object| object.class().allows(Shortcuts::INIT)) {
+        return Ok(id);
+    }
     // SAFETY: `init` takes no arguments, and returns an object.
     unsafe { send_last::<P>(id, Sel::INIT, None) }
 }
@@ -158,7 +164,7 @@ pub fn construct(object: Obj, info: Info) -> Result<bool, Thrown> {
             unsafe { call(constructor.imp(), [object.address(), Sel::CXX_CONSTRUCT.address()]) };
         if !matches!(built, Ok(1..)) {
             // SAFETY: the superclasses' ivars were constructed above, and the object is given up.
-            unsafe { dispose::run_destructors(object, info.superclass()) }?;
+            unsafe { dispose::run_destructors(object, info.destructing_ancestor()) }?;
         }
         built.map(|returned| returned != 0)
     }

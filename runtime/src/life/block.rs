@@ -4,6 +4,7 @@
 //! to it and associations on it all take the same paths as for any other.
 
 use core::cell::Cell;
+use core::mem::MaybeUninit;
 use core::ptr::NonNull;
 use core::sync::atomic::AtomicUsize;
 use core::sync::atomic::Ordering::{AcqRel, Relaxed};
@@ -111,18 +112,22 @@ pub fn copy<P: Pace>(block: Option<BlockRef>) -> Result<Id, P::Stop> {
 }
 
 /// # Safety
-/// `from` is 8-aligned, and has `size` bytes, at least one.
+/// `from` is 8-aligned, and is a block or a `__block` variable of `size` bytes.
 #[inline(always)]
 unsafe fn copy_to_heap(from: NonNull<u8>, size: usize) -> NonNull<u8> {
+    // A block's header, or a variable's header and its first byte.
+    const FEWEST_WORDS: usize = 4;
     let to = allocate_or_stop::<u8>(size);
-    // Volatile keeps this from becoming a call to `memcpy`, which is dear for a few words.
-    for offset in (0..size).step_by(8) {
-        // SAFETY: both are aligned, so a word that starts inside one ends inside its padding.
-        unsafe {
-            to.add(offset)
-                .cast::<core::mem::MaybeUninit<u64>>()
-                .write(from.add(offset).cast().read_volatile())
-        };
+    // SAFETY: both are aligned, so a word that starts inside one ends inside its padding.
+    unsafe {
+        let (from, to) = (from.cast::<MaybeUninit<u64>>(), to.cast::<MaybeUninit<u64>>());
+        from.copy_to_nonoverlapping(to, FEWEST_WORDS);
+        // Volatile keeps this from becoming a call to `memcpy`, which is dear for a few words.
+        let mut word = FEWEST_WORDS;
+        while word * 8 < size {
+            to.add(word).write(from.add(word).read_volatile());
+            word += 1;
+        }
     }
     to
 }

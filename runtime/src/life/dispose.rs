@@ -3,16 +3,17 @@
 use core::sync::atomic::Ordering::Acquire;
 
 use super::zone::Zone;
+use crate::data::heap;
+use crate::data::isa::Isa;
 use crate::data::isa::{HAS_CXX_DTOR, NONPOINTER};
-use crate::data::object::{Id, Obj};
+use crate::data::object::Obj;
 use crate::data::pace::{Full, Pace, Thrown};
 use crate::data::selector::Sel;
 use crate::dispatch::call::call;
-use crate::dispatch::entry::throwing;
+use crate::dispatch::entry::quick;
 use crate::model::class::Class;
 use crate::model::info::Info;
-use crate::model::traits::Traits;
-use crate::ownership::{arc, association};
+use crate::ownership::association;
 use crate::tables::side_table;
 use crate::tables::weak_slot::WeakSlot;
 
@@ -22,36 +23,21 @@ use crate::tables::weak_slot::WeakSlot;
 /// The object is from the heap or from a zone, and is not used again.
 #[inline(always)]
 pub unsafe fn dispose<P: Pace>(object: Obj) -> Result<(), P::Stop> {
-    // SAFETY: the caller's promise, and the isa says whether there is more to do than free.
+    // SAFETY: the caller's promise.
     unsafe {
-        if object.isa().load(Acquire).needs_no_cleanup() {
-            return arc::free::<P>(object);
-        }
-        P::hand_off(crate::data::pace::Handoff::Dispose(object))?;
-        Ok(destruct_and_free(object)?)
+        let isa = destruct_ivars::<P>(object)?;
+        discard_with::<P>(object, isa)
     }
 }
 
-throwing!(
-    /// Where a quick path hands an object that has more to do than be freed.
+quick!(
+    /// Where a quick path hands an object whose class does not override `-dealloc`.
     #[unsafe(no_mangle)]
-    fn bare_objc_dispose(object: Obj) {
-        // SAFETY: only `dispose`, and the last release, hand off to here.
-        unsafe {
-            destruct_ivars(object)?;
-            discard(object)
-        }
+    pub fn bare_objc_dispose<P>(object: Obj) {
+        // SAFETY: only the last release hands off to here.
+        unsafe { dispose::<P>(object) }
     }
 );
-
-#[inline(never)]
-unsafe fn destruct_and_free(object: Obj) -> Result<(), Thrown> {
-    // SAFETY: the promise made to `dispose`.
-    unsafe {
-        destruct_ivars(object)?;
-        discard(object)
-    }
-}
 
 /// All of disposal but the freeing.
 ///
@@ -59,19 +45,22 @@ unsafe fn destruct_and_free(object: Obj) -> Result<(), Thrown> {
 /// The object's ivars are not used again.
 pub unsafe fn destruct(object: Obj) -> Result<(), Thrown> {
     // SAFETY: the caller's promise.
-    unsafe { destruct_ivars(object) }?;
-    clear_record(object).map(drop)
+    unsafe { destruct_ivars::<Full>(object) }?;
+    clear_record::<Full>(object).map(drop)
 }
 
+/// Returns the isa as it is afterwards: a destructor may have made the first association.
 #[inline(always)]
-unsafe fn destruct_ivars(object: Obj) -> Result<(), Thrown> {
+unsafe fn destruct_ivars<P: Pace>(object: Obj) -> Result<Isa, P::Stop> {
     let isa = object.isa().load(Acquire);
     // A raw isa has no flag to say so, and its class must be asked.
-    if isa.has(HAS_CXX_DTOR) || !isa.has(NONPOINTER) {
-        // SAFETY: the promise made to `dispose` or `destruct`.
-        unsafe { run_destructors(object, Some(Class::of_isa(isa).info())) }?;
+    if !isa.has(HAS_CXX_DTOR) && isa.has(NONPOINTER) {
+        return Ok(isa);
     }
-    Ok(())
+    P::detour()?;
+    // SAFETY: the promise made to `dispose` or `destruct`.
+    unsafe { run_destructors(object, Some(Class::of_isa(isa).info())) }?;
+    Ok(object.isa().load(Acquire))
 }
 
 /// Runs each `.cxx_destruct`, from the class `from` up.
@@ -80,12 +69,12 @@ unsafe fn destruct_ivars(object: Obj) -> Result<(), Thrown> {
 /// Those classes' ivars have been constructed, and are not used again.
 #[inline(always)]
 pub unsafe fn run_destructors(object: Obj, mut from: Option<Info>) -> Result<(), Thrown> {
-    while let Some(info) = from.filter(|info| info.traits().contains(Traits::DESTRUCTOR)) {
+    while let Some(info) = from {
         if let Some(destructor) = info.destructor() {
             // SAFETY: it takes no arguments, and the caller is done with the ivars.
             unsafe { call(destructor.imp(), [object.address(), Sel::CXX_DESTRUCT.address()]) }?;
         }
-        from = info.superclass();
+        from = info.destructing_ancestor();
     }
     Ok(())
 }
@@ -96,33 +85,50 @@ pub unsafe fn run_destructors(object: Obj, mut from: Option<Info>) -> Result<(),
 /// As for [`dispose`].
 #[inline(always)]
 pub unsafe fn discard(object: Obj) -> Result<(), Thrown> {
-    // The isa is read again, as a destructor may have given the object its first association.
-    let zone =
-        if object.isa().load(Acquire).may_have_record() { clear_record(object)? } else { None };
-    // SAFETY: the block goes back to where it came from, and the caller is done with it.
-    unsafe { zone.map_or_else(|| arc::free::<Full>(object), |zone| zone.free(object.block())) }
+    // SAFETY: the caller's promise.
+    unsafe { discard_with::<Full>(object, object.isa().load(Acquire)) }
 }
 
-/// Returns the zone that the object came from, if any.
-#[inline(never)]
-fn clear_record(object: Obj) -> Result<Option<&'static Zone>, Thrown> {
-    let id: Id = object.id();
-    loop {
-        let (mut associations, mut zone) = (None, None);
-        side_table::stripe(id).lock().remove_if(id, |record| {
-            if !record.associations.is_empty() {
-                associations = Some(core::mem::take(&mut record.associations));
-                return false;
-            }
-            WeakSlot::clear_all(object, record);
-            zone = record.zone;
-            true
-        });
-        match associations {
-            // A value's `dealloc` may associate more, so look again.
-            Some(associations) => association::give_up_all(id, associations, true)?,
-            // SAFETY: a zone outlives its objects.
-            None => return Ok(zone.map(|zone| unsafe { zone.cast().as_ref() })),
+#[inline(always)]
+unsafe fn discard_with<P: Pace>(object: Obj, isa: Isa) -> Result<(), P::Stop> {
+    #[inline(never)]
+    fn clear_record_apart(object: Obj) -> Result<Option<&'static Zone>, Thrown> {
+        clear_record::<Full>(object)
+    }
+
+    let zone = match P::detour() {
+        _ if !isa.may_have_record() => None,
+        // At full pace it is kept out of line, so that a destructor's frame stays small.
+        Ok(()) => clear_record_apart(object)?,
+        Err(_) => clear_record::<P>(object)?,
+    };
+    // SAFETY: the block goes back to where it came from, and the caller is done with it.
+    unsafe {
+        match zone.filter(|_| !isa.has(NONPOINTER)) {
+            Some(zone) => Ok(P::detour().map(|()| zone.free(object.block()))??),
+            None => heap::free::<P>(object.block()),
         }
+    }
+}
+
+/// Returns the zone that the object came from, if any. It can start again after any step.
+#[inline(always)]
+fn clear_record<P: Pace>(object: Obj) -> Result<Option<&'static Zone>, P::Stop> {
+    loop {
+        let mut stripe = P::lock(side_table::stripe(object.id()))?;
+        let Some(mut entry) = stripe.entry(object.id()) else { return Ok(None) };
+        let record = entry.record();
+        record.associations.consume_first(association::give_up_inline);
+        if record.associations.is_empty() {
+            WeakSlot::clear_all::<P>(object, record)?;
+            // SAFETY: a zone outlives its objects.
+            let zone = record.zone.map(|zone| unsafe { zone.cast().as_ref() });
+            return entry.remove::<P>().map(|()| zone);
+        }
+        P::detour()?;
+        let associations = core::mem::take(&mut record.associations);
+        drop(stripe);
+        // A value's `dealloc` may associate more, so look again afterwards.
+        association::give_up_all(object.id(), associations, true)?;
     }
 }

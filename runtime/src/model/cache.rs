@@ -187,7 +187,7 @@ impl Cache {
     pub fn responds(&self, selector: Option<Sel>) -> Option<bool> {
         let selector = selector.map_or(0, Sel::address);
         let difference = self.table().bucket(selector).key.load(Relaxed) ^ selector;
-        (difference <= ABSENT).then_some(difference & ABSENT == 0)
+        (difference <= ABSENT).then_some(difference ^ ABSENT != 0)
     }
 
     /// Does nothing if there is no memory for it.

@@ -6,7 +6,7 @@ use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use core::sync::atomic::{AtomicI8, AtomicPtr, AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 
 use super::cache::Cache;
-use crate::base::atomic::load_dependent;
+use crate::base::atomic::{self, load_dependent};
 use crate::base::platform::stop;
 use crate::data::abi::{ClassDescription, EmittedClass};
 use crate::data::isa::Isa;
@@ -22,8 +22,8 @@ bitflags::bitflags! {
         const ALLOC = 1 << 0;
         /// Those, and `-init`.
         const ALLOC_INIT = 1 << 1;
-        /// `+new`.
-        const NEW = 1 << 2;
+        /// `+alloc`, which then only passes the message on to `+allocWithZone:`.
+        const PLAIN_ALLOC = 1 << 2;
         /// `-init`.
         const INIT = 1 << 3;
         /// `-retain`, `-release`, `-autorelease` and the methods that weak references use.
@@ -105,7 +105,7 @@ impl Class {
                 info: AtomicU32::new(0),
                 quick_size: AtomicU16::new(0),
                 shortcuts: AtomicU8::new(0),
-                count_step: AtomicI8::new(CountStep::OVERFLOW.0),
+                count_step: AtomicI8::new(CountStep::OVERFLOW.0 as i8),
             });
         }
         Self(block.cast())
@@ -170,8 +170,13 @@ impl Class {
     }
 
     #[inline(always)]
+    pub(crate) fn shortcuts(self) -> Shortcuts {
+        Shortcuts::from_bits_retain(self.fields().shortcuts.load(Relaxed))
+    }
+
+    #[inline(always)]
     pub(crate) fn allows(self, shortcut: Shortcuts) -> bool {
-        self.fields().shortcuts.load(Relaxed) & shortcut.bits() != 0
+        self.shortcuts().intersects(shortcut)
     }
 
     #[inline(always)]
@@ -188,7 +193,9 @@ impl Class {
 
     #[inline(always)]
     pub(crate) fn count_step(self) -> CountStep {
-        CountStep(self.fields().count_step.load(Relaxed))
+        const OFFSET: usize = offset_of!(ClassObject, count_step);
+        // SAFETY: the field is there.
+        CountStep(unsafe { atomic::load_signed_byte::<OFFSET>(self.0.as_ptr().cast()) })
     }
 
     /// # Safety
@@ -227,7 +234,7 @@ impl Class {
         };
         fields.fresh_isa.store(fresh_isa.0, Relaxed);
         fields.quick_size.store(quick_size, Release);
-        fields.count_step.store(step.0, Relaxed);
+        fields.count_step.store(step.0 as i8, Relaxed);
         fields.shortcuts.store(shortcuts.bits(), Release);
     }
 }

@@ -81,7 +81,7 @@ impl ClassInfo {
     /// Gives this class traits, and with it every class below.
     pub fn add_traits(&'static self, traits: Traits, locked: &mut Locked) {
         let own = &mut self.members_mut(locked).own_traits;
-        if !own.contains(traits) {
+        if !own.contains(traits) || traits.contains(Traits::DESTRUCTOR) {
             *own |= traits;
             self.refresh_below(locked);
         }
@@ -104,6 +104,12 @@ impl ClassInfo {
             traits = (traits | Traits::RAW_ISA) - Traits::CONSTRUCTOR - Traits::DESTRUCTOR;
         }
         self.traits.store(traits.bits(), Relaxed);
+        let destructing =
+            self.superclass().filter(|_| !self.is_metaclass()).and_then(|superclass| {
+                superclass.destructor().map(|_| superclass).or(superclass.destructing_ancestor())
+            });
+        self.destructing_ancestor
+            .store(destructing.map_or(ptr::null(), ptr::from_ref).cast_mut(), Release);
     }
 
     /// Stores in the class object what the fast paths ask. Metaclasses have no fast paths.

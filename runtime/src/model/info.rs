@@ -46,6 +46,8 @@ pub struct ClassInfo {
     /// Its own `.cxx_construct` and `.cxx_destruct`.
     pub(super) constructor: AtomicPtr<Method>,
     pub(super) destructor: AtomicPtr<Method>,
+    /// The nearest superclass that has a `.cxx_destruct` of its own.
+    pub(super) destructing_ancestor: AtomicPtr<ClassInfo>,
     pub(super) members: Guarded<Members>,
 }
 
@@ -164,6 +166,12 @@ impl ClassInfo {
     pub fn constructor(&self) -> Option<&Method> {
         // SAFETY: it is null or one of this class's methods.
         unsafe { load_dependent!(self.constructor).as_ref() }
+    }
+
+    #[inline(always)]
+    pub fn destructing_ancestor(&self) -> Option<Info> {
+        // SAFETY: it is null or a superclass, which outlives this class.
+        unsafe { load_dependent!(self.destructing_ancestor).as_ref() }
     }
 
     #[inline(always)]

@@ -5,12 +5,13 @@ use alloc::vec::Vec;
 use core::hash::BuildHasher;
 use core::mem::offset_of;
 use core::sync::atomic::AtomicPtr;
-use core::sync::atomic::Ordering::{AcqRel, Acquire};
+use core::sync::atomic::Ordering::AcqRel;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::class::Class;
+use crate::base::atomic::load_dependent;
 use crate::data::abi::{EmittedMethod, Imp};
 use crate::data::selector::Sel;
 use crate::data::selector_table;
@@ -53,7 +54,7 @@ impl Method {
     #[inline(always)]
     pub(crate) fn imp(&self) -> Imp {
         // SAFETY: only `Imp`s are stored, and `Imp` is transparent over a non-null pointer.
-        unsafe { core::mem::transmute(self.imp.load(Acquire)) }
+        unsafe { core::mem::transmute(load_dependent!(self.imp)) }
     }
 
     /// The caller tells the caches.

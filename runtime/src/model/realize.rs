@@ -198,6 +198,7 @@ fn build_info(blueprint: Blueprint, superclass: Option<Info>, locked: &mut Locke
         traits: AtomicU32::new(0),
         constructor: AtomicPtr::default(),
         destructor: AtomicPtr::default(),
+        destructing_ancestor: AtomicPtr::default(),
         members: Guarded::new(members),
     }));
     let mut traits = info.notice_methods(info.members(locked).methods.base());

@@ -2,13 +2,14 @@
 //!
 //! Bits 60 to 62 are the tag. Tag 7 says that bits 52 to 59 hold an extended one, numbered from 8.
 
+use core::ptr::NonNull;
 use core::sync::atomic::AtomicUsize;
 use core::sync::atomic::Ordering::{AcqRel, Acquire};
 
 use super::class::Class;
 use crate::base::atomic::load_dependent;
 use crate::data::abi::ClassFlags;
-use crate::data::object::Id;
+use crate::data::object::{Id, Obj};
 
 pub const TAG_SHIFT: u32 = 60;
 pub const EXTENDED_TAG_SHIFT: u32 = 52;
@@ -44,9 +45,22 @@ impl Id {
         if let Some(object) = self.as_object() {
             return Some(object.class());
         }
-        if self.is_nil() {
-            return None;
+        if self.is_nil() { None } else { self.tagged_class() }
+    }
+
+    /// As [`class`](Self::class), for the receiver of a method, which is never nil.
+    #[inline(always)]
+    pub(crate) fn receiver_class(self) -> Option<Class> {
+        if (self.bits() as isize) < 0 {
+            core::hint::cold_path();
+            return self.tagged_class();
         }
+        // SAFETY: it is not tagged, and a message to nil runs no method.
+        Some(unsafe { Obj::from_block(NonNull::new_unchecked(self.bits() as *mut u8)) }.class())
+    }
+
+    #[inline(always)]
+    fn tagged_class(self) -> Option<Class> {
         match self.bits() >> TAG_SHIFT & 7 {
             EXTENDED => {
                 class_for_tag(FIRST_EXTENDED_TAG + (self.bits() >> EXTENDED_TAG_SHIFT & 0xff))

@@ -7,19 +7,20 @@ bitflags::bitflags! {
     #[derive(Clone, Copy, Default)]
     pub struct Traits: u32 {
         const OWN_ALLOC = 1 << 0;
-        const OWN_NEW = 1 << 1;
-        const OWN_INIT = 1 << 2;
-        const OWN_COUNTING = 1 << 3;
-        const OWN_DEALLOC = 1 << 4;
-        const OWN_IDENTITY = 1 << 5;
+        const OWN_ALLOC_WITH_ZONE = 1 << 1;
+        const OWN_NEW = 1 << 2;
+        const OWN_INIT = 1 << 3;
+        const OWN_COUNTING = 1 << 4;
+        const OWN_DEALLOC = 1 << 5;
+        const OWN_IDENTITY = 1 << 6;
         /// A root class other than `NSObject` has none of its methods.
-        const OWN_EVERYTHING = (1 << 6) - 1;
-        const CONSTRUCTOR = 1 << 6;
-        const DESTRUCTOR = 1 << 7;
-        const RAW_ISA = 1 << 8;
-        const FORBIDS_ASSOCIATIONS = 1 << 9;
+        const OWN_EVERYTHING = (1 << 7) - 1;
+        const CONSTRUCTOR = 1 << 7;
+        const DESTRUCTOR = 1 << 8;
+        const RAW_ISA = 1 << 9;
+        const FORBIDS_ASSOCIATIONS = 1 << 10;
         /// The last release sends `_objc_initiateDealloc`, and not `dealloc`.
-        const INITIATES_DEALLOC = 1 << 10;
+        const INITIATES_DEALLOC = 1 << 11;
     }
 }
 
@@ -32,7 +33,8 @@ impl Traits {
             (Traits::DESTRUCTOR, &[Sel::CXX_DESTRUCT]),
             (Traits::OWN_DEALLOC, &[Sel::DEALLOC]),
             (Traits::CONSTRUCTOR.union(Traits::DESTRUCTOR), &[Sel::CXX_CONSTRUCT]),
-            (Traits::OWN_ALLOC, &[Sel::ALLOC, Sel::ALLOC_WITH_ZONE]),
+            (Traits::OWN_ALLOC, &[Sel::ALLOC]),
+            (Traits::OWN_ALLOC_WITH_ZONE, &[Sel::ALLOC_WITH_ZONE]),
             (Traits::OWN_NEW, &[Sel::NEW]),
             (
                 Traits::OWN_IDENTITY,
@@ -55,13 +57,13 @@ impl Traits {
 
     /// The fast paths open to an initialised class with these traits.
     pub fn shortcuts(self, of_metaclass: Self) -> Shortcuts {
-        let class_side = Self::OWN_ALLOC | Self::OWN_NEW;
-        let traits = (self - class_side) | (of_metaclass & class_side);
+        let allocating = Self::OWN_ALLOC | Self::OWN_ALLOC_WITH_ZONE;
+        let traits = (self - allocating) | (of_metaclass & allocating);
         let counting = Self::OWN_COUNTING | Self::INITIATES_DEALLOC;
         let closed_by = [
-            (Shortcuts::ALLOC, Self::OWN_ALLOC),
-            (Shortcuts::ALLOC_INIT, Self::OWN_ALLOC | Self::OWN_INIT),
-            (Shortcuts::NEW, Self::OWN_NEW),
+            (Shortcuts::ALLOC, allocating),
+            (Shortcuts::ALLOC_INIT, allocating | Self::OWN_INIT),
+            (Shortcuts::PLAIN_ALLOC, Self::OWN_ALLOC),
             (Shortcuts::INIT, Self::OWN_INIT),
             (Shortcuts::COUNTING, counting),
             (Shortcuts::DEALLOC, counting | Self::OWN_DEALLOC),

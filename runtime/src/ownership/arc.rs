@@ -26,27 +26,40 @@ pub fn retain<P: Pace>(id: Id) -> Result<Id, P::Stop> {
     unsafe { send_last::<P>(id, Sel::RETAIN, None) }
 }
 
+/// Releases the object if that takes no lock and runs no code, and says whether it did.
+/// `isa` is from [`refcount::load_for_release`].
+///
+/// # Safety
+/// The caller gives up a count that it owns.
+#[inline(always)]
+pub unsafe fn release_inline(object: Obj, isa: Isa) -> bool {
+    let class = Class::of_isa(isa);
+    if isa != class.fresh_isa() {
+        return object.isa().release_inline(class.count_step());
+    }
+    // SAFETY: a fresh isa has one owner, and no entry in any table.
+    unsafe {
+        core::hint::assert_unchecked(isa.is_sole_owner());
+        class.allows(Shortcuts::PLAIN_DEATH) && platform::put_cached(object.block())
+    }
+}
+
 /// # Safety
 /// The caller gives up a count that it owns.
 #[inline(always)]
 pub unsafe fn release<P: Pace>(id: Id) -> Result<(), P::Stop> {
     let Some(object) = id.as_object() else { return Ok(()) };
     let isa = refcount::load_for_release(object);
-    let class = Class::of_isa(isa);
-    if isa != class.fresh_isa() {
-        if object.isa().release_inline(class.count_step()) {
-            return Ok(());
-        }
-    } else if class.allows(Shortcuts::PLAIN_DEATH) {
-        // SAFETY: a fresh isa has one owner and no entry in any table, and no code runs at its death.
-        return unsafe { free::<P>(object) };
-    }
     // SAFETY: the caller's count goes to whichever `release` the class has.
     unsafe {
-        if class.allows(Shortcuts::COUNTING) {
-            root_release::<P>(object, isa)
-        } else {
-            send_last::<P>(id, Sel::RELEASE, None).map(drop)
+        if release_inline(object, isa) {
+            return Ok(());
+        }
+        match Class::of_isa(isa).shortcuts() {
+            shortcuts if shortcuts.contains(Shortcuts::COUNTING) => {
+                give_up::<P>(object, isa, shortcuts)
+            }
+            _ => send_last::<P>(id, Sel::RELEASE, None).map(drop),
         }
     }
 }
@@ -72,23 +85,29 @@ pub unsafe fn release_last<P: Pace>(id: Id) -> Result<(), P::Stop> {
     Ok(unsafe { release_now(id) }?)
 }
 
-/// What `-[NSObject release]` does. `isa` is from [`refcount::load_for_release`].
+/// What `-[NSObject release]` does.
 ///
 /// # Safety
 /// As for [`release`].
 #[inline(always)]
-pub unsafe fn root_release<P: Pace>(object: Obj, isa: Isa) -> Result<(), P::Stop> {
-    let class = Class::of_isa(isa);
+pub unsafe fn root_release<P: Pace>(object: Obj) -> Result<(), P::Stop> {
+    let isa = refcount::load_for_release(object);
+    // SAFETY: the caller's promise.
+    unsafe { give_up::<P>(object, isa, Class::of_isa(isa).shortcuts()) }
+}
+
+#[inline(always)]
+unsafe fn give_up<P: Pace>(object: Obj, isa: Isa, shortcuts: Shortcuts) -> Result<(), P::Stop> {
     match refcount::release::<P>(object, isa)? {
         Released::Shared => return Ok(()),
         Released::TooOften => return P::detour().map(|()| over_released(object)),
-        Released::Last if class.allows(Shortcuts::DEALLOC) => {
+        Released::Last if shortcuts.contains(Shortcuts::DEALLOC) => {
             P::hand_off(Handoff::Dispose(object))?
         }
         Released::Last => {}
     }
-    let initiates = !class.allows(Shortcuts::COUNTING)
-        && class
+    let initiates = !shortcuts.contains(Shortcuts::COUNTING)
+        && Class::of_isa(isa)
             .info_if_realized()
             .is_some_and(|info| info.traits().contains(Traits::INITIATES_DEALLOC));
     // SAFETY: neither takes arguments, and this was the last owner.
@@ -110,22 +129,6 @@ fn over_released(object: Obj) {
         object.class().info().name,
         object.id()
     )
-}
-
-/// Gives an object's block back to the heap.
-///
-/// # Safety
-/// The object is from the heap, has been torn down, and is not used again.
-#[inline(always)]
-pub unsafe fn free<P: Pace>(object: Obj) -> Result<(), P::Stop> {
-    // SAFETY: the caller's promise. Only one of the two calls takes the block.
-    unsafe {
-        if !platform::put_cached(object.block()) {
-            P::detour()?;
-            platform::free(object.block());
-        }
-    }
-    Ok(())
 }
 
 /// Makes a strong variable own `new`, and not what it held.

@@ -1,4 +1,4 @@
-//! Associated objects. Values are retained, copied and released with no side-table lock held.
+//! Associated objects. No user code runs while a side-table lock is held.
 
 use core::sync::atomic::Ordering::Relaxed;
 
@@ -10,7 +10,9 @@ use crate::data::pace::{Full, Pace, Thrown};
 use crate::data::selector::Sel;
 use crate::data::small_map::SmallMap;
 use crate::dispatch::call::send_last;
+use crate::model::info::Info;
 use crate::model::traits::Traits;
+use crate::tables::refcount;
 use crate::tables::side_table::{self, Association, Stripe};
 
 /// The bits of an `objc_AssociationPolicy`.
@@ -51,14 +53,31 @@ pub fn get<P: Pace>(owner: Id, key: usize) -> Result<Id, P::Stop> {
 
 /// A nil value removes the association.
 #[inline(always)]
-pub fn set(owner: Id, key: usize, value: Id, policy: usize) -> Result<(), Thrown> {
+pub fn set<P: Pace>(owner: Id, key: usize, value: Id, policy: usize) -> Result<(), P::Stop> {
     let Some(class) = owner.class() else { return Ok(()) };
-    if class.info().traits().contains(Traits::FORBIDS_ASSOCIATIONS) {
-        stop!(
-            "class {} does not allow associated objects, and {owner:p} was given one",
-            class.info().name
-        );
+    if class
+        .info_if_realized()
+        .is_none_or(|info| info.traits().contains(Traits::FORBIDS_ASSOCIATIONS))
+    {
+        P::detour()?;
+        refuse_if_forbidden(class.info(), owner);
     }
+    // A retain that runs no user code can be done under the lock, once the entry has its place.
+    if policy & COPIES == 0 && !value.is_nil() {
+        let mut stripe = P::lock(side_table::stripe(owner))?;
+        let entry = entry::<P>(&mut stripe, owner, key)?;
+        if entry.policy & IS_ATOMIC == 0 && (policy & OWNS == 0 || arc::retain_inline(value)) {
+            let old = core::mem::replace(entry, Association { value, policy });
+            drop(stripe);
+            return give_up::<P>(old);
+        }
+    }
+    P::detour()?;
+    Ok(acquire_and_set(owner, key, value, policy)?)
+}
+
+#[inline(never)]
+fn acquire_and_set(owner: Id, key: usize, value: Id, policy: usize) -> Result<(), Thrown> {
     let value = match policy & (OWNS | COPIES) {
         OWNS => arc::retain::<Full>(value)?,
         0 | COPIES => value,
@@ -67,18 +86,34 @@ pub fn set(owner: Id, key: usize, value: Id, policy: usize) -> Result<(), Thrown
     };
     let mut stripe = side_table::stripe(owner).lock();
     let old = if value.is_nil() {
-        stripe.find(owner).map_or(Ok(None), |record| record.associations.remove::<Full>(key))?
-    } else {
-        if let Some(object) = owner.as_object() {
-            object.isa().mark(HAS_ASSOC);
-        }
         stripe
-            .find_or_add::<Full>(owner)?
-            .associations
-            .insert::<Full>(key, Association { value, policy })?
+            .find(owner)
+            .map_or(Ok(None), |record| record.associations.remove::<Full>(key))?
+            .unwrap_or_default()
+    } else {
+        core::mem::replace(entry::<Full>(&mut stripe, owner, key)?, Association { value, policy })
     };
     drop(stripe);
-    old.map_or(Ok(()), |old| give_up(owner, old))
+    if old.policy & IS_ATOMIC != 0 {
+        wait_for_getters(owner);
+    }
+    give_up::<Full>(old)
+}
+
+/// A new entry holds nil, which reads as no association.
+#[inline(always)]
+fn entry<P: Pace>(stripe: &mut Stripe, owner: Id, key: usize) -> Result<&mut Association, P::Stop> {
+    if let Some(object) = owner.as_object() {
+        object.isa().mark(object.isa().load(Relaxed), HAS_ASSOC);
+    }
+    stripe.find_or_add::<P>(owner)?.associations.entry::<P>(key, Association::default())
+}
+
+#[cold]
+fn refuse_if_forbidden(info: Info, owner: Id) {
+    if info.traits().contains(Traits::FORBIDS_ASSOCIATIONS) {
+        stop!("class {} does not allow associated objects, and {owner:p} was given one", info.name);
+    }
 }
 
 pub fn remove_all(owner: Id) -> Result<(), Thrown> {
@@ -86,49 +121,49 @@ pub fn remove_all(owner: Id) -> Result<(), Thrown> {
         .lock()
         .find(owner)
         .map(|record| core::mem::take(&mut record.associations));
+    wait_for_getters(owner);
     taken.map_or(Ok(()), |taken| give_up_all(owner, taken, false))
 }
 
+/// Returns once no atomic getter is still retaining a value that it read before this call.
+fn wait_for_getters(owner: Id) {
+    drop(property::lock_for(owner.bits()).lock());
+}
+
 /// Releases associations that have been taken out of the table. After a throw, the rest leak.
-#[inline(always)]
+#[inline(never)]
 pub fn give_up_all(
     owner: Id,
     mut taken: SmallMap<Association>,
     is_dying: bool,
 ) -> Result<(), Thrown> {
-    taken.try_drain(|key, association| match association.policy & OUTLASTS {
-        0 => give_up(owner, association),
-        _ => put_back(owner, key, association, is_dying),
+    taken.drain::<Full>(|key, mut association| {
+        if association.policy & OUTLASTS != 0 {
+            // Put it back. A dying owner looks again, and then finds an ordinary association.
+            association.policy &= if is_dying { !OUTLASTS } else { !0 };
+            let mut stripe = side_table::stripe(owner).lock();
+            let entry = entry::<Full>(&mut stripe, owner, key)?;
+            if entry.value.is_nil() {
+                core::mem::swap(entry, &mut association);
+            }
+        }
+        give_up::<Full>(association)
     })
 }
 
-/// A dying owner looks again, and then finds an ordinary association.
-#[cold]
-#[inline(never)]
-fn put_back(
-    owner: Id,
-    key: usize,
-    mut association: Association,
-    is_dying: bool,
-) -> Result<(), Thrown> {
-    if is_dying {
-        association.policy &= !OUTLASTS;
-    }
-    let mut stripe = side_table::stripe(owner).lock();
-    let associations = &mut stripe.find_or_add::<Full>(owner)?.associations;
-    if associations.get::<Full>(key)?.is_none() {
-        return associations.insert::<Full>(key, association).map(drop);
-    }
-    drop(stripe);
-    give_up(owner, association) // the key has had a newer value meanwhile
+#[inline(always)]
+fn give_up<P: Pace>(Association { value, policy }: Association) -> Result<(), P::Stop> {
+    // SAFETY: the association owned a count.
+    if policy & OWNS != 0 { unsafe { arc::release_last::<P>(value) } } else { Ok(()) }
 }
 
+/// Ends an association of a dying object if that runs no code, and says whether it did.
 #[inline(always)]
-fn give_up(owner: Id, Association { value, policy }: Association) -> Result<(), Thrown> {
-    if policy & IS_ATOMIC != 0 {
-        // Wait for any getter that read the value and is still retaining it.
-        drop(property::lock_for(owner.bits()).lock());
-    }
+pub fn give_up_inline(Association { value, policy }: Association) -> bool {
+    let owned = value.as_object().filter(|_| policy & OWNS != 0);
     // SAFETY: the association owned a count.
-    if policy & OWNS != 0 { unsafe { arc::release_now(value) } } else { Ok(()) }
+    policy & OUTLASTS == 0
+        && owned.is_none_or(|object| unsafe {
+            arc::release_inline(object, refcount::load_for_release(object))
+        })
 }

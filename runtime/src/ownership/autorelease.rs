@@ -14,6 +14,7 @@ use crate::data::pace::{Full, Pace, Thrown};
 use crate::data::selector::Sel;
 use crate::dispatch::call::send_last;
 use crate::model::class::Shortcuts;
+use crate::tables::refcount;
 
 const FIRST_CAPACITY: usize = 512;
 /// A stack larger than this gives memory back once it is mostly empty.
@@ -68,15 +69,6 @@ impl Context {
         Ok(())
     }
 
-    /// # Safety
-    /// The stack is not empty.
-    #[inline(always)]
-    unsafe fn take_entry(&self) -> Id {
-        self.pool_top.set(self.pool_top.get().wrapping_sub(1));
-        // SAFETY: the entry has been written, and a token is a valid `Id` as it looks tagged.
-        unsafe { Id::from_bits(self.pool_top.get().read()) }
-    }
-
     /// `capacity` is no less than the length.
     #[cold]
     #[inline(never)]
@@ -120,22 +112,30 @@ pub unsafe fn pop(token: Token) -> Result<(), Thrown> {
     if !context.has_pool(token) {
         pool_is_gone(token);
     }
+    let mut top = context.pool_top.get();
     loop {
-        // SAFETY: the pool's start is still on the stack.
-        let entry = unsafe { context.take_entry() };
-        match entry.as_object() {
-            Some(object) if object.isa().release_inline(object.class().count_step()) => {}
-            Some(_) => {
-                // SAFETY: the entry owned a count.
-                unsafe { arc::release_now(entry) }?;
-                if !context.has_pool(token) {
-                    break; // a `dealloc` popped this pool, or one outside it
+        top = top.wrapping_sub(1);
+        // SAFETY: the pool's start is still below, and a token is a valid `Id` as it looks tagged.
+        let entry = unsafe { Id::from_bits(top.read()) };
+        // SAFETY: an object's entry owned a count.
+        unsafe {
+            match entry.as_object() {
+                Some(object) if arc::release_inline(object, refcount::load_for_release(object)) => {
                 }
+                Some(_) => {
+                    context.pool_top.set(top);
+                    arc::release_now(entry)?;
+                    if !context.has_pool(token) {
+                        return Ok(()); // a `dealloc` popped this pool, or one outside it
+                    }
+                    top = context.pool_top.get();
+                }
+                None if entry.bits() == token.0 => break,
+                None => {}
             }
-            None if entry.bits() == token.0 => break,
-            None => {}
         }
     }
+    context.pool_top.set(top);
     if context.pool_capacity() > KEPT_CAPACITY
         && context.pool_length() < context.pool_capacity() / 4
     {
@@ -160,8 +160,9 @@ fn pool_is_gone(token: Token) -> ! {
 pub unsafe fn drain_all() -> Result<(), Thrown> {
     let context = Context::current();
     while context.pool_length() > 0 {
-        // SAFETY: the stack is not empty, and its entries own their counts.
-        unsafe { arc::release_now(context.take_entry()) }?;
+        context.pool_top.update(|top| top.wrapping_sub(1));
+        // SAFETY: as in `pop`.
+        unsafe { arc::release_now(Id::from_bits(context.pool_top.get().read())) }?;
     }
     context.resize_pool(0);
     Ok(())
@@ -175,7 +176,7 @@ pub fn print() {
         context.pool_length()
     ));
     for place in 0..context.pool_length() {
-        // SAFETY: as in `take_entry`.
+        // SAFETY: as in `pop`.
         let entry = unsafe { Id::from_bits(context.pool_start.get().add(place).read()) };
         match entry.as_object() {
             Some(object) => platform::report(format_args!(

@@ -60,7 +60,7 @@ pub unsafe fn set(object: Obj, offset: usize, value: Id, assumed: Ownership) -> 
     unsafe {
         match ownership(object, offset).unwrap_or(assumed) {
             Ownership::Strong => arc::store_strong::<Full>(at(object, offset), value)?,
-            Ownership::Weak => drop(weak::store(at(object, offset), value, IfRefused::Stop)?),
+            Ownership::Weak => _ = weak::store::<Full>(at(object, offset), value, IfRefused::Stop)?,
             Ownership::Unretained => object.block().add(offset).cast().write_unaligned(value),
         }
     }

@@ -70,7 +70,7 @@ impl Slot {
             let thread = (word >> OBJECT_BITS) * align_of::<Context>();
             crowd
                 .holds
-                .insert::<Full>((word % (1 << OBJECT_BITS)) << 3, Hold { thread, depth: 1 })?;
+                .entry::<Full>((word % (1 << OBJECT_BITS)) << 3, Hold { thread, depth: 1 })?;
         }
         let result = change(crowd);
         if crowd.holds.is_empty() && crowd.waiters == 0 {
@@ -104,9 +104,9 @@ fn enter_crowded(id: Id, if_held: IfHeld) -> Result<bool, Thrown> {
     loop {
         let exits_when_held = slot.with_crowd(|crowd| {
             crowd.waiters -= usize::from(has_waited);
-            let hold = crowd.holds.get::<Full>(id.bits())?.unwrap_or(Hold { thread, depth: 0 });
+            let hold = crowd.holds.entry::<Full>(id.bits(), Hold { thread, depth: 0 })?;
             if hold.thread == thread {
-                crowd.holds.insert::<Full>(id.bits(), Hold { thread, depth: hold.depth + 1 })?;
+                hold.depth += 1;
                 return Ok(None);
             }
             crowd.waiters += usize::from(if_held == IfHeld::Wait);
@@ -142,7 +142,7 @@ fn exit_crowded(id: Id) -> Result<bool, Thrown> {
             return Ok(false);
         };
         if hold.depth > 1 {
-            crowd.holds.insert::<Full>(id.bits(), Hold { thread, depth: hold.depth - 1 })?;
+            crowd.holds.entry::<Full>(id.bits(), hold)?.depth -= 1;
         } else {
             crowd.holds.remove::<Full>(id.bits())?;
             slot.exits.store(slot.exits.load(Relaxed).wrapping_add(1), Relaxed);

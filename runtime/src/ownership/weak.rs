@@ -29,9 +29,13 @@ pub fn load<P: Pace>(slot: &WeakSlot) -> Result<Id, P::Stop> {
             Target::Object(object, stripe) => (object, stripe),
         };
         let class = object.class();
+        if object.isa().retain_inline_if_alive(class.count_step()) {
+            return Ok(object.id());
+        }
+        P::detour()?;
         let is_retained = if class.allows(Shortcuts::COUNTING) {
-            refcount::try_retain::<P>(object, &mut stripe)?
-        } else if P::detour().map(|()| prepared.covers(class))? {
+            refcount::try_retain::<Full>(object, &mut stripe)?
+        } else if prepared.covers(class) {
             stripe.run_user_code(|| ask(object, Sel::RETAIN_WEAK_REFERENCE))?.unwrap_or(false)
         } else {
             drop(stripe);
@@ -52,9 +56,9 @@ pub fn initialize<P: Pace>(slot: &WeakSlot, new: Id, if_refused: IfRefused) -> R
 
 /// Returns what the slot now holds.
 #[inline(always)]
-pub fn store(slot: &WeakSlot, new: Id, if_refused: IfRefused) -> Result<Id, Thrown> {
-    let new = admit::<Full>(new, if_refused)?;
-    settle::<Full>(new, slot.store(new)?, if_refused)
+pub fn store<P: Pace>(slot: &WeakSlot, new: Id, if_refused: IfRefused) -> Result<Id, P::Stop> {
+    let new = admit::<P>(new, if_refused)?;
+    settle::<P>(new, slot.store::<P>(new)?, if_refused)
 }
 
 /// Asks a class that overrides counting. The caller keeps the object alive, so this needs no lock.

@@ -57,22 +57,22 @@ fn retain_locked(object: Obj, stripe: &mut Stripe, only_if_alive: bool) -> bool 
 
 /// `isa` is the object's, from an Acquire load.
 #[inline(always)]
-pub fn release<P: Pace>(object: Obj, mut isa: Isa) -> Result<Released, P::Stop> {
+pub fn release<P: Pace>(object: Obj, isa: Isa) -> Result<Released, P::Stop> {
     // With no other owner and no weak reference, no other thread can reach the object, so this
     // needs no atomic. The Acquire load saw the Release of each earlier owner, and so their writes.
     if isa.is_sole_owner() {
         object.isa().overwrite(isa.with(DEALLOCATING, 1));
         return Ok(Released::Last);
     }
-    while let Some((next, outcome)) = isa.released() {
-        // A weak load races this to the same word: it sees `deallocating`, or this sees its count.
-        if object.isa().try_replace(isa, next, AcqRel) {
-            return Ok(outcome);
-        }
-        isa = object.isa().load(Relaxed);
+    // A weak load races this to the same word: it sees `deallocating`, or this sees its count.
+    if isa.is_last_owner() && object.isa().try_replace(isa, isa.with(DEALLOCATING, 1), AcqRel) {
+        return Ok(Released::Last);
+    }
+    if object.isa().release_inline(CountStep::ONE) {
+        return Ok(Released::Shared);
     }
     P::detour()?;
-    Ok(release_borrowing(object))
+    Ok(release_locked(object))
 }
 
 /// The load that [`release`] needs.
@@ -83,7 +83,7 @@ pub fn load_for_release(object: Obj) -> Isa {
 
 #[cold]
 #[inline(never)]
-fn release_borrowing(object: Obj) -> Released {
+fn release_locked(object: Obj) -> Released {
     let stripe = &mut *side_table::stripe(object.id()).lock();
     loop {
         let isa = object.isa().load(Relaxed);

@@ -8,6 +8,7 @@ use core::ptr::NonNull;
 use crate::base::lock::{CacheLine, Lock, STRIPES, scatter};
 use crate::base::memory::allocate_or_stop;
 use crate::base::platform;
+use crate::data::heap;
 use crate::data::object::Id;
 use crate::data::pace::Pace;
 use crate::data::small_map::SmallMap;
@@ -61,8 +62,6 @@ pub struct Record {
     /// The zone that the object's memory came from.
     pub zone: Option<NonNull<()>>,
 }
-
-const RECORD_SIZE: usize = size_of::<Record>().next_multiple_of(16);
 
 type Link = Option<NonNull<Record>>;
 
@@ -128,11 +127,7 @@ impl Stripe {
             P::detour()?;
             self.resize(2 * (self.mask + 1));
         }
-        // SAFETY: the size is a small multiple of 16.
-        let record: NonNull<Record> = match unsafe { platform::take_cached(RECORD_SIZE) } {
-            Some(block) => block.cast(),
-            None => P::detour().map(|()| allocate_or_stop(RECORD_SIZE))?,
-        };
+        let record = heap::allocate::<P, Record>()?;
         self.room -= 1;
         // SAFETY: the block is new, and a record once its first words are written.
         unsafe {
@@ -151,24 +146,9 @@ impl Stripe {
         unsafe { (*record).next = self.chain((*record).object).replace(NonNull::new(record)) };
     }
 
-    /// Lets `finish` see the object's record, and removes the record if that returns true.
-    /// It must then have left both maps drained.
     #[inline(always)]
-    pub fn remove_if(&mut self, object: Id, finish: impl FnOnce(&mut Record) -> bool) {
-        let Some((link, mut record)) = self.search(object) else { return };
-        // SAFETY: the stripe owns the record. Once unlinked it is nobody's, and owns no memory.
-        unsafe {
-            if !finish(record.as_mut()) {
-                return;
-            }
-            link.write(record.as_ref().next);
-            platform::free(record.cast());
-        }
-        self.room += 1;
-        let capacity = self.mask + 1;
-        if capacity > FIRST_CAPACITY && capacity - self.room <= capacity / 8 {
-            self.resize(FIRST_CAPACITY.max(capacity / 4));
-        }
+    pub fn entry(&mut self, object: Id) -> Option<Entry<'_>> {
+        self.search(object).map(|(link, record)| Entry { stripe: self, link, record })
     }
 
     #[cold]
@@ -194,5 +174,40 @@ impl Stripe {
                 platform::free(old_chains.cast());
             }
         }
+    }
+}
+
+/// A record, and its place in its stripe.
+pub struct Entry<'a> {
+    stripe: &'a mut Stripe,
+    link: NonNull<Link>,
+    record: NonNull<Record>,
+}
+
+impl Entry<'_> {
+    #[inline(always)]
+    pub fn record(&mut self) -> &mut Record {
+        // SAFETY: the stripe owns the record, and is borrowed for as long as it is.
+        unsafe { self.record.as_mut() }
+    }
+
+    /// Both of the record's maps have been drained, so it owns no memory.
+    #[inline(always)]
+    pub fn remove<P: Pace>(mut self) -> Result<(), P::Stop> {
+        let (next, capacity) = (self.record().next, self.stripe.mask + 1);
+        let shrinks = capacity > FIRST_CAPACITY && capacity - self.stripe.room <= capacity / 8;
+        if shrinks {
+            P::detour()?;
+        }
+        // SAFETY: only the link points at the record, and nobody reads that until it is replaced.
+        unsafe {
+            heap::free::<P>(self.record.cast())?;
+            self.link.write(next);
+        }
+        self.stripe.room += 1;
+        if shrinks {
+            self.stripe.resize(FIRST_CAPACITY.max(capacity / 4));
+        }
+        Ok(())
     }
 }

@@ -4,7 +4,6 @@
 //! under that object's stripe. Disposal zeroes the listed slots under that lock before it frees
 //! the object, so a slot that is read again under the lock never dangles.
 
-use core::convert::Infallible;
 use core::ptr;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
@@ -66,33 +65,64 @@ impl WeakSlot {
     /// Sets a slot whose contents mean nothing yet, and that no other thread can see.
     #[inline(always)]
     pub fn initialize<P: Pace>(&self, new: Id) -> Result<Result<(), Dying>, P::Stop> {
-        match new.as_object() {
-            Some(object) => self.point_at::<P>(object, &mut *P::lock(side_table::stripe(new))?),
-            None => {
-                self.0.store(new.bits(), Relaxed);
-                Ok(Ok(()))
-            }
-        }
+        let Some(object) = new.as_object() else {
+            self.0.store(new.bits(), Relaxed);
+            return Ok(Ok(()));
+        };
+        let mut stripe = P::lock(side_table::stripe(new))?;
+        let listed = self.list::<P>(object, &mut stripe)?;
+        Ok(self.publish(new, listed))
     }
 
     #[inline(always)]
-    pub fn store(&self, new: Id) -> Result<Result<(), Dying>, Thrown> {
+    pub fn store<P: Pace>(&self, new: Id) -> Result<Result<(), Dying>, P::Stop> {
         loop {
             let old = self.peek();
-            // Nil has a stripe too, so two stores to an empty slot also take turns.
-            let (old_stripe, new_stripe) = (side_table::stripe(old), side_table::stripe(new));
-            let mut stripes = Pair::lock(old_stripe, new_stripe);
-            if self.peek() != old {
-                continue;
-            }
-            if let Some(old) = old.as_object() {
-                self.unlist::<Full>(old, stripes.value(old_stripe))?;
-            }
-            return match new.as_object() {
-                Some(object) => self.point_at::<Full>(object, stripes.value(new_stripe)),
-                None => self.initialize::<Full>(new),
+            let stored = match old.as_object() {
+                None => self.fill::<P>(old, new)?,
+                Some(old) => P::detour().map(|()| self.replace(old, new))??,
             };
+            if let Some(stored) = stored {
+                return Ok(stored);
+            }
+            P::detour()?;
         }
+    }
+
+    /// Stores over nil or a tagged pointer, or gives `None` if another store came first. No stripe
+    /// guards a slot that holds one of those, so a compare-and-swap settles the race.
+    #[inline(always)]
+    fn fill<P: Pace>(&self, old: Id, new: Id) -> Result<Option<Result<(), Dying>>, P::Stop> {
+        let swap_in = |bits| self.0.compare_exchange(old.bits(), bits, Relaxed, Relaxed).is_ok();
+        let Some(object) = new.as_object() else {
+            return Ok(swap_in(new.bits()).then_some(Ok(())));
+        };
+        let mut stripe = P::lock(side_table::stripe(new))?;
+        if self.list::<P>(object, &mut stripe)?.is_err() {
+            return Ok(swap_in(0).then_some(Err(Dying)));
+        }
+        if swap_in(new.bits()) {
+            return Ok(Some(Ok(())));
+        }
+        if self.peek() != new {
+            self.unlist::<P>(object, &mut stripe)?;
+        }
+        Ok(None)
+    }
+
+    /// Stores over an object, or gives `None` if the slot has changed since it was read.
+    #[inline(never)]
+    fn replace(&self, old: Obj, new: Id) -> Result<Option<Result<(), Dying>>, Thrown> {
+        let old_stripe = side_table::stripe(old.id());
+        let new_stripe = new.as_object().map_or(old_stripe, |_| side_table::stripe(new));
+        let mut stripes = Pair::lock(old_stripe, new_stripe);
+        if self.peek() != old.id() {
+            return Ok(None);
+        }
+        self.unlist::<Full>(old, stripes.value(old_stripe))?;
+        let list = |object| self.list::<Full>(object, stripes.value(new_stripe));
+        let listed = new.as_object().map_or(Ok(Ok(())), list)?;
+        Ok(Some(self.publish(new, listed)))
     }
 
     /// Ends the slot's life, and leaves nil in it.
@@ -110,25 +140,32 @@ impl WeakSlot {
     pub fn initialize_from(&self, source: &Self) -> Result<(), Thrown> {
         // If the object is dying, nil is the right copy.
         let (Ok(()) | Err(Dying)) = match source.lock_target::<Full>()? {
-            Target::Value(value) => self.initialize::<Full>(value)?,
-            Target::Object(object, mut stripe) => self.point_at::<Full>(object, &mut stripe)?,
+            Target::Value(value) => self.publish(value, Ok(())),
+            Target::Object(object, mut stripe) => {
+                self.publish(object.id(), self.list::<Full>(object, &mut stripe)?)
+            }
         };
         Ok(())
     }
 
     #[inline(always)]
-    fn point_at<P: Pace>(
+    fn publish(&self, new: Id, listed: Result<(), Dying>) -> Result<(), Dying> {
+        self.0.store(if listed.is_ok() { new.bits() } else { 0 }, Relaxed);
+        listed
+    }
+
+    #[inline(always)]
+    fn list<P: Pace>(
         &self,
         object: Obj,
         stripe: &mut Stripe,
     ) -> Result<Result<(), Dying>, P::Stop> {
-        if refcount::is_deallocating(object, object.isa().load(Relaxed), stripe) {
-            self.0.store(0, Relaxed);
+        let isa = object.isa().load(Relaxed);
+        if refcount::is_deallocating(object, isa, stripe) {
             return Ok(Err(Dying));
         }
-        object.isa().mark(WEAKLY_REFERENCED);
-        stripe.find_or_add::<P>(object.id())?.weak_slots.insert::<P>(self.address(), ())?;
-        self.0.store(object.address(), Relaxed);
+        object.isa().mark(isa, WEAKLY_REFERENCED);
+        stripe.find_or_add::<P>(object.id())?.weak_slots.entry::<P>(self.address(), ())?;
         Ok(Ok(()))
     }
 
@@ -142,8 +179,8 @@ impl WeakSlot {
 
     /// Zeroes every slot that points at the record's object.
     #[inline(always)]
-    pub fn clear_all(object: Obj, record: &mut Record) {
-        let Ok(()) = record.weak_slots.try_drain::<Infallible>(move |address, ()| {
+    pub fn clear_all<P: Pace>(object: Obj, record: &mut Record) -> Result<(), P::Stop> {
+        record.weak_slots.drain::<P>(move |address, ()| {
             // SAFETY: a listed slot has not been destroyed.
             let slot = unsafe { &*(address as *const Self) };
             // Code without ARC may have written over the slot behind our back.
@@ -152,6 +189,6 @@ impl WeakSlot {
                 slot.0.store(0, Release);
             }
             Ok(())
-        });
+        })
     }
 }

@@ -10,6 +10,7 @@ use loom::thread_local;
 use crate::Context;
 use crate::data::isa::Isa;
 use crate::data::object::Obj;
+use crate::data::pace::Full;
 use crate::platform::Platform;
 use crate::tables::side_table;
 use crate::tables::weak_slot::WeakSlot;
@@ -24,10 +25,11 @@ pub fn new_block() -> NonNull<u8> {
 
 /// What disposal does to the side table.
 pub fn clear_record(object: Obj) {
-    side_table::stripe(object.id()).lock().remove_if(object.id(), |record| {
-        WeakSlot::clear_all(object, record);
-        true
-    });
+    let mut stripe = side_table::stripe(object.id()).lock();
+    if let Some(mut entry) = stripe.entry(object.id()) {
+        WeakSlot::clear_all::<Full>(object, entry.record()).unwrap();
+        entry.remove::<Full>().unwrap();
+    }
 }
 
 unsafe extern "C" {

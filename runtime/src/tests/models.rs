@@ -183,7 +183,7 @@ fn a_store_racing_the_old_targets_death_is_kept() {
         let (old, new) = (Subject::new(FRESH), Subject::in_stripe(FRESH, false));
         let slot = old.weak_slot();
         let killer = old.spawn(Subject::release);
-        assert!(slot.store(new.object.id()).unwrap().is_ok());
+        assert!(slot.store::<Full>(new.object.id()).unwrap().is_ok());
         assert_eq!(killer.join().unwrap(), 1);
         assert!(new.load(&slot));
         assert_eq!(new.release() + new.release(), 1);

@@ -98,15 +98,20 @@ proptest! {
         for (inserts, key, value) in steps {
             let key = key.wrapping_sub(1); // null and all ones are keys too
             if inserts {
-                prop_assert_eq!(map.insert::<Full>(key, value).unwrap(), model.insert(key, value));
+                prop_assert_eq!(map.entry::<Full>(key, value).unwrap(), model.entry(key).or_insert(value));
             } else {
                 prop_assert_eq!(map.remove::<Full>(key).unwrap(), model.remove(&key));
             }
             prop_assert_eq!(map.get::<Full>(key).unwrap(), model.get(&key).copied());
             prop_assert_eq!(map.is_empty(), model.is_empty());
         }
-        map.try_drain(|key, value| (model.remove(&key) == Some(value)).then_some(()).ok_or(key)).unwrap();
-        prop_assert!(map.is_empty() && model.is_empty());
+        let mut drained = HashMap::new();
+        map.drain::<Full>(|key, value| {
+            drained.insert(key, value);
+            Ok(())
+        }).unwrap();
+        prop_assert_eq!(drained, model);
+        prop_assert!(map.is_empty());
     }
 
     #[test]
