@@ -1,0 +1,4 @@
+// Nothing catches a C++ value.
+struct Mishap {};
+
+int main() { throw Mishap(); }
