@@ -225,7 +225,7 @@ fn a_program_may_define_a_name_that_the_c_library_has() {
 #[test]
 fn files_work_as_people_save_and_name_them() {
     let saved_on_windows = format!("\u{feff}{}", HELLO.replace('\n', "\r\n"));
-    for name in ["my café/it's \"a\", b.m", "@at.m", "$(x) %s.c"] {
+    for name in ["my café/it's \"a\", b.m", "@at.m", "LOUD.M", "$(x) %s.c"] {
         assert_prints(run_file(name, &saved_on_windows, &[]), 0, "hello\n");
     }
 }

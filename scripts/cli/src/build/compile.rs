@@ -144,7 +144,7 @@ impl Compiler<'_> {
         for folder in &self.source_folders {
             command.arg("-iquote").arg(Path::new(".").join(folder));
         }
-        command.arg(not_an_option(&source.path));
+        command.args(["-x", source.language.clang_name()]).arg(not_an_option(&source.path));
         command
     }
 }

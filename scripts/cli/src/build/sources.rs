@@ -22,14 +22,25 @@ pub enum Language {
 }
 
 impl Language {
+    /// In either case: `MAIN.M` is likelier to come from a FAT disk than to mean Objective-C++.
     fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()? {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
             "c" => Some(Self::C),
-            "C" | "cc" | "cpp" | "cxx" => Some(Self::Cxx),
+            "cc" | "cpp" | "cxx" => Some(Self::Cxx),
             "m" => Some(Self::ObjC),
-            "M" | "mm" => Some(Self::ObjCxx),
-            "s" | "S" => Some(Self::Assembly),
+            "mm" => Some(Self::ObjCxx),
+            "s" => Some(Self::Assembly),
             _ => None,
+        }
+    }
+
+    pub fn clang_name(self) -> &'static str {
+        match self {
+            Self::C => "c",
+            Self::Cxx => "c++",
+            Self::ObjC => "objective-c",
+            Self::ObjCxx => "objective-c++",
+            Self::Assembly => "assembler-with-cpp",
         }
     }
 

@@ -28,6 +28,10 @@ pub struct Options {
     #[command(flatten)]
     build: BuildOptions,
 
+    /// The program's arguments
+    #[arg(last = true, value_name = "ARGS")]
+    arguments: Vec<OsString>,
+
     /// Stop the program after this long, with status 124
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
@@ -49,10 +53,6 @@ pub struct Options {
 
     #[command(flatten)]
     qemu: Qemu,
-
-    /// The program's arguments
-    #[arg(last = true, value_name = "ARGS")]
-    arguments: Vec<OsString>,
 }
 
 impl Options {
