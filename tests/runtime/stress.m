@@ -145,7 +145,10 @@ static void operate(uint64_t *seed) {
 }
 
 static void play(long operations, uint64_t firstSeed) {
-    for (int i = 0; i < Places; i++) places[i].block = ^{ return (long)Alive; };
+    for (int i = 0; i < Places; i++) {
+        places[i] = [Place new];
+        places[i].block = ^{ return (long)Alive; };
+    }
     __block uint64_t handlerSeed = ~firstSeed;
     bare_handler_t timer = bare_timer_every_block(HandlerPeriod, ^{
         handlerCalls++;
@@ -163,7 +166,10 @@ static void play(long operations, uint64_t firstSeed) {
         places[i].block = nil;
         objc_removeAssociatedObjects(places[i]);
     }
-    for (int i = 0; i < Places; i++) CHECK(!places[i]->weak);
+    for (int i = 0; i < Places; i++) {
+        CHECK(!places[i]->weak);
+        [places[i] release];
+    }
     CHECK_EQ(deaths, births);
 }
 
@@ -184,7 +190,6 @@ int main(int argc, char **argv) {
     kinds[0] = [Cell class];
     kinds[1] = [CountingCell class];
     class_addMethod(kinds[0], @selector(spare), (IMP)sameAnswer, "q@:");
-    for (int i = 0; i < Places; i++) places[i] = [Place new];
 
     cacheEveryRootMethod();
     play(30000, 0); // fills the caches that are never given back
