@@ -14,7 +14,7 @@ use core::pin::pin;
 
 use bare_objc_kernel::println;
 use bare_objc_runtime::{ClassType, Exception, NSObject, Result, Strong, Weak, WeakCell};
-use bare_objc_runtime::{autoreleasepool, class};
+use bare_objc_runtime::{HeapBlock, autoreleasepool, class};
 use measure::{keep, measure};
 
 class! {
@@ -29,6 +29,8 @@ class! {
 class! { struct Medium: Small { ivars: [u64; 7], } }
 class! { struct Large: Small { ivars: [u64; 31], } }
 class! { struct Page: Small { ivars: [u64; 511], } }
+
+class! { struct Built: Small { ivars: u64 = 1, } }
 
 class! {
     struct Child: Small {}
@@ -117,6 +119,12 @@ fn main() -> Result<()> {
         weak.as_mut().init(Some(&*Small::new()?));
         Ok(weak.load().is_none().into())
     });
+    row("block_new_call_release", 256, move || {
+        let captured = small.retain();
+        HeapBlock::<(), u64>::new(move |()| u64::from(!captured.as_ptr().is_null())).call(())
+    });
+    row("alloc_constructed_ivars", 512, alloc::<Built>);
+    row("alloc_with_ivars", 512, || Built::with_ivars(1).map(|built| *built.ivars()));
     row("weak_boxed", 256, move || Ok(Weak::new(small).load().is_some().into()));
     row("throw_catch", 16, move || Ok(small.throw().is_err().into()));
 

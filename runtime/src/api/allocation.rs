@@ -36,9 +36,8 @@ pub fn allocate(class: Class) -> Result<Id> {
 #[inline(always)]
 pub fn new<T: ClassType>() -> Result<Strong<T>> {
     #[inline(never)]
-    fn with_sends(class: Class) -> Result<Id> {
-        // SAFETY: `init` takes no arguments, and returns an object.
-        unsafe { outgoing::send_to_new::<(), Id>(class, INIT, ()) }
+    fn slowly(class: Class) -> Result<Id> {
+        alloc::alloc_init::<Full>(Some(class.0)).map(|id| id.bits() as Id).map_err(Exception::own)
     }
     let class = T::class();
     // SAFETY: either way there is a count. Only what `init` returns can be of another class.
@@ -48,7 +47,7 @@ pub fn new<T: ClassType>() -> Result<Strong<T>> {
         {
             return Ok(Strong::own(id.bits() as Id));
         }
-        Ok(<Strong<T>>::take(with_sends(class)?))
+        Ok(<Strong<T>>::take(slowly(class)?))
     }
 }
 
