@@ -22,12 +22,12 @@ bare_objc_runtime::set_platform!(Kernel);
 // SAFETY: each function hands on to the kernel's own, which has the same contract. The address
 // space has only 36 bits.
 unsafe impl Platform for Kernel {
-    #[inline]
+    #[inline(never)]
     fn allocate(size: usize) -> Option<NonNull<u8>> {
         heap::allocate_zeroed(size)
     }
 
-    #[inline]
+    #[inline(never)]
     unsafe fn free(block: NonNull<u8>) {
         // SAFETY: the caller's promise.
         unsafe { heap::free(block.as_ptr()) }

@@ -1,6 +1,6 @@
 //! Zeroing heap blocks. `write_bytes` would be a call, and a slow one under strict alignment.
 
-use core::arch::asm;
+use core::arch::{asm, naked_asm};
 use core::ptr::NonNull;
 
 /// What one `dc zva` zeroes on every Cortex-A. Boot refuses a core that differs.
@@ -56,21 +56,29 @@ unsafe fn middle(block: NonNull<u8>, size: usize) {
     unsafe {
         asm!(
             // Jump into the run below, so as to leave just the lines that are needed.
-            "adr {entry}, 2f",
+            "adrp {entry}, {run} + {length}",
+            "add {entry}, {entry}, :lo12:{run} + {length}",
             "sub {entry}, {entry}, {lines}, lsl #3",
+            "adr x17, 2f",
             "br {entry}",
-            ".rept {most_lines}",
-            "add {at}, {at}, #64",
-            "dc zva, {at}",
-            ".endr",
             "2:",
+            run = sym run_of_lines,
+            length = const MOST_LINES * 8,
             lines = in(reg) (size - 81 - LINE) / LINE,
-            at = inout(reg) block.as_ptr().add(LINE) => _,
             entry = out(reg) _,
-            most_lines = const (MAX_SIZE - 81) / LINE - 1,
+            inout("x16") block.as_ptr().add(LINE) => _,
+            out("x17") _,
             options(nostack, preserves_flags),
         );
     }
+}
+
+const MOST_LINES: usize = (MAX_SIZE - 81) / LINE - 1;
+
+/// Zeroes the lines after x16's, and goes back to x17. A real call would give its callers a frame.
+#[unsafe(naked)]
+unsafe extern "C" fn run_of_lines() {
+    naked_asm!(".rept {}", "add x16, x16, #64", "dc zva, x16", ".endr", "br x17", const MOST_LINES)
 }
 
 /// Zeroes a block of any size.

@@ -287,12 +287,12 @@ static ALLOCATOR: Allocator = Allocator;
 
 // SAFETY: each function gives or takes a block of the size and alignment asked for.
 unsafe impl GlobalAlloc for Allocator {
-    #[inline]
+    #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         allocate_aligned(layout).map_or(null_mut(), NonNull::as_ptr)
     }
 
-    #[inline]
+    #[inline(never)]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         let block = if layout.align() <= GRAIN {
             allocate_zeroed(layout.size())
@@ -304,7 +304,7 @@ unsafe impl GlobalAlloc for Allocator {
         block.map_or(null_mut(), NonNull::as_ptr)
     }
 
-    #[inline]
+    #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, _: Layout) {
         // SAFETY: Rust frees only live blocks of ours.
         unsafe {

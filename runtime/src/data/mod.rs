@@ -14,5 +14,6 @@ pub mod selector;
 pub mod selector_table;
 pub mod sizing;
 pub mod small_map;
+pub mod table;
 #[doc(hidden)]
 pub mod text;

@@ -66,6 +66,9 @@ pub trait Pace {
 
     fn lock<T>(lock: &Lock<T>) -> Result<Guard<'_, T>, Self::Stop>;
 
+    /// Runs `work`: in line at the quick pace, and at full pace as one function for all callers.
+    fn apart<R>(work: impl FnOnce() -> R) -> R;
+
     /// Runs a step that is not the last act, and so cannot hand off.
     #[inline(always)]
     fn midway<T>(step: Result<T, Self::Stop>) -> Result<T, Self::Stop> {
@@ -93,6 +96,11 @@ impl Pace for Full {
     fn lock<T>(lock: &Lock<T>) -> Result<Guard<'_, T>, Thrown> {
         Ok(lock.lock())
     }
+
+    #[inline(never)]
+    fn apart<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
 }
 
 #[cfg_attr(not(quick_paths), allow(dead_code))]
@@ -109,6 +117,11 @@ impl Pace for Quick {
     #[inline(always)]
     fn lock<T>(lock: &Lock<T>) -> Result<Guard<'_, T>, Handoff> {
         lock.try_lock().ok_or(Handoff::Retry)
+    }
+
+    #[inline(always)]
+    fn apart<R>(work: impl FnOnce() -> R) -> R {
+        work()
     }
 }
 

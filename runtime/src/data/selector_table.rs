@@ -1,45 +1,29 @@
 //! Makes selectors unique: one aligned copy of each name, packed in the order of first use.
 
-use core::hash::BuildHasher;
 use core::ptr::NonNull;
-
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
 
 use super::literal_memo::LiteralMemo;
 use super::selector::{SELECTOR_ALIGNMENT, Sel};
+use super::table::{Table, name_key};
 use super::text::Text;
 use crate::base::lock::Lock;
 use crate::base::memory::allocate_or_stop;
 
 const CHUNK_SIZE: usize = 4096;
 
-static TABLE: Lock<Table> = Lock::new(Table { entries: HashTable::new(), spare: &mut [] });
+static SELECTORS: Lock<Selectors> = Lock::new(Selectors { by_name: Table::new(), spare: &mut [] });
 static LITERALS: LiteralMemo = LiteralMemo::new();
 
-struct Table {
-    entries: HashTable<Entry>,
+struct Selectors {
+    by_name: Table<Sel>,
     /// Zeroed, aligned room for the next names.
     spare: &'static mut [u8],
 }
 
-struct Entry {
-    selector: Sel,
-    /// Kept so that growing the table reads no names.
-    hash: u64,
-}
-
-impl Table {
+impl Selectors {
     #[inline]
-    fn find(&self, name: Text, hash: u64) -> Option<Sel> {
-        let found =
-            self.entries.find(hash, |entry| entry.hash == hash && entry.selector.text() == name);
-        found.map(|entry| entry.selector)
-    }
-
-    fn insert(&mut self, selector: Sel, hash: u64) -> Sel {
-        self.entries.insert_unique(hash, Entry { selector, hash }, |entry| entry.hash);
-        selector
+    fn find(&self, name: Text, key: usize) -> Option<Sel> {
+        self.by_name.find(key, |selector| selector.text() == name)
     }
 
     fn copy_name(&mut self, name: &[u8]) -> Sel {
@@ -58,17 +42,12 @@ impl Table {
     }
 }
 
-#[inline]
-fn hash(name: &[u8]) -> u64 {
-    FxBuildHasher.hash_one(name)
-}
-
 /// Enters the runtime's own selectors, and makes room for `expected` more. Comes first of all.
 pub fn start(expected: usize) {
-    let mut table = TABLE.lock();
-    table.entries.reserve(Sel::ALL_KNOWN.len() + expected, |entry| entry.hash);
+    let mut selectors = SELECTORS.lock();
+    selectors.by_name.reserve(Sel::ALL_KNOWN.len() + expected);
     for &selector in Sel::ALL_KNOWN {
-        table.insert(selector, hash(selector.text().bytes()));
+        selectors.by_name.add(name_key(selector.text().bytes()), selector);
     }
 }
 
@@ -76,11 +55,11 @@ pub fn start(expected: usize) {
 #[inline(never)]
 pub fn intern(name: Text) -> Sel {
     let bytes = name.bytes();
-    let hash = hash(bytes);
-    let mut table = TABLE.lock();
-    table.find(name, hash).unwrap_or_else(|| {
-        let selector = table.copy_name(bytes);
-        table.insert(selector, hash)
+    let key = name_key(bytes);
+    let mut selectors = SELECTORS.lock();
+    selectors.find(name, key).unwrap_or_else(|| {
+        let selector = selectors.copy_name(bytes);
+        *selectors.by_name.add(key, selector)
     })
 }
 
@@ -103,6 +82,6 @@ pub fn register(name: Text) -> Sel {
 
 /// The selector for a name, if there is one already.
 pub fn find(name: Text) -> Option<Sel> {
-    let hash = hash(name.bytes());
-    TABLE.lock().find(name, hash)
+    let key = name_key(name.bytes());
+    SELECTORS.lock().find(name, key)
 }

@@ -5,7 +5,7 @@
 use alloc::boxed::Box;
 
 use super::pace::Pace;
-use super::text::{Map, new_map};
+use super::table::Table;
 
 /// All zeros is the empty map, if it is a valid `V`.
 #[derive(Default)]
@@ -13,7 +13,7 @@ pub struct SmallMap<V> {
     /// The inline entry's key, complemented so that a null key is told from no entry.
     first_key: usize,
     first_value: V,
-    rest: Option<Box<Map<usize, V>>>,
+    rest: Option<Box<Table<V>>>,
 }
 
 impl<V: Copy> SmallMap<V> {
@@ -39,7 +39,7 @@ impl<V: Copy> SmallMap<V> {
         }
         let Some(rest) = &self.rest else { return Ok(None) };
         P::detour()?;
-        Ok(rest.get(&key).copied())
+        Ok(rest.get(key))
     }
 
     /// The key's value, which is `new` if it had none.
@@ -73,13 +73,13 @@ impl<V: Copy> SmallMap<V> {
 
     #[inline(never)]
     fn entry_in_rest(&mut self, key: usize, new: V) -> &mut V {
-        self.rest.get_or_insert_with(|| Box::new(new_map())).entry(key).or_insert(new)
+        self.rest.get_or_insert_default().entry(key, new)
     }
 
     #[inline(never)]
     fn remove_from_rest(&mut self, key: usize) -> Option<V> {
         let rest = self.rest.as_mut()?;
-        let removed = rest.remove(&key);
+        let removed = rest.remove(key, |_| true);
         if rest.is_empty() {
             self.rest = None;
         }
@@ -93,11 +93,11 @@ impl<V: Copy> SmallMap<V> {
         mut visit: impl FnMut(usize, V) -> Result<(), P::Stop>,
     ) -> Result<(), P::Stop> {
         #[inline(never)]
-        fn drain_rest<V, E>(
-            rest: Option<Box<Map<usize, V>>>,
+        fn drain_rest<V: Copy, E>(
+            rest: Option<Box<Table<V>>>,
             mut visit: impl FnMut(usize, V) -> Result<(), E>,
         ) -> Result<(), E> {
-            rest.into_iter().flat_map(|rest| *rest).try_for_each(|(key, value)| visit(key, value))
+            rest.iter().flat_map(|rest| rest.iter()).try_for_each(|(key, value)| visit(key, value))
         }
 
         if self.first_key != 0 {

@@ -1,18 +1,10 @@
-//! C strings, and hash maps keyed by names and addresses.
+//! C strings.
 
 use core::ffi::{CStr, c_char};
 use core::fmt;
 use core::ptr::NonNull;
 
-use rustc_hash::FxBuildHasher;
-
 use crate::base::memory::allocate_or_stop;
-
-pub type Map<K, V> = hashbrown::HashMap<K, V, FxBuildHasher>;
-
-pub const fn new_map<K, V>() -> Map<K, V> {
-    Map::with_hasher(FxBuildHasher)
-}
 
 /// A `const char *` whose string stays alive and unchanged for as long as the value is used.
 #[derive(Clone, Copy)]
@@ -36,6 +28,7 @@ impl Text {
     }
 
     /// A copy of `bytes` in a new block, which C's `free` accepts.
+    #[inline(never)]
     pub fn copy_of(bytes: &[u8]) -> Self {
         let copy = allocate_or_stop::<u8>(bytes.len() + 1);
         // SAFETY: the block is new, and longer than `bytes` by the zero that ends the string.

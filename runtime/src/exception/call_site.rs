@@ -15,7 +15,7 @@ use super::lsda::{self, LandingPad, Reader};
 use crate::base::atomic::load_dependent;
 use crate::base::lock::Lock;
 use crate::base::platform::stop;
-use crate::data::text::{Map, new_map};
+use crate::data::table::Table;
 use crate::dispatch::call::CATCH_MARK;
 use crate::ownership::autorelease::CLAIM_MARK;
 
@@ -74,7 +74,7 @@ impl Frame {
 }
 
 /// Every site that has been parsed. There are no more of them than the image has calls.
-static PARSED: Lock<Map<usize, &'static CallSite>> = Lock::new(new_map());
+static PARSED: Lock<Table<&'static CallSite>> = Lock::new(Table::new());
 /// The last one used for each few bits of address, to be read with no lock.
 static RECENT: [AtomicPtr<CallSite>; 256] = [const { AtomicPtr::new(ptr::null_mut()) }; _];
 
@@ -85,13 +85,14 @@ pub unsafe fn at(return_address: usize) -> &'static CallSite {
     #[cold]
     #[inline(never)]
     unsafe fn find(return_address: usize, recent: &AtomicPtr<CallSite>) -> &'static CallSite {
-        let site = *PARSED.lock().entry(return_address).or_insert_with(|| {
+        let mut parsed = PARSED.lock();
+        let site = parsed.get(return_address).unwrap_or_else(|| {
             // SAFETY: the promise made to `at`.
             let kind = unsafe { parse(return_address) };
             let kind = kind.unwrap_or_else(|_| {
                 stop!("the unwind tables for {return_address:#x} cannot be read")
             });
-            Box::leak(Box::new(CallSite { return_address, kind }))
+            *parsed.add(return_address, Box::leak(Box::new(CallSite { return_address, kind })))
         });
         recent.store(ptr::from_ref(site).cast_mut(), Release);
         site

@@ -91,17 +91,7 @@ pub unsafe fn discard(object: Obj) -> Result<(), Thrown> {
 
 #[inline(always)]
 unsafe fn discard_with<P: Pace>(object: Obj, isa: Isa) -> Result<(), P::Stop> {
-    #[inline(never)]
-    fn clear_record_apart(object: Obj) -> Result<Option<&'static Zone>, Thrown> {
-        clear_record::<Full>(object)
-    }
-
-    let zone = match P::detour() {
-        _ if !isa.may_have_record() => None,
-        // At full pace it is kept out of line, so that a destructor's frame stays small.
-        Ok(()) => clear_record_apart(object)?,
-        Err(_) => clear_record::<P>(object)?,
-    };
+    let zone = if isa.may_have_record() { clear_record::<P>(object)? } else { None };
     // SAFETY: the block goes back to where it came from, and the caller is done with it.
     unsafe {
         match zone.filter(|_| !isa.has(NONPOINTER)) {
@@ -114,21 +104,24 @@ unsafe fn discard_with<P: Pace>(object: Obj, isa: Isa) -> Result<(), P::Stop> {
 /// Returns the zone that the object came from, if any. It can start again after any step.
 #[inline(always)]
 fn clear_record<P: Pace>(object: Obj) -> Result<Option<&'static Zone>, P::Stop> {
-    loop {
-        let mut stripe = P::lock(side_table::stripe(object.id()))?;
-        let Some(mut entry) = stripe.entry(object.id()) else { return Ok(None) };
-        let record = entry.record();
-        record.associations.consume_first(association::give_up_inline);
-        if record.associations.is_empty() {
-            WeakSlot::clear_all::<P>(object, record)?;
-            // SAFETY: a zone outlives its objects.
-            let zone = record.zone.map(|zone| unsafe { zone.cast().as_ref() });
-            return entry.remove::<P>().map(|()| zone);
-        }
-        P::detour()?;
-        let associations = core::mem::take(&mut record.associations);
-        drop(stripe);
-        // A value's `dealloc` may associate more, so look again afterwards.
-        association::give_up_all(object.id(), associations, true)?;
-    }
+    P::apart(
+        #[inline(always)]
+        move || loop {
+            let mut stripe = P::lock(side_table::stripe(object.id()))?;
+            let Some(mut entry) = stripe.entry(object.id()) else { return Ok(None) };
+            let record = entry.record();
+            record.associations.consume_first(association::give_up_inline);
+            if record.associations.is_empty() {
+                WeakSlot::clear_all::<P>(object, record)?;
+                // SAFETY: a zone outlives its objects.
+                let zone = record.zone.map(|zone| unsafe { zone.cast().as_ref() });
+                return entry.remove::<P>().map(|()| zone);
+            }
+            P::detour()?;
+            let associations = core::mem::take(&mut record.associations);
+            drop(stripe);
+            // A value's `dealloc` may associate more, so look again afterwards.
+            association::give_up_all(object.id(), associations, true)?;
+        },
+    )
 }

@@ -15,7 +15,7 @@ use crate::base::lock::Lock;
 use crate::base::platform::{self, PAGE_SIZE, stop};
 use crate::data::abi::Imp;
 use crate::data::object::Id;
-use crate::data::text::{Map, new_map};
+use crate::data::table::Table;
 
 const SHARED_CODE_SIZE: usize = 16;
 const TRAMPOLINE_SIZE: usize = 8;
@@ -46,12 +46,12 @@ unsafe extern "C" {
 
 struct Trampolines {
     /// The code pages that have been mapped.
-    pages: Map<usize, ()>,
+    pages: Table<()>,
     unused: Vec<usize>,
 }
 
 static TRAMPOLINES: Lock<Trampolines> =
-    Lock::new(Trampolines { pages: new_map(), unused: Vec::new() });
+    Lock::new(Trampolines { pages: Table::new(), unused: Vec::new() });
 
 impl Trampolines {
     /// The word that holds the block of the trampoline at `address`, if there is one there.
@@ -59,7 +59,7 @@ impl Trampolines {
         let offset = address % PAGE_SIZE;
         let is_trampoline = offset >= SHARED_CODE_SIZE && offset.is_multiple_of(TRAMPOLINE_SIZE);
         // SAFETY: each code page comes after a data page, which is mapped for good.
-        (is_trampoline && self.pages.contains_key(&(address - offset)))
+        (is_trampoline && self.pages.get(address - offset).is_some())
             .then(|| unsafe { &*((address - PAGE_SIZE) as *const AtomicUsize) })
     }
 
@@ -69,7 +69,7 @@ impl Trampolines {
             stop!("out of memory: no page could be mapped for imp_implementationWithBlock");
         };
         let code = data.as_ptr() as usize + PAGE_SIZE;
-        self.pages.insert(code, ());
+        self.pages.add(code, ());
         self.unused.extend((code + SHARED_CODE_SIZE..code + PAGE_SIZE).step_by(TRAMPOLINE_SIZE));
     }
 }

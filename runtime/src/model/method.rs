@@ -2,19 +2,16 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use core::hash::BuildHasher;
 use core::mem::offset_of;
 use core::sync::atomic::AtomicPtr;
 use core::sync::atomic::Ordering::AcqRel;
-
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
 
 use super::class::Class;
 use crate::base::atomic::load_dependent;
 use crate::data::abi::{EmittedMethod, Imp};
 use crate::data::selector::Sel;
 use crate::data::selector_table;
+use crate::data::table::Table;
 use crate::data::text::Text;
 
 /// C's `struct objc_method_description`.
@@ -43,6 +40,7 @@ impl Method {
         Self { name, types, imp: AtomicPtr::new(imp.as_ptr()), owner }
     }
 
+    #[inline(never)]
     pub(crate) fn from_emitted(owner: Class, list: &[EmittedMethod]) -> Box<[Self]> {
         let convert = |method: &EmittedMethod| {
             let imp = method.imp.expect("only a protocol's methods have no implementation");
@@ -71,12 +69,7 @@ pub struct MethodTable {
     /// Those from categories and from the program, oldest first.
     added: Vec<&'static [Method]>,
     /// For each selector, the method that a send finds.
-    index: HashTable<&'static Method>,
-}
-
-#[inline(always)]
-fn hash(selector: Sel) -> u64 {
-    FxBuildHasher.hash_one(selector)
+    index: Table<&'static Method>,
 }
 
 impl MethodTable {
@@ -97,22 +90,20 @@ impl MethodTable {
         methods
     }
 
+    #[inline(never)]
     fn enter(&mut self, methods: Box<[Method]>) -> &'static [Method] {
         let methods: &'static [Method] = Box::leak(methods);
-        let rehash = |method: &&Method| hash(method.name);
-        self.index.reserve(methods.len(), rehash);
+        self.index.reserve(methods.len());
         // Backwards, so that the first of two with one name wins.
         for method in methods.iter().rev() {
-            self.index
-                .entry(hash(method.name), |other| other.name == method.name, rehash)
-                .insert(method);
+            *self.index.entry(method.name.address(), method) = method;
         }
         methods
     }
 
     #[inline]
     pub fn find(&self, selector: Sel) -> Option<&'static Method> {
-        self.index.find(hash(selector), |method| method.name == selector).copied()
+        self.index.get(selector.address())
     }
 
     /// Every method, hidden ones too, in the order that a search would meet them.

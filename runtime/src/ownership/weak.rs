@@ -23,27 +23,30 @@ pub enum IfRefused {
 #[inline(always)]
 pub fn load<P: Pace>(slot: &WeakSlot) -> Result<Id, P::Stop> {
     let mut prepared = Prepared::default();
-    loop {
-        let (object, mut stripe) = match slot.lock_target::<P>()? {
-            Target::Value(value) => return Ok(value),
-            Target::Object(object, stripe) => (object, stripe),
-        };
-        let class = object.class();
-        if object.isa().retain_inline_if_alive(class.count_step()) {
-            return Ok(object.id());
-        }
-        P::detour()?;
-        let is_retained = if class.allows(Shortcuts::COUNTING) {
-            refcount::try_retain::<Full>(object, &mut stripe)?
-        } else if prepared.covers(class) {
-            stripe.run_user_code(|| ask(object, Sel::RETAIN_WEAK_REFERENCE))?.unwrap_or(false)
-        } else {
-            drop(stripe);
-            prepared.prepare(class)?;
-            continue;
-        };
-        return Ok(if is_retained { object.id() } else { Id::NIL });
-    }
+    P::apart(
+        #[inline(always)]
+        move || loop {
+            let (object, mut stripe) = match slot.lock_target::<P>()? {
+                Target::Value(value) => return Ok(value),
+                Target::Object(object, stripe) => (object, stripe),
+            };
+            let class = object.class();
+            if object.isa().retain_inline_if_alive(class.count_step()) {
+                return Ok(object.id());
+            }
+            P::detour()?;
+            let is_retained = if class.allows(Shortcuts::COUNTING) {
+                refcount::try_retain::<Full>(object, &mut stripe)?
+            } else if prepared.covers(class) {
+                stripe.run_user_code(|| ask(object, Sel::RETAIN_WEAK_REFERENCE))?.unwrap_or(false)
+            } else {
+                drop(stripe);
+                prepared.prepare(class)?;
+                continue;
+            };
+            return Ok(if is_retained { object.id() } else { Id::NIL });
+        },
+    )
 }
 
 /// Sets a slot whose contents mean nothing yet. Returns what it now holds.
@@ -57,8 +60,13 @@ pub fn initialize<P: Pace>(slot: &WeakSlot, new: Id, if_refused: IfRefused) -> R
 /// Returns what the slot now holds.
 #[inline(always)]
 pub fn store<P: Pace>(slot: &WeakSlot, new: Id, if_refused: IfRefused) -> Result<Id, P::Stop> {
-    let new = admit::<P>(new, if_refused)?;
-    settle::<P>(new, slot.store::<P>(new)?, if_refused)
+    P::apart(
+        #[inline(always)]
+        move || {
+            let new = admit::<P>(new, if_refused)?;
+            settle::<P>(new, slot.store::<P>(new)?, if_refused)
+        },
+    )
 }
 
 /// Asks a class that overrides counting. The caller keeps the object alive, so this needs no lock.

@@ -5,22 +5,51 @@ use alloc::vec::Vec;
 use crate::base::lock::Lock;
 use crate::base::platform;
 use crate::data::literal_memo::LiteralMemo;
-use crate::data::text::{Map, Text, new_map};
+use crate::data::table::{Table, name_key};
+use crate::data::text::Text;
 use crate::model::class::Class;
 use crate::model::protocol::Protocol;
 
-/// Each key is its value's own name, and lives as long as that does.
-static CLASSES: Lock<Map<&'static [u8], Class>> = Lock::new(new_map());
-static PROTOCOLS: Lock<Map<&'static [u8], Protocol>> = Lock::new(new_map());
+static CLASSES: Lock<Names<Class>> = Lock::new(Names(Table::new()));
+static PROTOCOLS: Lock<Names<Protocol>> = Lock::new(Names(Table::new()));
 static CLASS_LITERALS: LiteralMemo = LiteralMemo::new();
 
+/// Each name is its value's own, and lives as long as that does.
+struct Names<T>(Table<(Text, T)>);
+
+#[inline(never)]
+fn key_of(name: Text) -> usize {
+    name_key(name.bytes())
+}
+
+impl<T: Copy> Names<T> {
+    #[inline]
+    fn find(&self, key: usize, name: Text) -> Option<T> {
+        self.0.find(key, |(own, _)| own == name).map(|(_, value)| value)
+    }
+
+    /// Returns whichever has the name afterwards: the first to ask for it.
+    fn claim(&mut self, name: Text, value: T) -> T {
+        let key = key_of(name);
+        self.find(key, name).unwrap_or_else(|| self.0.add(key, (name, value)).1)
+    }
+
+    #[inline(never)]
+    fn all(&self) -> Vec<T> {
+        let mut all = Vec::new();
+        self.0.iter().for_each(|(_, (_, value))| all.push(value));
+        all
+    }
+}
+
 pub fn reserve_classes(count: usize) {
-    CLASSES.lock().reserve(count);
+    CLASSES.lock().0.reserve(count);
 }
 
 /// If the name is taken, says so and leaves it to the class that has it.
+#[inline(never)]
 pub fn add_class(name: Text, class: Class) {
-    let holder = *CLASSES.lock().entry(name.bytes()).or_insert(class);
+    let holder = CLASSES.lock().claim(name, class);
     if holder != class {
         platform::report(format_args!(
             "objc: duplicate class {name}: looking the name up finds the first"
@@ -30,10 +59,8 @@ pub fn add_class(name: Text, class: Class) {
 
 pub fn remove_class(name: Text, class: Class) {
     let mut classes = CLASSES.lock();
-    if classes.get(name.bytes()) == Some(&class) {
-        classes.remove(name.bytes());
-        CLASS_LITERALS.forget(class.address());
-    }
+    classes.0.remove(key_of(name), |(_, holder)| holder == class);
+    CLASS_LITERALS.forget(class.address());
 }
 
 /// The class that this very literal named before.
@@ -45,23 +72,26 @@ pub fn remembered_class(name: Text) -> Option<Class> {
 
 #[inline(never)]
 pub fn find_class(name: Text) -> Option<Class> {
-    let bytes = name.bytes();
+    let key = key_of(name);
     let classes = CLASSES.lock();
-    classes.get(bytes).copied().inspect(|class| CLASS_LITERALS.remember(name, class.address()))
+    classes.find(key, name).inspect(|class| CLASS_LITERALS.remember(name, class.address()))
 }
 
 pub fn all_classes() -> Vec<Class> {
-    CLASSES.lock().values().copied().collect()
+    CLASSES.lock().all()
 }
 
+#[inline(never)]
 pub fn add_protocol(protocol: Protocol) {
-    PROTOCOLS.lock().entry(protocol.name().bytes()).or_insert(protocol);
+    PROTOCOLS.lock().claim(protocol.name(), protocol);
 }
 
+#[inline(never)]
 pub fn find_protocol(name: Text) -> Option<Protocol> {
-    PROTOCOLS.lock().get(name.bytes()).copied()
+    let key = key_of(name);
+    PROTOCOLS.lock().find(key, name)
 }
 
 pub fn all_protocols() -> Vec<Protocol> {
-    PROTOCOLS.lock().values().copied().collect()
+    PROTOCOLS.lock().all()
 }
