@@ -33,6 +33,7 @@ unsafe impl Platform for Kernel {
         unsafe { heap::free(block.as_ptr()) }
     }
 
+    #[inline(never)]
     fn block_size(block: NonNull<u8>) -> usize {
         heap::size_of_block(block.as_ptr()).unwrap_or(0)
     }
@@ -65,15 +66,18 @@ unsafe impl Platform for Kernel {
         unsafe { cpu::restore_interrupts(state) }
     }
 
+    #[inline(never)]
     fn wait(word: &AtomicU32, expected: u32) {
         thread::wait(word, expected, clock::NEVER);
     }
 
+    #[inline(never)]
     fn wake_all(word: &AtomicU32) {
         thread::wake(word, usize::MAX);
     }
 
     /// No code is written, so no cache needs maintenance: the view is of code already in memory.
+    #[inline(never)]
     fn map_trampolines(code: NonNull<u8>) -> Option<NonNull<u8>> {
         let pages = mmu::reserve(2 * PAGE_SIZE, PAGE_SIZE).filter(|_| !heap::is_refused())?;
         let (data, middle) = (heap::take_zeroed_pages(PAGE_SIZE)?, pages.start + PAGE_SIZE);
@@ -95,10 +99,12 @@ unsafe impl Platform for Kernel {
         NonNull::new(pages.start as *mut u8)
     }
 
+    #[inline(never)]
     fn report(message: Arguments<'_>) {
         io::write_line(Stream::Error, message);
     }
 
+    #[inline(never)]
     fn fatal(message: Arguments<'_>) -> ! {
         crash::fatal(message)
     }

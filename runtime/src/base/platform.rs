@@ -116,7 +116,8 @@ macro_rules! __with_platform_functions {
 macro_rules! __define_platform_functions {
     ($platform:ty; $($safety:ident fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {$(
         #[unsafe(export_name = concat!("bare_objc_platform_", stringify!($name)))]
-        #[allow(unused_unsafe)]
+        #[allow(unused_unsafe, unused_attributes)]
+        #[inline(always)]
         unsafe fn $name($($argument: $type),*) -> $result {
             // SAFETY: the runtime is the only caller, and keeps the trait's contract.
             unsafe { <$platform as $crate::platform::Platform>::$name($($argument),*) }

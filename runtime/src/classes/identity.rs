@@ -12,7 +12,8 @@ use crate::tables::lookup;
 /// `[receiver class]`.
 #[inline(always)]
 pub fn visible_class<P: Pace>(receiver: Id) -> Result<Option<Class>, P::Stop> {
-    if let Some(class) = receiver.receiver_class().filter(|class| class.allows(Shortcuts::IDENTITY))
+    if let Some(class) =
+        receiver.receiver_class::<P>()?.filter(|class| class.allows(Shortcuts::IDENTITY))
     {
         return Ok(Some(class));
     }

@@ -182,7 +182,7 @@ pub extern "C" fn is_same(receiver: Id, _: Sel, other: Id) -> bool {
 }
 
 extern "C" fn class_of_instance(receiver: Id) -> Option<Class> {
-    receiver.receiver_class()
+    receiver.class()
 }
 
 extern "C" fn superclass_of_class(class: Class) -> Option<Class> {
@@ -284,7 +284,7 @@ throwing!(
     }
 
     fn method_for_selector(receiver: Id, _selector: Sel, asked: Option<Sel>) -> Imp {
-        implementation_or_forward(receiver, receiver.receiver_class(), asked)
+        implementation_or_forward(receiver, receiver.class(), asked)
     }
 
     fn instance_method_for_selector(class: Class, _selector: Sel, asked: Option<Sel>) -> Imp {

@@ -63,12 +63,14 @@ fn bracketed_length(text: &[u8]) -> usize {
 /// The words that an ivar layout marks. Each byte skips its high nibble's worth of words, then
 /// marks its low nibble's worth.
 pub fn layout_words(layout: &[u8]) -> impl Iterator<Item = usize> {
-    let runs = layout.iter().scan(0, |next: &mut usize, byte| {
-        let start = *next + usize::from(byte >> 4);
-        *next = start + usize::from(byte & 0xf);
-        Some(start..*next)
-    });
-    runs.flatten()
+    let (mut bytes, mut run) = (layout.iter(), 0..0);
+    core::iter::from_fn(move || {
+        while run.is_empty() {
+            let byte = usize::from(*bytes.next()?);
+            run = run.end + (byte >> 4)..run.end + (byte >> 4) + (byte & 0xf);
+        }
+        run.next()
+    })
 }
 
 /// The name and value of each attribute in a property's string, such as `T@"Box",&,N,V_box`.
@@ -87,9 +89,13 @@ pub fn property_attributes(attributes: &[u8]) -> impl Iterator<Item = (&[u8], &[
 pub fn join_property_attributes<'a>(
     attributes: impl Iterator<Item = (&'a [u8], &'a [u8])>,
 ) -> Vec<u8> {
-    let spelled = attributes.map(|(name, value)| {
+    let mut joined = Vec::new();
+    for (name, value) in attributes {
+        let comma: &[u8] = if joined.is_empty() { b"" } else { b"," };
         let quote: &[u8] = if name.len() > 1 { b"\"" } else { b"" };
-        [quote, name, quote, value].concat()
-    });
-    spelled.collect::<Vec<_>>().join(&b',')
+        for piece in [comma, quote, name, quote, value] {
+            joined.extend_from_slice(piece);
+        }
+    }
+    joined
 }

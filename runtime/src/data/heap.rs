@@ -13,7 +13,7 @@ pub fn allocate<P: Pace, T>() -> Result<NonNull<T>, P::Stop> {
     // SAFETY: the size is a multiple of 16, and small enough.
     match unsafe { platform::take_cached(size_of::<T>().next_multiple_of(16)) } {
         Some(block) => Ok(block.cast()),
-        None => P::detour().map(|()| allocate_or_stop(size_of::<T>())),
+        None => P::detour_for(|| allocate_or_stop(size_of::<T>())),
     }
 }
 
@@ -30,10 +30,6 @@ pub unsafe fn free<P: Pace>(block: NonNull<u8>) -> Result<(), P::Stop> {
 
     // SAFETY: the caller's promise. Only one of the two calls takes the block.
     unsafe {
-        if platform::put_cached(block) {
-            Ok(())
-        } else {
-            P::detour().map(|()| free_uncached(block))
-        }
+        if platform::put_cached(block) { Ok(()) } else { P::detour_for(|| free_uncached(block)) }
     }
 }

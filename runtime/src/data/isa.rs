@@ -139,6 +139,12 @@ impl Isa {
         self.0 & (NONPOINTER.mask() | recorded) != NONPOINTER.mask()
     }
 
+    /// Whether freeing the memory is all there is to disposing of the object.
+    #[inline(always)]
+    pub const fn needs_no_cleanup(self) -> bool {
+        !self.may_have_record() && !self.has(HAS_CXX_DTOR)
+    }
+
     /// The word after one retain, and how many counts the side table must take over.
     pub const fn retained(self) -> (Self, u64) {
         if !self.has(NONPOINTER) {

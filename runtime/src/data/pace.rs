@@ -72,13 +72,23 @@ pub trait Pace {
     /// Runs a step that is not the last act, and so cannot hand off.
     #[inline(always)]
     fn midway<T>(step: Result<T, Self::Stop>) -> Result<T, Self::Stop> {
-        step.or_else(|stop| Self::detour().and(Err(stop)))
+        if step.is_err() {
+            Self::detour()?;
+        }
+        step
     }
 
     /// Comes before work that needs a call. Only a quick path stops here.
     #[inline(always)]
     fn detour() -> Result<(), Self::Stop> {
         Self::hand_off(Handoff::Retry)
+    }
+
+    /// A [`detour`](Self::detour), and then the work.
+    #[inline(always)]
+    fn detour_for<R>(work: impl FnOnce() -> R) -> Result<R, Self::Stop> {
+        Self::detour()?;
+        Ok(work())
     }
 }
 

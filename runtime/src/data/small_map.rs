@@ -48,7 +48,7 @@ impl<V: Copy> SmallMap<V> {
         if self.is_empty() && key != usize::MAX {
             (self.first_key, self.first_value) = (!key, new);
         } else if !self.is_first(key) {
-            return P::detour().map(|()| self.entry_in_rest(key, new));
+            return P::detour_for(|| self.entry_in_rest(key, new));
         }
         Ok(&mut self.first_value)
     }

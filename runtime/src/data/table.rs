@@ -41,6 +41,21 @@ fn add(entries: &mut HashTable<Entry>, key: usize) -> &mut Entry {
         .into_mut()
 }
 
+#[inline(never)]
+fn find_mut(entries: &mut HashTable<Entry>, key: usize) -> Option<&mut Entry> {
+    entries.find_mut(spread(key), |entry| entry.key == key)
+}
+
+#[inline(never)]
+fn remove(
+    entries: &mut HashTable<Entry>,
+    key: usize,
+    is_wanted: &dyn Fn(&Entry) -> bool,
+) -> Option<Entry> {
+    let found = entries.find_entry(spread(key), |entry| entry.key == key && is_wanted(entry));
+    found.ok().map(|entry| entry.remove().0)
+}
+
 pub struct Table<V> {
     entries: HashTable<Entry>,
     values: PhantomData<V>,
@@ -104,7 +119,7 @@ impl<V: Copy> Table<V> {
     /// The key's value, which is `new` if it had none.
     #[inline]
     pub fn entry(&mut self, key: usize, new: V) -> &mut V {
-        match self.entries.find_mut(spread(key), |entry| entry.key == key).map(Self::place) {
+        match find_mut(&mut self.entries, key).map(Self::place) {
             // SAFETY: `add` wrote a `V` there, and the entry is borrowed with the table.
             Some(place) => unsafe { &mut *place },
             None => self.add(key, new),
@@ -114,10 +129,9 @@ impl<V: Copy> Table<V> {
     /// Removes the value with this key that `is_wanted` accepts.
     #[inline]
     pub fn remove(&mut self, key: usize, is_wanted: impl Fn(V) -> bool) -> Option<V> {
-        let found = self
-            .entries
-            .find_entry(spread(key), |entry| entry.key == key && is_wanted(Self::value(entry)));
-        found.ok().map(|entry| Self::value(&entry.remove().0))
+        remove(&mut self.entries, key, &|entry| is_wanted(Self::value(entry)))
+            .as_ref()
+            .map(Self::value)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (usize, V)> {

@@ -28,17 +28,6 @@ export_quick!(
         alloc::alloc_init::<P>(class)
     }
 
-    fn objc_opt_new<P>(class: Option<Class>) -> Id {
-        let is_plain = |info: Info| {
-            info.is_initialized() && !info.metaclass().traits().contains(Traits::OWN_NEW)
-        };
-        match class.filter(|class| !class.info_if_realized().is_some_and(is_plain)) {
-            // SAFETY: `new` takes no arguments, and returns an object.
-            Some(class) => unsafe { send_last::<P>(class.id(), Sel::NEW, None) },
-            None => alloc::alloc_init::<P>(class),
-        }
-    }
-
     fn class_createInstance<P>(class: Option<Class>, extra_bytes: usize) -> Id {
         class.map_or(Ok(Id::NIL), |class| {
             alloc::create_instance::<P>(class, &Request { extra_bytes, ..Request::CREATE })
@@ -47,6 +36,17 @@ export_quick!(
 );
 
 export_throwing!(
+    fn objc_opt_new(class: Option<Class>) -> Id {
+        let is_plain = |info: Info| {
+            info.is_initialized() && !info.metaclass().traits().contains(Traits::OWN_NEW)
+        };
+        match class.filter(|class| !class.info_if_realized().is_some_and(is_plain)) {
+            // SAFETY: `new` takes no arguments, and returns an object.
+            Some(class) => unsafe { send_last::<Full>(class.id(), Sel::NEW, None) },
+            None => alloc::alloc_init::<Full>(class),
+        }
+    }
+
     fn class_createInstanceFromZone(
         class: Option<Class>,
         extra_bytes: usize,

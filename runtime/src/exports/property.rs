@@ -206,8 +206,9 @@ export!(
         property: Option<&Property>,
         count: Option<&mut u32>,
     ) -> *mut Text {
-        let strings = attributes_of(property).flat_map(|(name, value)| [name, value]);
-        let length = strings.clone().count() / 2;
+        let mut strings = Vec::new();
+        attributes_of(property).for_each(|(name, value)| strings.extend([name, value]));
+        let length = strings.len() / 2;
         if let Some(count) = count {
             *count = length as u32;
         }
@@ -216,12 +217,12 @@ export!(
         }
         let list_size = (length + 1) * size_of::<Attribute>();
         let list = allocate_or_stop::<Text>(
-            list_size + strings.clone().map(|string| string.len() + 1).sum::<usize>(),
+            list_size + strings.iter().map(|string| string.len() + 1).sum::<usize>(),
         );
         // SAFETY: the block is new and zeroed, and was sized for just these pointers and strings.
         unsafe {
             let mut next = list.cast::<u8>().add(list_size);
-            for (index, string) in strings.enumerate() {
+            for (index, string) in strings.into_iter().enumerate() {
                 next.copy_from_nonoverlapping(NonNull::from(string).cast(), string.len());
                 list.add(index).write(Text::from_ptr(next.cast()));
                 next = next.add(string.len() + 1);

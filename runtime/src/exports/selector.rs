@@ -1,6 +1,6 @@
 //! Selectors, and the parts of dispatch that are not assembly.
 
-use super::{aliases, export, export_quick, export_throwing};
+use super::{aliases, export, export_throwing};
 use crate::base::hook::Hook;
 use crate::base::platform::stop;
 use crate::data::abi::Imp;
@@ -72,20 +72,21 @@ aliases! {
     sel_getUid = sel_registerName,
 }
 
-export_quick!(
-    fn objc_opt_self<P>(id: Id) -> Id {
-        // SAFETY: `self` takes no arguments, and returns an object.
-        plain_class(id).map_or_else(|| unsafe { send_last::<P>(id, Sel::SELF, None) }, |_| Ok(id))
-    }
-
-    fn objc_opt_class<P>(id: Id) -> Id {
-        // SAFETY: `class` takes no arguments, and returns an object.
-        plain_class(id)
-            .map_or_else(|| unsafe { send_last::<P>(id, Sel::CLASS, None) }, |class| Ok(class.id()))
-    }
-);
-
 export_throwing!(
+    fn objc_opt_self(id: Id) -> Id {
+        // SAFETY: `self` takes no arguments, and returns an object.
+        plain_class(id)
+            .map_or_else(|| unsafe { send_last::<Full>(id, Sel::SELF, None) }, |_| Ok(id))
+    }
+
+    fn objc_opt_class(id: Id) -> Id {
+        // SAFETY: `class` takes no arguments, and returns an object.
+        plain_class(id).map_or_else(
+            || unsafe { send_last::<Full>(id, Sel::CLASS, None) },
+            |class| Ok(class.id()),
+        )
+    }
+
     fn objc_opt_isKindOfClass(id: Id, other: Option<Class>) -> bool {
         match plain_class(id) {
             Some(class) => Ok(class.is_subclass_of(other)),

@@ -5,7 +5,7 @@ use core::ptr::NonNull;
 use super::dispose;
 use super::zone::Zone;
 use crate::base::hook::Hook;
-use crate::base::platform::{self, stop};
+use crate::base::platform::{self, MAX_CACHED_SIZE, stop};
 use crate::data::abi::Imp;
 use crate::data::isa::Isa;
 use crate::data::object::{Id, Obj};
@@ -92,16 +92,37 @@ pub fn alloc_init<P: Pace>(class: Option<Class>) -> Result<Id, P::Stop> {
 #[doc(alias = "_class_createInstanceFromZone")]
 #[inline(always)]
 pub fn create_instance<P: Pace>(class: Class, request: &Request) -> Result<Id, P::Stop> {
-    // For most classes, the four steps come down to two answers that the class holds ready.
-    if cfg!(quick_paths) && request.extra_bytes == 0 && request.zone.is_none() {
-        // SAFETY: a quick size is 0, or a block size that the platform may be asked for.
-        if let Some(block) = unsafe { platform::take_cached(class.quick_size()) } {
-            // SAFETY: the block is new, and has the size of an instance.
-            return Ok(unsafe { Obj::install(block, class.fresh_isa()) }.id());
-        }
+    let request = *request;
+    P::apart(
+        #[inline(always)]
+        move || {
+            // For most classes, the four steps come down to two answers that the class holds ready.
+            if cfg!(quick_paths) && request.zone.is_none() {
+                // SAFETY: the size is 0, or one that the platform may be asked for.
+                if let Some(block) =
+                    unsafe { platform::take_cached(quick_size(class, request.extra_bytes)) }
+                {
+                    // SAFETY: the block is new, and has the size of an instance.
+                    return Ok(unsafe { Obj::install(block, class.fresh_isa()) }.id());
+                }
+            }
+            P::detour()?;
+            Ok(create_instance_in_steps(class.info(), &request)?.0)
+        },
+    )
+}
+
+/// The size of the cached block that is all an instance needs, or 0 if it needs more.
+#[inline(always)]
+fn quick_size(class: Class, extra_bytes: usize) -> usize {
+    match class.quick_size() {
+        size if size == 0 || extra_bytes == 0 => size,
+        _ => class
+            .info_if_realized()
+            .and_then(|info| sizing::allocation_size(info.instance_size(), extra_bytes))
+            .filter(|&size| size <= MAX_CACHED_SIZE)
+            .unwrap_or(0),
     }
-    P::detour()?;
-    Ok(create_instance_in_steps(class.info(), request)?.0)
 }
 
 /// Also returns the size that it allocated, which is 0 on failure.

@@ -229,7 +229,7 @@ pub unsafe fn assign_field<P: Pace>(
                 P::midway(copy::<P>(Id::from_bits(value).as_object().map(BlockRef)))?.bits()
             }
             FIELD_VARIABLE | FIELD_WEAK_VARIABLE => {
-                P::detour().map(|()| share_variable(value as *mut Variable))??
+                P::detour_for(|| share_variable(value as *mut Variable))??
             }
             // Without ARC, a `__block` variable does not own the object in it.
             _ => value,
@@ -251,7 +251,7 @@ pub unsafe fn dispose_field<P: Pace>(value: usize, kind: u32) -> Result<(), P::S
             FIELD_OBJECT => arc::release_last::<P>(Id::from_bits(value)),
             FIELD_BLOCK => release::<P>(Id::from_bits(value).as_object().map(BlockRef)),
             FIELD_VARIABLE | FIELD_WEAK_VARIABLE => {
-                Ok(P::detour().map(|()| release_variable(value as *mut Variable))??)
+                Ok(P::detour_for(|| release_variable(value as *mut Variable))??)
             }
             _ => Ok(()),
         }

@@ -7,7 +7,7 @@ use crate::data::heap;
 use crate::data::isa::Isa;
 use crate::data::isa::{HAS_CXX_DTOR, NONPOINTER};
 use crate::data::object::Obj;
-use crate::data::pace::{Full, Pace, Thrown};
+use crate::data::pace::{Full, Handoff, Pace, Thrown};
 use crate::data::selector::Sel;
 use crate::dispatch::call::call;
 use crate::dispatch::entry::quick;
@@ -25,17 +25,26 @@ use crate::tables::weak_slot::WeakSlot;
 pub unsafe fn dispose<P: Pace>(object: Obj) -> Result<(), P::Stop> {
     // SAFETY: the caller's promise.
     unsafe {
-        let isa = destruct_ivars::<P>(object)?;
-        discard_with::<P>(object, isa)
+        if object.isa().load(Acquire).needs_no_cleanup() {
+            return heap::free::<P>(object.block());
+        }
+        P::hand_off(Handoff::Dispose(object))?;
+        clean_up_and_free::<P>(object)
     }
 }
 
+#[inline(always)]
+unsafe fn clean_up_and_free<P: Pace>(object: Obj) -> Result<(), P::Stop> {
+    // SAFETY: the promise made to `dispose`.
+    unsafe { discard_with::<P>(object, destruct_ivars::<P>(object)?) }
+}
+
 quick!(
-    /// Where a quick path hands an object whose class does not override `-dealloc`.
+    /// Where a quick path hands an object that it cannot just free.
     #[unsafe(no_mangle)]
     pub fn bare_objc_dispose<P>(object: Obj) {
-        // SAFETY: only the last release hands off to here.
-        unsafe { dispose::<P>(object) }
+        // SAFETY: only `dispose` and the last release hand off to here.
+        unsafe { clean_up_and_free::<P>(object) }
     }
 );
 
@@ -95,7 +104,7 @@ unsafe fn discard_with<P: Pace>(object: Obj, isa: Isa) -> Result<(), P::Stop> {
     // SAFETY: the block goes back to where it came from, and the caller is done with it.
     unsafe {
         match zone.filter(|_| !isa.has(NONPOINTER)) {
-            Some(zone) => Ok(P::detour().map(|()| zone.free(object.block()))??),
+            Some(zone) => Ok(P::detour_for(|| zone.free(object.block()))??),
             None => heap::free::<P>(object.block()),
         }
     }

@@ -10,6 +10,7 @@ use super::class::Class;
 use crate::base::atomic::load_dependent;
 use crate::data::abi::ClassFlags;
 use crate::data::object::{Id, Obj};
+use crate::data::pace::Pace;
 
 pub const TAG_SHIFT: u32 = 60;
 pub const EXTENDED_TAG_SHIFT: u32 = 52;
@@ -50,16 +51,15 @@ impl Id {
 
     /// As [`class`](Self::class), for the receiver of a method, which is never nil.
     #[inline(always)]
-    pub(crate) fn receiver_class(self) -> Option<Class> {
+    pub(crate) fn receiver_class<P: Pace>(self) -> Result<Option<Class>, P::Stop> {
         if (self.bits() as isize) < 0 {
-            core::hint::cold_path();
-            return self.tagged_class();
+            return P::detour_for(|| self.tagged_class());
         }
         // SAFETY: it is not tagged, and a message to nil runs no method.
-        Some(unsafe { Obj::from_block(NonNull::new_unchecked(self.bits() as *mut u8)) }.class())
+        Ok(Some(unsafe { Obj::from_block(NonNull::new_unchecked(self.bits() as *mut u8)) }.class()))
     }
 
-    #[inline(always)]
+    #[inline]
     fn tagged_class(self) -> Option<Class> {
         match self.bits() >> TAG_SHIFT & 7 {
             EXTENDED => {

@@ -26,22 +26,44 @@ pub fn retain<P: Pace>(id: Id) -> Result<Id, P::Stop> {
     unsafe { send_last::<P>(id, Sel::RETAIN, None) }
 }
 
-/// Releases the object if that takes no lock and runs no code, and says whether it did.
-/// `isa` is from [`refcount::load_for_release`].
+/// Releases the object if that takes no lock and runs no code. Otherwise it changes nothing, and
+/// returns what `otherwise` makes of the isa and the class's shortcuts.
 ///
 /// # Safety
 /// The caller gives up a count that it owns.
 #[inline(always)]
-pub unsafe fn release_inline(object: Obj, isa: Isa) -> bool {
+unsafe fn release_inline_or<E>(
+    object: Obj,
+    otherwise: impl Fn(Isa, Shortcuts) -> Result<(), E>,
+) -> Result<(), E> {
+    let isa = refcount::load_for_release(object);
     let class = Class::of_isa(isa);
     if isa != class.fresh_isa() {
-        return object.isa().release_inline(class.count_step());
+        return if object.isa().release_inline(class.count_step()) {
+            Ok(())
+        } else {
+            otherwise(isa, class.shortcuts())
+        };
     }
+    let shortcuts = class.shortcuts();
     // SAFETY: a fresh isa has one owner, and no entry in any table.
     unsafe {
+        if shortcuts.contains(Shortcuts::PLAIN_DEATH) && platform::put_cached(object.block()) {
+            return Ok(());
+        }
         core::hint::assert_unchecked(isa.is_sole_owner());
-        class.allows(Shortcuts::PLAIN_DEATH) && platform::put_cached(object.block())
     }
+    otherwise(isa, shortcuts)
+}
+
+/// Releases the object if that takes no lock and runs no code, and says whether it did.
+///
+/// # Safety
+/// As for [`release`].
+#[inline(always)]
+pub unsafe fn release_inline(object: Obj) -> bool {
+    // SAFETY: the caller's promise.
+    unsafe { release_inline_or(object, |_, _| Err(())) }.is_ok()
 }
 
 /// # Safety
@@ -49,18 +71,19 @@ pub unsafe fn release_inline(object: Obj, isa: Isa) -> bool {
 #[inline(always)]
 pub unsafe fn release<P: Pace>(id: Id) -> Result<(), P::Stop> {
     let Some(object) = id.as_object() else { return Ok(()) };
-    let isa = refcount::load_for_release(object);
     // SAFETY: the caller's count goes to whichever `release` the class has.
     unsafe {
-        if release_inline(object, isa) {
-            return Ok(());
-        }
-        match Class::of_isa(isa).shortcuts() {
-            shortcuts if shortcuts.contains(Shortcuts::COUNTING) => {
-                give_up::<P>(object, isa, shortcuts)
-            }
-            _ => send_last::<P>(id, Sel::RELEASE, None).map(drop),
-        }
+        release_inline_or(
+            object,
+            #[inline(always)]
+            |isa, shortcuts| {
+                if shortcuts.contains(Shortcuts::COUNTING) {
+                    give_up::<P>(object, isa, shortcuts)
+                } else {
+                    send_last::<P>(id, Sel::RELEASE, None).map(drop)
+                }
+            },
+        )
     }
 }
 
@@ -100,7 +123,7 @@ pub unsafe fn root_release<P: Pace>(object: Obj) -> Result<(), P::Stop> {
 unsafe fn give_up<P: Pace>(object: Obj, isa: Isa, shortcuts: Shortcuts) -> Result<(), P::Stop> {
     match refcount::release::<P>(object, isa)? {
         Released::Shared => return Ok(()),
-        Released::TooOften => return P::detour().map(|()| over_released(object)),
+        Released::TooOften => return P::detour_for(|| over_released(object)),
         Released::Last if shortcuts.contains(Shortcuts::DEALLOC) => {
             P::hand_off(Handoff::Dispose(object))?
         }

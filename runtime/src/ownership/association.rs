@@ -12,7 +12,6 @@ use crate::data::small_map::SmallMap;
 use crate::dispatch::call::send_last;
 use crate::model::info::Info;
 use crate::model::traits::Traits;
-use crate::tables::refcount;
 use crate::tables::side_table::{self, Association, Stripe};
 
 /// The bits of an `objc_AssociationPolicy`.
@@ -162,8 +161,5 @@ fn give_up<P: Pace>(Association { value, policy }: Association) -> Result<(), P:
 pub fn give_up_inline(Association { value, policy }: Association) -> bool {
     let owned = value.as_object().filter(|_| policy & OWNS != 0);
     // SAFETY: the association owned a count.
-    policy & OUTLASTS == 0
-        && owned.is_none_or(|object| unsafe {
-            arc::release_inline(object, refcount::load_for_release(object))
-        })
+    policy & OUTLASTS == 0 && owned.is_none_or(|object| unsafe { arc::release_inline(object) })
 }

@@ -14,7 +14,6 @@ use crate::data::pace::{Full, Pace, Thrown};
 use crate::data::selector::Sel;
 use crate::dispatch::call::send_last;
 use crate::model::class::Shortcuts;
-use crate::tables::refcount;
 
 const FIRST_CAPACITY: usize = 512;
 /// A stack larger than this gives memory back once it is mostly empty.
@@ -120,8 +119,7 @@ pub unsafe fn pop(token: Token) -> Result<(), Thrown> {
         // SAFETY: an object's entry owned a count.
         unsafe {
             match entry.as_object() {
-                Some(object) if arc::release_inline(object, refcount::load_for_release(object)) => {
-                }
+                Some(object) if arc::release_inline(object) => {}
                 Some(_) => {
                     context.pool_top.set(top);
                     arc::release_now(entry)?;

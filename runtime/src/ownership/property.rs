@@ -67,29 +67,36 @@ pub unsafe fn set<P: Pace>(
     acquire: Acquire,
     is_atomic: bool,
 ) -> Result<(), P::Stop> {
-    let lock = || is_atomic.then(|| P::lock(lock_for(ivar.as_ptr() as usize))).transpose();
-    let mut guard = lock()?;
-    let mut owned = new;
-    // A retain that runs no user code can be done under the lock. Anything else comes before it.
-    if acquire != Acquire::Retain || !arc::retain_inline(new) {
-        P::detour()?;
-        drop(guard);
-        owned = match acquire {
-            Acquire::Retain if ivar.get() == new => return Ok(()),
-            Acquire::Retain => arc::retain::<Full>(new),
-            // SAFETY: both take a zone, which may be null, and return an object.
-            Acquire::Copy => unsafe { send_last::<Full>(new, Sel::COPY_WITH_ZONE, Some(0)) },
-            // SAFETY: as above.
-            Acquire::MutableCopy => unsafe {
-                send_last::<Full>(new, Sel::MUTABLE_COPY_WITH_ZONE, Some(0))
-            },
-        }?;
-        guard = lock()?;
-    }
-    let old = ivar.replace(owned);
-    drop(guard);
-    // SAFETY: the ivar's count is ours now.
-    unsafe { arc::release_last::<P>(old) }
+    P::apart(
+        #[inline(always)]
+        move || {
+            let lock = || is_atomic.then(|| P::lock(lock_for(ivar.as_ptr() as usize))).transpose();
+            let mut guard = lock()?;
+            let mut owned = new;
+            // A retain that runs no user code can be done under the lock. Anything else comes before it.
+            if acquire != Acquire::Retain || !arc::retain_inline(new) {
+                P::detour()?;
+                drop(guard);
+                owned = match acquire {
+                    Acquire::Retain if ivar.get() == new => return Ok(()),
+                    Acquire::Retain => arc::retain::<Full>(new),
+                    // SAFETY: both take a zone, which may be null, and return an object.
+                    Acquire::Copy => unsafe {
+                        send_last::<Full>(new, Sel::COPY_WITH_ZONE, Some(0))
+                    },
+                    // SAFETY: as above.
+                    Acquire::MutableCopy => unsafe {
+                        send_last::<Full>(new, Sel::MUTABLE_COPY_WITH_ZONE, Some(0))
+                    },
+                }?;
+                guard = lock()?;
+            }
+            let old = ivar.replace(owned);
+            drop(guard);
+            // SAFETY: the ivar's count is ours now.
+            unsafe { arc::release_last::<P>(old) }
+        },
+    )
 }
 
 /// # Safety

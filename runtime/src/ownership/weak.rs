@@ -52,9 +52,13 @@ pub fn load<P: Pace>(slot: &WeakSlot) -> Result<Id, P::Stop> {
 /// Sets a slot whose contents mean nothing yet. Returns what it now holds.
 #[inline(always)]
 pub fn initialize<P: Pace>(slot: &WeakSlot, new: Id, if_refused: IfRefused) -> Result<Id, P::Stop> {
-    let new = admit::<P>(new, if_refused)?;
-    let stored = slot.initialize::<P>(new)?;
-    settle::<P>(new, stored, if_refused)
+    P::apart(
+        #[inline(always)]
+        move || {
+            let new = admit::<P>(new, if_refused)?;
+            settle::<P>(new, slot.initialize::<P>(new)?, if_refused)
+        },
+    )
 }
 
 /// Returns what the slot now holds.
@@ -94,7 +98,7 @@ fn settle<P: Pace>(
     match stored {
         Ok(()) => Ok(id),
         Err(Dying) if if_refused == IfRefused::StoreNil => Ok(Id::NIL),
-        Err(Dying) => P::detour().map(|()| refused(id)),
+        Err(Dying) => P::detour_for(|| refused(id)),
     }
 }
 

@@ -125,7 +125,7 @@ pub fn is_deallocating(object: Obj, isa: Isa, stripe: &mut Stripe) -> bool {
     if isa.has(NONPOINTER) {
         isa.has(DEALLOCATING)
     } else {
-        stripe.find(object.id()).is_some_and(|record| record.deallocating)
+        matches!(stripe.find(object.id()), Some(record) if record.deallocating)
     }
 }
 

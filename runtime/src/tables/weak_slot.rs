@@ -80,7 +80,7 @@ impl WeakSlot {
             let old = self.peek();
             let stored = match old.as_object() {
                 None => self.fill::<P>(old, new)?,
-                Some(old) => P::detour().map(|()| self.replace(old, new))??,
+                Some(old) => P::detour_for(|| self.replace(old, new))??,
             };
             if let Some(stored) = stored {
                 return Ok(stored);
@@ -136,7 +136,7 @@ impl WeakSlot {
     }
 
     /// Sets a slot whose contents mean nothing yet to what `source` points at.
-    #[inline(always)]
+    #[inline(never)]
     pub fn initialize_from(&self, source: &Self) -> Result<(), Thrown> {
         // If the object is dying, nil is the right copy.
         let (Ok(()) | Err(Dying)) = match source.lock_target::<Full>()? {

@@ -26,7 +26,9 @@ pub fn code(distribution: &Distribution) -> Result<[u64; 2]> {
         let place = (function.section_index().map(|index| index.0), function.address());
         all.insert(place, function.size());
         let name = function.name()?;
-        if exports.contains(name) || CRATES.iter().any(|it| name.contains(it)) {
+        // The kernel's side of the platform has the runtime's trait in its name.
+        let is_kernels = name.contains("bare_objc_kernel");
+        if exports.contains(name) || !is_kernels && CRATES.iter().any(|it| name.contains(it)) {
             runtime.insert(place, function.size());
         }
     }
