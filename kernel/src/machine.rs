@@ -5,7 +5,7 @@ use core::sync::atomic::AtomicUsize;
 use core::sync::atomic::Ordering::SeqCst;
 use core::time::Duration;
 
-use aarch64_cpu::asm::{barrier, sev};
+use aarch64_cpu::asm::barrier;
 use bare_objc_board::{Board, Bus, Conduit, Core, Error, Interrupts, Mmio, Start, Uart};
 use smccc::{Hvc, Smc, psci};
 
@@ -97,7 +97,7 @@ pub(crate) fn wake(core: usize) {
 ///
 /// # Safety
 /// `entry` is the physical address of code that a core can run with its MMU off.
-pub(crate) unsafe fn start_core(core: &Core, entry: u64) {
+pub unsafe fn start_core(core: &Core, entry: u64) {
     barrier::dsb(barrier::ISH);
     match (core.start, board().psci) {
         (Start::Psci, Some(Conduit::Hvc)) => _ = psci::cpu_on::<Hvc>(core.mpidr, entry, 0),
@@ -106,9 +106,7 @@ pub(crate) unsafe fn start_core(core: &Core, entry: u64) {
             // SAFETY: the slot is an aligned word of RAM that only the parked core reads.
             let Some(slot) = (unsafe { mmu::map_physical(slot, 8, Kind::Data) }) else { return };
             // SAFETY: as above.
-            unsafe { slot.cast::<u64>().write_volatile(entry) };
-            cache::clean_and_invalidate(slot.as_ptr(), 8); // it reads with its caches off
-            sev();
+            unsafe { cache::store_and_signal(slot.cast(), entry) };
         }
         _ => {}
     }

@@ -2,6 +2,7 @@
 
 use core::arch::asm;
 use core::ops::Range;
+use core::ptr::NonNull;
 
 use aarch64_cpu::asm::barrier;
 
@@ -18,6 +19,25 @@ pub fn clean_and_invalidate(start: *const u8, length: usize) {
         unsafe { asm!("dc civac, {}", in(reg) line, options(nostack, preserves_flags)) };
     }
     barrier::dsb(barrier::SY);
+}
+
+/// Stores a word for a parked core, which waits for an event and reads with its caches off.
+///
+/// # Safety
+/// `slot` is aligned and writable.
+pub(crate) unsafe fn store_and_signal(slot: NonNull<u64>, value: u64) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        asm!(
+            "str {value}, [{slot}]",
+            "dc civac, {slot}",
+            "dsb sy",
+            "sev",
+            slot = in(reg) slot.as_ptr(),
+            value = in(reg) value,
+            options(nostack, preserves_flags),
+        );
+    }
 }
 
 fn smallest_line() -> usize {
