@@ -22,7 +22,8 @@ extern "C" fn malloc(size: usize) -> *mut u8 {
     extern "C" fn slow(size: usize) -> *mut u8 {
         or_null(heap::allocate(size))
     }
-    heap::allocate_listed(size).map_or_else(|| slow(size), NonNull::as_ptr)
+    let listed = heap::allocate_listed(size).or_else(|| heap::allocate_listed_large(size));
+    listed.map_or_else(|| slow(size), NonNull::as_ptr)
 }
 
 #[unsafe(no_mangle)]

@@ -61,7 +61,7 @@ impl Class {
     /// The class of a large block of `size` bytes, if lists keep such blocks.
     #[inline(always)]
     pub fn large(size: usize) -> Option<Self> {
-        let units = (MAX_SMALL < size && size <= MAX_LISTED).then(|| size.div_ceil(UNIT))?;
+        let units = (MAX_SMALL < size && size <= MAX_LISTED).then(|| (size - 1) / UNIT + 1)?;
         Some(Self(MAX_SMALL + (units - MAX_SMALL / UNIT) * size_of::<List>()))
     }
 

@@ -156,6 +156,7 @@ pub fn refill(class: Class) -> Option<NonNull<u8>> {
 ///
 /// # Safety
 /// It is of this class, and is not used again.
+#[inline(never)]
 pub unsafe fn overflow(class: Class, block: NonNull<u8>) {
     let cache = &Local::current().cache;
     // SAFETY: the caller's promise, and a list's blocks are free and of its class.
@@ -194,6 +195,7 @@ pub fn take_run(size: usize, alignment: usize, holder: Holder) -> Option<NonNull
 
 /// # Safety
 /// The run came from [`take_run`] with this size and holder, and is not used again.
+#[inline(never)]
 pub unsafe fn give_run(start: NonNull<u8>, size: usize, holder: Holder) {
     CENTRAL.with(|central| {
         central.lent -= if holder == Holder::Program { size } else { 0 };

@@ -23,7 +23,7 @@ const SIZE_PAGE_REACH: usize = PAGE_SIZE / size_of::<u16>() * SPAN_SIZE;
 
 /// The first address that the heap hands out.
 static START: AtomicUsize = AtomicUsize::new(0);
-/// The tag of the unit at `START`.
+/// Where the tag for address 0 would be.
 static TAGS: AtomicUsize = AtomicUsize::new(0);
 
 /// What a unit is. Only the first and last units of a run say anything.
@@ -65,7 +65,8 @@ pub unsafe fn init(memory: Range<usize>, start: usize) -> Option<()> {
         unsafe { mmu::map(page..page + PAGE_SIZE, physical, kind, mmu::static_tables)? };
     }
     START.store(start, Relaxed);
-    TAGS.store(memory.start + described.len() * PAGE_SIZE + size_of::<AtomicU32>(), Relaxed);
+    let tags = memory.start + described.len() * PAGE_SIZE;
+    TAGS.store(tags - (start / UNIT - 1) * size_of::<AtomicU32>(), Relaxed);
     // SAFETY: there is a tag to spare at each end, so that runs never merge past them.
     unsafe {
         set_tag(start - UNIT, Tag::Used);
@@ -133,9 +134,8 @@ pub fn starts_small_block(address: usize, size: usize) -> bool {
 /// `address` is within one unit of [`bounds`].
 #[inline]
 unsafe fn tag_entry(address: usize) -> &'static AtomicU32 {
-    let index = (address as isize - START.load(Relaxed) as isize) >> UNIT.ilog2();
     // SAFETY: the table has an entry for each such unit.
-    unsafe { &*(TAGS.load(Relaxed) as *const AtomicU32).offset(index) }
+    unsafe { &*(TAGS.load(Relaxed) as *const AtomicU32).wrapping_add(address / UNIT) }
 }
 
 /// # Safety

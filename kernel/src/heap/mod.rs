@@ -96,21 +96,28 @@ fn small_rounded(size: usize) -> Option<usize> {
     (size <= MAX_SMALL).then(|| (size + GRAIN - 1) & !(GRAIN - 1))
 }
 
+/// Like [`allocate_listed`], for a large block.
+#[inline(always)]
+pub fn allocate_listed_large(size: usize) -> Option<NonNull<u8>> {
+    let block = list(Class::large(size)?).pop()?;
+    // SAFETY: the list's runs are as big as this size needs.
+    Some(unsafe { mark_live(block, (size + GRAIN - 1) & !(GRAIN - 1)) })
+}
+
 #[inline(never)]
 fn allocate_slow(size: usize) -> Option<NonNull<u8>> {
+    allocate_listed_large(size).or_else(|| allocate_unlisted(size))
+}
+
+#[inline(never)]
+fn allocate_unlisted(size: usize) -> Option<NonNull<u8>> {
     let size = good_size(size);
-    if size <= MAX_SMALL {
-        // SAFETY: `good_size` has rounded it.
-        let class = unsafe { Class::small(size) };
-        return list(class)
-            .pop()
-            .or_else(|| if is_refused() { None } else { central::refill(class) });
+    if size > MAX_SMALL {
+        return allocate_run(size, UNIT);
     }
-    match Class::large(size).and_then(|class| list(class).pop()) {
-        // SAFETY: the list's runs are as big as this size needs.
-        Some(block) => Some(unsafe { mark_live(block, size) }),
-        None => allocate_run(size, UNIT),
-    }
+    // SAFETY: `good_size` has rounded it. The list may have a block, if the size was 0.
+    let class = unsafe { Class::small(size) };
+    list(class).pop().or_else(|| if is_refused() { None } else { central::refill(class) })
 }
 
 #[inline(never)]
@@ -161,7 +168,7 @@ pub fn allocate_aligned(layout: Layout) -> Option<NonNull<u8>> {
     if layout.align() <= GRAIN {
         return allocate(layout.size());
     }
-    match layout.size().max(1).next_multiple_of(layout.align()) {
+    match layout.pad_to_align().size().max(layout.align()) {
         // Spans are aligned, so a small block is aligned to whatever divides its size.
         padded @ ..=MAX_SMALL => allocate(padded),
         _ => {
@@ -194,21 +201,28 @@ pub unsafe fn free(block: *mut u8) {
 #[inline(never)]
 unsafe fn free_slow(block: *mut u8) {
     let Some(block) = NonNull::new(block) else { return };
-    let address = block.addr().get();
-    // SAFETY: each arm has found a block of that size, which the caller gives up.
+    // SAFETY: the tag says which block it is, and the caller gives it up.
     unsafe {
-        if let Some(size) = map::large_size(address) {
-            map::set_tag(address, Tag::Used);
-            match Class::large(size) {
-                Some(class) if list(class).push(block) => {}
-                Some(class) => central::overflow(class, block),
-                None => central::give_run(block, size.next_multiple_of(UNIT), Holder::Program),
-            }
-        } else {
-            match small_block_size(address).map(|size| Class::small(size)) {
-                Some(class) if !list(class).starts_with(block) => central::overflow(class, block),
-                _ => refuse("free", address),
-            }
+        let Some(size) = map::large_size(block.addr().get()) else { return free_small(block) };
+        map::set_tag(block.addr().get(), Tag::Used);
+        match Class::large(size) {
+            Some(class) if list(class).push(block) => {}
+            Some(class) => central::overflow(class, block),
+            None => central::give_run(block, size.next_multiple_of(UNIT), Holder::Program),
+        }
+    }
+}
+
+/// # Safety
+/// As for [`free`].
+#[inline(never)]
+unsafe fn free_small(block: NonNull<u8>) {
+    let address = block.addr().get();
+    // SAFETY: the table says which block it is, and the caller gives it up.
+    unsafe {
+        match small_block_size(address).map(|size| Class::small(size)) {
+            Some(class) if !list(class).starts_with(block) => central::overflow(class, block),
+            _ => refuse("free", address),
         }
     }
 }

@@ -80,6 +80,8 @@ fn serve_interrupts() {
 
 fn halt_if_stopping() {
     if crash::is_stopping() {
+        // Left pending, the wake-up would keep the core from ever sleeping.
+        machine::interrupts().handle(cpu::index(), |_| {});
         cpu::halt();
     }
 }

@@ -191,9 +191,10 @@ mod tests {
 
     #[test]
     fn a_million_small_blocks_take_little_more_than_their_bytes() {
-        let addresses = (0..1_000_000).map(|_| heap::allocate(16).unwrap().addr().get());
-        let (low, high) =
-            addresses.fold((usize::MAX, 0), |(low, high), at| (low.min(at), high.max(at)));
-        assert!(high - low <= 16_500_000, "{}", high - low);
+        let (mut spans, mut last) = (0, 0);
+        for span in (0..1_000_000).map(|_| heap::allocate(16).unwrap().addr().get() >> 16) {
+            spans += usize::from(core::mem::replace(&mut last, span) != span);
+        }
+        assert!(spans << 16 <= 16_200_000, "{spans} spans");
     }
 }

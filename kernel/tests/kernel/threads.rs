@@ -159,7 +159,7 @@ mod tests {
 
     #[test]
     fn cores_and_a_handler_log_at_once() {
-        // The runner fails a test whose frames do not decode.
+        // The logger panics if a frame starts inside another.
         interrupts::every(Duration::from_micros(500), || defmt::println!("handler")).unwrap();
         let log = || {
             (0..50).map(|line| defmt::println!("line {=u32} of {=str}", line, "a thread")).count()
