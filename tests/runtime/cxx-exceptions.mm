@@ -18,6 +18,8 @@ struct Failure : Left, Named, private Hidden {
     ~Failure() { note("destroyed"); }
 };
 struct Worse : Failure {};
+struct One : Named {};
+struct Twice : One, Failure {};
 enum class Code { bad = 3 };
 
 /// Whether `catch (Wanted)` takes the value, and `test` likes what it gets.
@@ -45,6 +47,8 @@ static void a_pointer_may_gain_const_or_become_a_base() {
     static Worse worse;
     CHECK(catches<const char *>("text", [](const char *it) { return !strcmp(it, "text"); }));
     CHECK(catches<const Named *>(&worse, [](const Named *it) { return it == &worse; }));
+    static Twice twice;
+    CHECK(catches<One *>(&twice, anything) && !catches<Named *>(&twice, anything));
     CHECK(catches<void *>(&worse, [](void *it) { return it == &worse; }));
     CHECK(catches<Shared *>((Worse *)nullptr, [](Shared *it) { return !it; }));
     CHECK(catches<Named *>(nullptr, [](Named *it) { return !it; }));

@@ -3,10 +3,11 @@
 use alloc::vec::Vec;
 use core::cell::Cell;
 use core::ptr::NonNull;
+use core::sync::atomic::Ordering::Relaxed;
 
 use super::{builtin, ns_object};
 use crate::ClassType;
-use crate::data::abi::{EmittedCategory, EmittedClass, Imp, Text};
+use crate::data::abi::{ClassFlags, EmittedCategory, EmittedClass, Imp, Text};
 use crate::data::pace::Thrown;
 use crate::data::selector::Sel;
 use crate::data::selector_table;
@@ -39,8 +40,61 @@ macro_rules! section {
 }
 
 /// The image's classes, in the order that they were linked. They have been loaded.
-pub fn classes() -> &'static [Class] {
-    section!("objc_classlist", Class)
+pub fn classes() -> impl Iterator<Item = Class> {
+    section!("objc_classlist", Option<Class>).iter().flatten().copied()
+}
+
+/// An entry of a section, which is null once its class is found to be missing.
+type Entry<T> = Cell<Option<&'static T>>;
+
+/// The categories whose classes are not missing, with those classes.
+///
+/// # Safety
+/// The classes have been loaded.
+unsafe fn categories(
+    list: &[Entry<EmittedCategory>],
+) -> impl Iterator<Item = (Class, &'static EmittedCategory)> {
+    let with_class = |category: &'static EmittedCategory| {
+        // SAFETY: the caller's promise.
+        Some((unsafe { Class::from_emitted(category.class?) }, category))
+    };
+    list.iter().filter_map(Cell::get).filter_map(with_class)
+}
+
+/// A weakly linked class that nothing defines is nil. This makes the classes below it nil too.
+///
+/// # Safety
+/// No class has been loaded yet.
+unsafe fn drop_classes_with_no_superclass() {
+    // SAFETY: an emitted class's superclass is null or another.
+    let superclass = |class: &&EmittedClass| unsafe { class.superclass.load(Relaxed).as_ref() };
+    let is_orphan = |class: &EmittedClass| {
+        // SAFETY: until it is loaded, a class points at its description.
+        superclass(&class).is_none()
+            && !unsafe { &*class.description.load(Relaxed) }.flags.contains(ClassFlags::ROOT)
+    };
+    let all = section!("objc_classlist", Entry<EmittedClass>);
+    if !all.iter().filter_map(Cell::get).any(is_orphan) {
+        return;
+    }
+    // The bound is for a superclass cycle, which is reported when the class is used.
+    let is_whole =
+        |class| !core::iter::successors(class, superclass).take(all.len()).any(is_orphan);
+    let classes = [
+        all,
+        section!("objc_nlclslist", Entry<EmittedClass>),
+        section!("objc_classrefs", Entry<EmittedClass>),
+    ];
+    for entry in classes.into_iter().flatten() {
+        entry.set(entry.get().filter(|&class| is_whole(Some(class))));
+    }
+    let categories = [
+        section!("objc_catlist", Entry<EmittedCategory>),
+        section!("objc_nlcatlist", Entry<EmittedCategory>),
+    ];
+    for entry in categories.into_iter().flatten() {
+        entry.set(entry.get().filter(|category| is_whole(category.class)));
+    }
 }
 
 pub fn protocol_class() -> Class {
@@ -58,9 +112,11 @@ pub unsafe fn load() {
     for reference in references {
         reference.set(selector_table::intern(reference.get()).text());
     }
-    let emitted = section!("objc_classlist", NonNull<EmittedClass>);
+    // SAFETY: the caller's promise.
+    unsafe { drop_classes_with_no_superclass() };
+    let emitted = section!("objc_classlist", Option<NonNull<EmittedClass>>);
     names::reserve_classes(emitted.len());
-    for &class in emitted {
+    for &class in emitted.iter().flatten() {
         // SAFETY: the caller's promise, and the list names each class once.
         let (class, name) = unsafe { realize::adopt(class) };
         names::add_class(name, class);
@@ -69,9 +125,10 @@ pub unsafe fn load() {
         protocol.set_class(protocol_class());
         names::add_protocol(protocol);
     }
-    for &category in section!("objc_catlist", &EmittedCategory) {
-        // SAFETY: the classes were loaded above.
-        edit::attach_category(unsafe { Class::from_emitted(category.class) }.info(), category);
+    let listed = section!("objc_catlist", Entry<EmittedCategory>);
+    // SAFETY: the classes were loaded above.
+    for (class, category) in unsafe { categories(listed) } {
+        edit::attach_category(class.info(), category);
     }
 }
 
@@ -80,16 +137,16 @@ pub unsafe fn load() {
 /// # Safety
 /// [`load`] has run.
 pub unsafe fn run_load_methods() -> Result<(), Thrown> {
-    // SAFETY: the caller's promise.
-    let loaded = |emitted| unsafe { Class::from_emitted(emitted) };
     let mut calls = Vec::new();
-    for class in section!("objc_nlclslist", Class) {
+    for class in section!("objc_nlclslist", Option<Class>).iter().flatten() {
         schedule_load(class.info(), &mut calls);
     }
-    for category in section!("objc_nlcatlist", &EmittedCategory) {
+    let listed = section!("objc_nlcatlist", Entry<EmittedCategory>);
+    // SAFETY: the caller's promise.
+    for (class, category) in unsafe { categories(listed) } {
         let load =
             category.class_methods.entries().iter().find(|method| method.name == Sel::LOAD.text());
-        calls.extend(load.and_then(|method| method.imp).map(|imp| (loaded(category.class), imp)));
+        calls.extend(load.and_then(|method| method.imp).map(|imp| (class, imp)));
     }
     let outcome = initialize::ensure(ns_object::NSObject::class().0.info());
     builtin::initialized_at_start().into_iter().for_each(|class| initialize::finish(class.info()));

@@ -231,7 +231,8 @@ impl EmittedClass {
 #[repr(C)]
 pub struct EmittedCategory {
     pub name: Text,
-    pub class: &'static EmittedClass,
+    /// `None` if the class is weakly linked, and nothing defines it.
+    pub class: Option<&'static EmittedClass>,
     pub instance_methods: ListRef<EmittedMethod>,
     pub class_methods: ListRef<EmittedMethod>,
     pub protocols: ProtocolListRef,

@@ -141,14 +141,17 @@ impl TypeInfo {
                 ptr::from_ref(header).add(1).cast::<Base>(),
                 count as usize,
             );
-            bases.iter().filter(|base| base.place & BASE_IS_PUBLIC != 0).find_map(|base| {
-                let offset = match base.place >> 8 {
-                    _ if address == 0 => 0,
-                    offset if base.place & BASE_IS_VIRTUAL == 0 => offset,
-                    slot => *(*(address as *const *const isize)).byte_offset(slot),
-                };
-                base.type_info.find_base(address.wrapping_add_signed(offset), wanted)
-            })
+            let mut found =
+                bases.iter().filter(|base| base.place & BASE_IS_PUBLIC != 0).filter_map(|base| {
+                    let offset = match base.place >> 8 {
+                        _ if address == 0 => 0,
+                        offset if base.place & BASE_IS_VIRTUAL == 0 => offset,
+                        slot => *(*(address as *const *const isize)).byte_offset(slot),
+                    };
+                    base.type_info.find_base(address.wrapping_add_signed(offset), wanted)
+                });
+            // A base that the value has twice is ambiguous, and does not match.
+            found.next().filter(|&first| found.all(|other| other == first))
         }
     }
 }

@@ -66,7 +66,7 @@ export_throwing!(
         let mut classes = if source == MADE_AT_RUN_TIME {
             names::all_classes()
         } else {
-            image::classes().to_vec()
+            image::classes().collect()
         };
         classes.retain(|&class| {
             (source != MADE_AT_RUN_TIME

@@ -181,3 +181,15 @@ fn the_side_table_keeps_each_record_as_it_grows_and_shrinks() {
 fn an_ivar_layout_names_its_words() {
     assert!(encoding::layout_words(b"\x02\xf0\x11").eq([0, 1, 18]));
 }
+
+#[test]
+#[should_panic(expected = "class Lofty is at 0x")]
+fn a_class_at_or_above_2_to_the_36_is_refused_by_name() {
+    // The host's stack lies far above that.
+    let mut block = core::mem::MaybeUninit::<crate::data::abi::EmittedClass>::zeroed();
+    let name = crate::data::text::Text::new(c"Lofty");
+    // SAFETY: the block has room for a class, and is this test's own.
+    unsafe {
+        crate::model::class::Class::install(core::ptr::NonNull::from(&mut block).cast(), name)
+    };
+}

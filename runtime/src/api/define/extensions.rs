@@ -32,7 +32,7 @@ macro_rules! category {
             static __CATEGORY: __objc::EmittedCategory = __objc::EmittedCategory {
                 name: __objc::Text::new($crate::__c_str!(stringify!($name))),
                 // SAFETY: it is the address of a static.
-                class: unsafe { &*<$class as $crate::ClassType>::EMITTED },
+                class: Some(unsafe { &*<$class as $crate::ClassType>::EMITTED }),
                 instance_methods: __INSTANCE_SIDE.erased(),
                 class_methods: __CLASS_SIDE.erased(),
                 protocols: const { &__objc::ProtocolList::new([$($($protocol.emitted()),*)?]) }.erased(),
