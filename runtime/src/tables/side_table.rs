@@ -195,7 +195,7 @@ impl Entry<'_> {
     #[inline(always)]
     pub fn remove<P: Pace>(mut self) -> Result<(), P::Stop> {
         let (next, capacity) = (self.record().next, self.stripe.mask + 1);
-        let shrinks = capacity > FIRST_CAPACITY && capacity - self.stripe.room <= capacity / 8;
+        let shrinks = capacity > FIRST_CAPACITY && capacity - self.stripe.room - 1 <= capacity / 8;
         if shrinks {
             P::detour()?;
         }
