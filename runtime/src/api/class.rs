@@ -109,6 +109,24 @@ impl Class {
         Ok(method.map(|method| method.types.map_or(c"", Text::as_c_str)))
     }
 
+    /// The encoding that one of its protocols, or a superclass's, declares for a method.
+    #[doc(alias = "protocol_getMethodDescription")]
+    pub fn declared_encoding(self, selector: Sel) -> Option<&'static CStr> {
+        let (info, locked) = (self.0.info(), &mut *class_lock::lock());
+        let groups =
+            [true, false].map(|required| protocol::method_group(required, !info.is_metaclass()));
+        let ask = |_, contents: &protocol::Contents| {
+            let mut declared = groups.iter().flat_map(|&group| &contents.methods[group]);
+            declared.find(|method| method.description.name == Some(selector.0))?.description.types
+        };
+        let found = info.lineage().find_map(|ancestor| {
+            let count = ancestor.members(locked).protocols.len();
+            (0..count)
+                .find_map(|index| ancestor.members(locked).protocols[index].search(locked, &ask))
+        });
+        found.map(Text::as_c_str)
+    }
+
     /// Its ivar with this name, or a superclass's.
     #[doc(alias = "class_getInstanceVariable")]
     pub fn ivar(self, name: &CStr) -> Option<Ivar> {
@@ -146,6 +164,11 @@ impl Ivar {
     #[doc(alias = "ivar_getOffset")]
     pub fn offset(self) -> usize {
         self.0.offset()
+    }
+
+    /// C's `Ivar`.
+    pub fn as_ptr(self) -> *const core::ffi::c_void {
+        core::ptr::from_ref(self.0).cast()
     }
 }
 

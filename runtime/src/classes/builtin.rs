@@ -59,7 +59,7 @@ class! {
 
 uncounted_class!(__NSStackBlock__: NSBlock as "_NSConcreteStackBlock", []);
 uncounted_class!(__NSGlobalBlock__: NSBlock as "_NSConcreteGlobalBlock", []);
-uncounted_class!(__NSCFConstantString: NSObject as "__CFConstantStringClassReference", []);
+uncounted_class!(__CFConstantString: NSObject as "__CFConstantStringClassReference", []);
 uncounted_class!(Protocol: NSObject, [
     c"name", c"r*16@0:8" => protocol_name;
     c"conformsTo:", c"B24@0:8@16" => protocol_conforms;
