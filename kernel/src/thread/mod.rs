@@ -147,6 +147,13 @@ pub fn current() -> Option<ThreadId> {
     Task::current().thread
 }
 
+/// About how many bytes the running thread's, or handler's, stack has to spare.
+#[inline]
+pub fn stack_left() -> usize {
+    let here = 0u8;
+    (&raw const here).addr().saturating_sub(Task::current().stack.addresses().start)
+}
+
 /// The running thread's task. In a handler it stops the program, and names `action`.
 fn task_that_may(action: &str) -> (ThreadId, &'static Task) {
     let task = Task::current();
