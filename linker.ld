@@ -57,12 +57,17 @@ SECTIONS {
     .got : { *(.got .got.plt) }
     .data : {
         *(.data .data.*)
-        KEEP(*(*__objc_stringobj*))
+        KEEP(*(*__objc_stringobj*)) /* writable, as Foundation keeps a word in each literal */
     }
     .objc : ALIGN(8) {
         __start_objc_classlist = .; KEEP(*(objc_classlist)) __stop_objc_classlist = .;
-        __start_objc_nlclslist = .; KEEP(*(objc_nlclslist)) __stop_objc_nlclslist = .;
-        __start_objc_catlist = .;   KEEP(*(objc_catlist))   __stop_objc_catlist = .;
+        /* The library's first: its +load runs before the program's, and its categories lose. */
+        __start_objc_nlclslist = .;
+        KEEP(*/system.o(objc_nlclslist)) KEEP(*(objc_nlclslist))
+        __stop_objc_nlclslist = .;
+        __start_objc_catlist = .;
+        KEEP(*/system.o(objc_catlist)) KEEP(*(objc_catlist))
+        __stop_objc_catlist = .;
         __start_objc_nlcatlist = .; KEEP(*(objc_nlcatlist)) __stop_objc_nlcatlist = .;
         __start_objc_protolist = .; KEEP(*(objc_protolist)) __stop_objc_protolist = .;
         __start_objc_selrefs = .;   KEEP(*(objc_selrefs))   __stop_objc_selrefs = .;

@@ -7,6 +7,9 @@
 
 extern crate alloc;
 
+#[cfg(feature = "foundation")]
+use bare_objc_foundation as _;
+
 /// Exports functions under names that a program may also define, in which case its own are used.
 /// Stable Rust has no weak symbols, so each is a branch in assembly.
 macro_rules! export_weak {

@@ -1,0 +1,70 @@
+// Points, sizes and rectangles.
+#pragma once
+
+#include <float.h>
+
+#import <Foundation/NSValue.h>
+
+typedef double CGFloat;
+#define CGFLOAT_MIN DBL_MIN
+#define CGFLOAT_MAX DBL_MAX
+
+typedef struct __attribute__((objc_boxable)) CGPoint {
+    CGFloat x, y;
+} CGPoint, NSPoint;
+
+typedef struct __attribute__((objc_boxable)) CGSize {
+    CGFloat width, height;
+} CGSize, NSSize;
+
+typedef struct __attribute__((objc_boxable)) CGRect {
+    CGPoint origin;
+    CGSize size;
+} CGRect, NSRect;
+
+static const NSPoint NSZeroPoint = {0, 0}, CGPointZero = {0, 0};
+static const NSSize NSZeroSize = {0, 0}, CGSizeZero = {0, 0};
+static const NSRect NSZeroRect = {{0, 0}, {0, 0}}, CGRectZero = {{0, 0}, {0, 0}};
+
+NS_INLINE NSPoint NSMakePoint(CGFloat x, CGFloat y) { return (NSPoint){x, y}; }
+NS_INLINE NSSize NSMakeSize(CGFloat width, CGFloat height) { return (NSSize){width, height}; }
+NS_INLINE NSRect NSMakeRect(CGFloat x, CGFloat y, CGFloat width, CGFloat height) {
+    return (NSRect){{x, y}, {width, height}};
+}
+#define CGPointMake NSMakePoint
+#define CGSizeMake NSMakeSize
+#define CGRectMake NSMakeRect
+
+NS_INLINE CGFloat NSWidth(NSRect rect) { return rect.size.width; }
+NS_INLINE CGFloat NSHeight(NSRect rect) { return rect.size.height; }
+NS_INLINE CGFloat NSMinX(NSRect rect) { return rect.origin.x; }
+NS_INLINE CGFloat NSMinY(NSRect rect) { return rect.origin.y; }
+NS_INLINE CGFloat NSMidX(NSRect rect) { return rect.origin.x + rect.size.width / 2; }
+NS_INLINE CGFloat NSMidY(NSRect rect) { return rect.origin.y + rect.size.height / 2; }
+NS_INLINE CGFloat NSMaxX(NSRect rect) { return rect.origin.x + rect.size.width; }
+NS_INLINE CGFloat NSMaxY(NSRect rect) { return rect.origin.y + rect.size.height; }
+
+NS_INLINE BOOL NSEqualPoints(NSPoint a, NSPoint b) { return a.x == b.x && a.y == b.y; }
+NS_INLINE BOOL NSEqualSizes(NSSize a, NSSize b) {
+    return a.width == b.width && a.height == b.height;
+}
+NS_INLINE BOOL NSEqualRects(NSRect a, NSRect b) {
+    return NSEqualPoints(a.origin, b.origin) && NSEqualSizes(a.size, b.size);
+}
+NS_INLINE BOOL NSPointInRect(NSPoint point, NSRect rect) {
+    return point.x >= NSMinX(rect) && point.x < NSMaxX(rect) && point.y >= NSMinY(rect) &&
+           point.y < NSMaxY(rect);
+}
+
+FOUNDATION_EXPORT NSString *NSStringFromPoint(NSPoint point);
+FOUNDATION_EXPORT NSString *NSStringFromSize(NSSize size);
+FOUNDATION_EXPORT NSString *NSStringFromRect(NSRect rect);
+
+@interface NSValue (NSGeometry)
++ (NSValue *)valueWithPoint:(NSPoint)point;
++ (NSValue *)valueWithSize:(NSSize)size;
++ (NSValue *)valueWithRect:(NSRect)rect;
+@property(readonly) NSPoint pointValue;
+@property(readonly) NSSize sizeValue;
+@property(readonly) NSRect rectValue;
+@end

@@ -1,0 +1,73 @@
+//! Arrays, dictionaries and sets.
+//!
+//! Each abstract class is written on a few primitives. A primitive goes straight to the contents of
+//! one of our own classes, and sends its message to a program's subclass.
+
+pub mod array;
+mod array_search;
+mod description;
+pub mod dictionary;
+mod empty;
+mod enumerator;
+mod hashed;
+mod index_set;
+mod mutable_array;
+mod mutable_dictionary;
+mod mutable_set;
+pub mod set;
+mod sort_descriptor;
+mod sorting;
+
+use crate::support::*;
+
+/// The ivars that `$object` has as an instance of one of these classes, if it is one.
+/// A loop, as a program may have given the object a subclass made at run time.
+macro_rules! contents {
+    ($object:expr, $($class:ident),*) => {
+        core::iter::successors(Some($object.class()), |class| class.superclass()).find_map(|class| {
+            $(if class == $class::class() {
+                // SAFETY: the object is of that class, or of one below it.
+                return unsafe { $class::from_ptr($object.as_ptr()) }.map(|object| object.ivars());
+            })*
+            None
+        })
+    };
+}
+use contents;
+
+/// The objects in a C array, none of which may be nil.
+///
+/// # Safety
+/// There are `count` objects at `objects`.
+unsafe fn from_c_array(site: raise::Site, objects: *const Id, count: usize) -> Result<Vec<Owned>> {
+    let mut kept = site.reserve(count)?;
+    // SAFETY: the caller's promise.
+    for (index, &id) in unsafe { c_array(objects, count) }.iter().enumerate() {
+        let problem =
+            || site.invalid(format_args!("attempt to insert nil object from objects[{index}]"));
+        // SAFETY: as above.
+        kept.push(unsafe { keep(id) }.ok_or_else(problem)?);
+    }
+    Ok(kept)
+}
+
+fn to_c_array<'a>(objects: impl IntoIterator<Item = &'a Owned>) -> Vec<Id> {
+    objects.into_iter().map(|object| object.as_ptr()).collect()
+}
+
+/// For `copyItems:`.
+fn copy_if(wanted: bool, object: Owned) -> Result<Owned> {
+    if wanted { copy_item(&object) } else { Ok(object) }
+}
+
+#[inline]
+fn copy_item(object: &Object) -> Result<Owned> {
+    let copy = send::copy_with_zone(object, Zone::default())?;
+    site(object, "copyWithZone:").require(copy, "the copy")
+}
+
+/// For `makeObjectsPerformSelector:`.
+fn perform_on_each(objects: &[Owned], selector: Sel, argument: Any) -> Result<()> {
+    // SAFETY: the sender vouches that the method takes an object, or nothing.
+    objects.iter().try_for_each(|object| unsafe { ffi::send(object, selector, (argument,)) })
+}

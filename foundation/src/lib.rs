@@ -1,0 +1,30 @@
+//! A small Foundation: strings, numbers, collections, exceptions, forwarding and key-value coding.
+//!
+//! Linking this crate puts its classes in the image. Objective-C sees them through the headers in
+//! `include/`, and Rust sends them messages like any other class. `plain` holds the algorithms,
+//! `support` what every class uses, and each other folder a family of classes.
+#![cfg_attr(not(test), no_std)]
+#![cfg_attr(not(target_os = "none"), allow(dead_code))]
+// A class's name in Rust is its name in Objective-C.
+#![allow(non_camel_case_types)]
+
+extern crate alloc;
+
+mod plain;
+
+#[cfg(target_os = "none")]
+mod collections;
+#[cfg(target_os = "none")]
+pub mod host;
+#[cfg(all(target_os = "none", feature = "kernel"))]
+mod kernel;
+#[cfg(target_os = "none")]
+mod messaging;
+#[cfg(target_os = "none")]
+mod program;
+#[cfg(target_os = "none")]
+mod support;
+#[cfg(target_os = "none")]
+mod text;
+#[cfg(target_os = "none")]
+mod values;

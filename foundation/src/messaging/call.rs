@@ -1,0 +1,161 @@
+//! A call of any shape, held as bytes: taken from registers, changed, and made again.
+
+use alloc::sync::Arc;
+use alloc::vec;
+use core::arch::naked_asm;
+use core::mem::offset_of;
+use core::num::NonZeroUsize;
+
+use bare_objc_runtime::ffi::CallFrame;
+
+use crate::plain::placement::{Registers, Signature, Slot};
+use crate::support::*;
+
+unsafe extern "C" {
+    pub fn objc_msgSend();
+}
+
+#[derive(Clone, Default)]
+pub struct Call {
+    pub signature: Arc<Signature>,
+    /// Each slot's value, at its offset. The heap aligns it for any type.
+    values: Vec<u128>,
+}
+
+impl Call {
+    pub fn new(signature: Arc<Signature>) -> Self {
+        Self { values: vec![0; signature.storage_size / size_of::<u128>()], signature }
+    }
+
+    pub fn value(&self, slot: &Slot) -> &[u8] {
+        &bytemuck::cast_slice(&self.values)[slot.offset..][..slot.size]
+    }
+
+    pub fn value_mut(&mut self, slot: &Slot) -> &mut [u8] {
+        &mut bytemuck::cast_slice_mut(&mut self.values)[slot.offset..][..slot.size]
+    }
+
+    /// The pointer in a slot. Zero if the slot is of another size.
+    pub fn word(&self, slot: &Slot) -> usize {
+        self.value(slot).try_into().map_or(0, usize::from_le_bytes)
+    }
+
+    /// Takes the arguments of a call that has been stopped.
+    ///
+    /// # Safety
+    /// The call has this signature.
+    pub unsafe fn capture(signature: Arc<Signature>, frame: &CallFrame) -> Self {
+        let mut call = Self::new(signature.clone());
+        let registers = Registers { vectors: frame.vectors, integers: frame.integers };
+        // SAFETY: the caller's promise.
+        let stack = unsafe { c_array(frame.stack_arguments().cast_const(), signature.stack_size) };
+        for slot in &signature.slots[1..] {
+            if slot.is_indirect {
+                let mut address = [0; 8];
+                slot.place.read(&registers, stack, &mut address);
+                // SAFETY: as above.
+                call.value_mut(slot).copy_from_slice(unsafe {
+                    c_array(usize::from_le_bytes(address) as _, slot.size)
+                });
+            } else {
+                slot.place.read(&registers, stack, call.value_mut(slot));
+            }
+        }
+        call
+    }
+
+    /// Leaves the result where the stopped call's maker will look for it.
+    ///
+    /// # Safety
+    /// As for [`capture`](Self::capture).
+    pub unsafe fn answer(&self, frame: &mut CallFrame) {
+        let slot = &self.signature.slots[0];
+        if slot.is_indirect {
+            // SAFETY: the caller's promise, so x8 is the address for the result.
+            return unsafe { copy_out(self.value(slot), frame.integers[8] as *mut u8) };
+        }
+        let mut registers = Registers::default();
+        slot.place.write(&mut registers, &mut [], self.value(slot));
+        (frame.vectors, frame.integers) = (registers.vectors, registers.integers);
+    }
+
+    /// Calls the function, and keeps its result. It may change an argument passed by address.
+    ///
+    /// # Safety
+    /// The function has this signature, and may be called with these arguments.
+    pub unsafe fn make(&mut self, function: *const ()) -> Result<()> {
+        let signature = self.signature.clone();
+        let (mut registers, mut stack) = (Registers::default(), vec![0; signature.stack_size]);
+        let values: *mut u8 = self.values.as_mut_ptr().cast();
+        for (index, slot) in signature.slots.iter().enumerate() {
+            if slot.is_indirect {
+                slot.place.write(
+                    &mut registers,
+                    &mut stack,
+                    &(values as usize + slot.offset).to_le_bytes(),
+                );
+            } else if index > 0 {
+                slot.place.write(&mut registers, &mut stack, self.value(slot));
+            }
+        }
+        // SAFETY: the caller's promise, and the frame catches everything.
+        let thrown = unsafe { call_with(&mut registers, stack.as_ptr(), stack.len(), function) };
+        if let Some(thrown) = thrown {
+            // SAFETY: it is what the unwinder left after the mark.
+            return Err(unsafe { Exception::from_register(thrown) });
+        }
+        let result = &signature.slots[0];
+        if !result.is_indirect {
+            result.place.read(&registers, &[], self.value_mut(result));
+        }
+        Ok(())
+    }
+}
+
+/// Calls with these registers and stack bytes, of which there are a multiple of 16. Leaves the
+/// result in the registers, and returns any exception.
+#[unsafe(naked)]
+unsafe extern "C" fn call_with(
+    registers: &mut Registers,
+    stack: *const u8,
+    stack_size: usize,
+    function: *const (),
+) -> Option<NonZeroUsize> {
+    naked_asm!(
+        ".cfi_startproc",
+        "stp x29, x30, [sp, #-32]!",
+        "mov x29, sp",
+        ".cfi_def_cfa x29, 32",
+        ".cfi_offset x29, -32",
+        ".cfi_offset x30, -24",
+        "str x0, [x29, #16]",
+        "mov x16, x3",
+        "2: cbz x2, 3f",
+        "sub x2, x2, #16",
+        "ldr q0, [x1, x2]",
+        "str q0, [sp, #-16]!",
+        "b 2b",
+        "3: ldp q0, q1, [x0]",
+        "ldp q2, q3, [x0, #32]",
+        "ldp q4, q5, [x0, #64]",
+        "ldp q6, q7, [x0, #96]",
+        "ldr x8, [x0, #{integers} + 64]",
+        "ldp x6, x7, [x0, #{integers} + 48]",
+        "ldp x4, x5, [x0, #{integers} + 32]",
+        "ldp x2, x3, [x0, #{integers} + 16]",
+        "ldp x0, x1, [x0, #{integers}]",
+        "blr x16",
+        ".inst {mark} | 9",
+        "ldr x10, [x29, #16]",
+        "stp x0, x1, [x10, #{integers}]",
+        "stp q0, q1, [x10]",
+        "stp q2, q3, [x10, #32]",
+        "mov x0, x9",
+        "mov sp, x29",
+        "ldp x29, x30, [sp], #32",
+        "ret",
+        ".cfi_endproc",
+        integers = const offset_of!(Registers, integers),
+        mark = const ffi::CATCH_MARK,
+    )
+}

@@ -1,0 +1,46 @@
+//! The last two steps for a message that nothing takes: `forwardInvocation:`, then an exception.
+
+use bare_objc_runtime::ffi::CallFrame;
+
+use super::call::Call;
+use super::invocation::{as_signature, invocation};
+use crate::program::log::log;
+use crate::support::*;
+
+/// The runtime calls this with a message that has no method and no forwarding target.
+pub fn offer_invocation(frame: &mut CallFrame) -> Result<bool> {
+    // SAFETY: a message starts with its receiver and its selector, and the runtime has seen both.
+    let (receiver, selector) = unsafe {
+        (&*(frame.integers[0] as Id), core::mem::transmute::<usize, Sel>(frame.integers[1]))
+    };
+    if !receiver.responds_to(sel!("methodSignatureForSelector:"))?
+        || !receiver.responds_to(sel!("forwardInvocation:"))?
+    {
+        return Ok(false);
+    }
+    let Some(signature) = send::method_signature(receiver, selector)? else { return Ok(false) };
+    let signature = as_signature(site(receiver, "methodSignatureForSelector:"), Some(&signature))?;
+    // SAFETY: the receiver vouches for the signature.
+    let invocation =
+        invocation(signature, unsafe { Call::capture(signature.ivars().clone(), frame) })?;
+    // The pool keeps it, as it may be all that keeps the result alive.
+    ffi::autorelease(invocation.clone());
+    send::forward_invocation(receiver, &invocation)?;
+    // SAFETY: as above.
+    invocation.ivars().call.read(|call| unsafe { call.answer(frame) });
+    Ok(true)
+}
+
+/// Logs the failure, as a Mac does, and returns the exception.
+#[cold]
+pub fn unrecognized(receiver: &Object, selector: Option<Sel>) -> Exception {
+    let name = selector.map_or(c"<null selector>", Sel::name).to_string_lossy();
+    let kind = if receiver.class().is_metaclass() { "class" } else { "instance" };
+    let reason = format_args!(
+        "{}: unrecognized selector sent to {kind} {:p}",
+        site(receiver, &name),
+        receiver.as_ptr()
+    );
+    log(reason);
+    raise!(NSInvalidArgumentException, "{reason}")
+}

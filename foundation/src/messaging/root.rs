@@ -1,0 +1,68 @@
+//! What Foundation adds to `NSObject`, and the hooks that it gives the runtime.
+
+use alloc::format;
+
+use super::forwarding::{offer_invocation, unrecognized};
+use super::key_path::PATHS;
+use super::key_value::KEYS;
+use super::signature::for_selector;
+use crate::program::exception::{bare_objc_report_mutation, report_uncaught};
+use crate::support::*;
+
+category! { unsafe impl NSObject (Foundation) { include: [METHODS, KEYS, PATHS], } }
+
+class! {
+    /// A class's `+load` runs before any category's, and so in time for the program's own classes.
+    pub unsafe struct __NSLoader: NSObject {}
+    impl {
+        "load" => fn load(_class) {
+            // SAFETY: the first two take any object, and the third writes the result.
+            unsafe {
+                ffi::set_uncaught_handler(report_uncaught);
+                ffi::set_mutation_handler(bare_objc_report_mutation);
+                ffi::set_invocation_handler(offer_invocation);
+            }
+        }
+    }
+}
+
+methods! { const METHODS for NSObject {
+    "description" => fn description(&self) -> Result<Owned> { describe_instance(self) }
+    "description" => fn class_description(class) -> Result<Owned> { name_of(class) }
+    "className" => fn class_name(&self) -> Result<Owned> { name_of(send::class(self)?) }
+
+    "isEqualTo:" => fn is_equal_to(&self, other: Any) -> Result<bool> {
+        send::is_equal(self, other)
+    }
+
+    "methodSignatureForSelector:" =>
+    fn signature(&self, selector: Option<Sel>) -> Result<Option<Owned>> {
+        for_selector(self.class(), selector)
+    }
+
+    "methodSignatureForSelector:" =>
+    fn class_signature(class, selector: Option<Sel>) -> Result<Option<Owned>> {
+        for_selector(class.metaclass(), selector)
+    }
+
+    "instanceMethodSignatureForSelector:" =>
+    fn instance_signature(class, selector: Option<Sel>) -> Result<Option<Owned>> {
+        for_selector(class, selector)
+    }
+
+    "doesNotRecognizeSelector:" => fn refuse(&self, selector: Option<Sel>) -> Result<()> {
+        Err(unrecognized(self, selector))
+    }
+
+    "doesNotRecognizeSelector:" => fn class_refuse(class, selector: Option<Sel>) -> Result<()> {
+        Err(unrecognized(class.as_object(), selector))
+    }
+} }
+
+pub fn describe_instance(object: &Object) -> Result<Owned> {
+    string_of(format!("<{}: {:p}>", send::class(object)?, object.as_ptr()))
+}
+
+pub fn name_of(class: Class) -> Result<Owned> {
+    string_of(class.name().to_string_lossy())
+}

@@ -1,0 +1,103 @@
+//! `NSMethodSignature`.
+
+use alloc::sync::Arc;
+
+use crate::plain::encoding;
+use crate::plain::placement::{Registers, Signature, Slot};
+use crate::support::raise::Site;
+use crate::support::*;
+
+class! {
+    pub unsafe struct NSMethodSignature: NSObject {
+        ivars: Arc<Signature> = Signature::parse(b"v").unwrap_or_default().into(),
+        include: [METHODS],
+    }
+}
+
+methods! { const METHODS for NSMethodSignature {
+    "signatureWithObjCTypes:" => fn with_types(class, types: *const c_char) -> Result<Owned> {
+        let site = site(class.as_object(), "signatureWithObjCTypes:");
+        // SAFETY: the header says that it is a C string.
+        signature(site, site.require(unsafe { c_string(types) }, "the types")?)
+    }
+
+    "numberOfArguments" => fn argument_count(&self) -> usize { self.ivars().slots.len() - 1 }
+
+    "getArgumentTypeAtIndex:" => fn argument_type(&self, index: usize) -> Result<*const c_char> {
+        let slot = argument(site(self, "getArgumentTypeAtIndex:"), self.ivars(), index as isize)?;
+        Ok(slot.encoding.as_ptr())
+    }
+
+    "methodReturnType" => fn result_type(&self) -> *const c_char {
+        self.ivars().slots[0].encoding.as_ptr()
+    }
+
+    "methodReturnLength" => fn result_size(&self) -> usize { self.ivars().slots[0].size }
+
+    "frameLength" => fn frame_size(&self) -> usize {
+        size_of::<Registers>() + self.ivars().stack_size
+    }
+
+    "isOneway" => fn is_oneway(&self) -> bool {
+        self.ivars().slots[0].encoding.as_bytes().starts_with(b"V")
+    }
+
+    "hash" => fn hash(&self) -> usize { self.ivars().storage_size }
+
+    "isEqual:" => fn is_equal(&self, other: Any) -> bool {
+        other
+            .and_then(Object::downcast::<NSMethodSignature>)
+            .is_some_and(|other| self.ivars() == other.ivars())
+    }
+} }
+
+functions! { unsafe extern "C" {
+    fn NSGetSizeAndAlignment(
+        types: *const c_char,
+        size: *mut usize,
+        alignment: *mut usize,
+    ) -> Result<*const c_char> {
+        // SAFETY: the header says that it is a C string.
+        let mut rest = unsafe { c_string(types) }.unwrap_or_default().to_bytes();
+        let whole = rest.escape_ascii();
+        let layout = encoding::take_type(&mut rest).ok_or_else(|| {
+            raise!(
+                NSInvalidArgumentException,
+                "NSGetSizeAndAlignment(): unsupported type encoding '{whole}'"
+            )
+        })?;
+        for (place, value) in [(size, layout.size), (alignment, layout.alignment)] {
+            // SAFETY: each is null, or the address of an integer.
+            if let Some(place) = unsafe { place.as_mut() } {
+                *place = value;
+            }
+        }
+        Ok(rest.as_ptr().cast())
+    }
+} }
+
+pub fn parse(site: Site, types: &CStr) -> Result<Signature> {
+    Signature::parse(types.to_bytes())
+        .ok_or_else(|| site.invalid(format_args!("unsupported type encoding {types:?}")))
+}
+
+pub fn signature(site: Site, types: &CStr) -> Result<Owned> {
+    NSMethodSignature::with_ivars(parse(site, types)?.into()).map(Strong::into_object)
+}
+
+pub fn argument<'a>(site: Site, signature: &'a Signature, index: isize) -> Result<&'a Slot> {
+    let arguments = &signature.slots[1..];
+    let last = arguments.len() as isize - 1;
+    arguments
+        .get(index as usize)
+        .ok_or_else(|| site.invalid(format_args!("index ({index}) out of bounds [0, {last}]")))
+}
+
+/// What `methodSignatureForSelector:` gives for the class's instances: a method's types, or else
+/// those that one of its protocols declares.
+pub fn for_selector(class: Class, selector: Option<Sel>) -> Result<Option<Owned>> {
+    let Some(selector) = selector else { return Ok(None) };
+    let types = class.method_encoding(selector)?.or_else(|| class.declared_encoding(selector));
+    let site = site(class.as_object(), "instanceMethodSignatureForSelector:");
+    types.filter(|types| !types.is_empty()).map(|types| signature(site, types)).transpose()
+}

@@ -1,0 +1,18 @@
+//! The algorithms, on plain values. Nothing here knows an object, so it all runs on the host too.
+
+pub mod encoding;
+pub mod float;
+pub mod format;
+pub mod parse;
+pub mod path;
+pub mod placement;
+pub mod ranges;
+pub mod scalar;
+pub mod search;
+pub mod segments;
+pub mod sort;
+pub mod table;
+pub mod utf16;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,71 @@
+//! A hash table that never hashes or compares a key itself, as either may run the program's code.
+//!
+//! Entries keep the order they came in, except that the last takes the place of one removed.
+
+use alloc::vec::Vec;
+use core::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+#[derive(Clone)]
+pub struct Entry<T> {
+    pub hash: usize,
+    pub item: T,
+}
+
+#[derive(Clone)]
+pub struct Table<T> {
+    entries: Vec<Entry<T>>,
+    positions: HashTable<usize>,
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self { entries: Vec::new(), positions: HashTable::new() }
+    }
+}
+
+/// Programs' hashes are often addresses or small numbers, and the table wants all bits to vary.
+#[inline]
+fn spread(hash: usize) -> u64 {
+    FxBuildHasher.hash_one(hash)
+}
+
+impl<T> Table<T> {
+    pub fn entries(&self) -> &[Entry<T>] {
+        &self.entries
+    }
+
+    pub fn item_mut(&mut self, position: usize) -> &mut T {
+        &mut self.entries[position].item
+    }
+
+    /// The position and item of each entry with this hash.
+    #[inline]
+    pub fn candidates(&self, hash: usize) -> impl Iterator<Item = (usize, &T)> {
+        self.positions.iter_hash(spread(hash)).filter_map(move |&position| {
+            let entry = &self.entries[position];
+            (entry.hash == hash).then_some((position, &entry.item))
+        })
+    }
+
+    pub fn push(&mut self, hash: usize, item: T) {
+        let rehash = |&position: &usize| spread(self.entries[position].hash);
+        self.positions.insert_unique(spread(hash), self.entries.len(), rehash);
+        self.entries.push(Entry { hash, item });
+    }
+
+    pub fn remove(&mut self, position: usize) -> T {
+        let removed = self.entries.swap_remove(position);
+        if let Ok(slot) = self.positions.find_entry(spread(removed.hash), |&at| at == position) {
+            slot.remove();
+        }
+        if let Some(moved) = self.entries.get(position) {
+            let was_last = |&at: &usize| at == self.entries.len();
+            *self.positions.find_mut(spread(moved.hash), was_last).expect("each entry is listed") =
+                position;
+        }
+        removed.item
+    }
+}

@@ -1,0 +1,239 @@
+//! The algorithms, against the host's C library and against simple models.
+
+use std::collections::BTreeSet;
+use std::ffi::{CStr, CString};
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::format::{Arguments, Kind, format};
+use super::placement::{Place, Signature};
+use super::ranges::Ranges;
+use super::scalar::Scalar;
+use super::search::{Options, between, find_all};
+use super::table::Table;
+use super::{encoding, float, parse, segments, sort, utf16};
+
+/// One argument, as often as it is asked for.
+struct Repeating(u64);
+
+impl Arguments for Repeating {
+    type Error = ();
+
+    fn next(&mut self, _: Kind) -> u128 {
+        self.0.into()
+    }
+
+    fn push_description(&mut self, _: &mut Vec<u16>, _: usize) -> Result<(), ()> {
+        Err(())
+    }
+
+    fn terminated<T: Copy + Default + PartialEq>(&self, _: usize, _: usize) -> &[T] {
+        &[]
+    }
+}
+
+fn formatted(template: &str, bits: u64) -> String {
+    let mut out = Vec::new();
+    format(&mut out, &utf16::from_str(template), &mut Repeating(bits)).unwrap();
+    utf16::to_string(&out)
+}
+
+macro_rules! printed_by_c {
+    ($template:expr, $value:expr) => {{
+        let (template, mut out) = (CString::new($template.as_str()).unwrap(), [0u8; 512]);
+        // SAFETY: the template has one conversion, of the value's type.
+        unsafe { libc::snprintf(out.as_mut_ptr().cast(), out.len(), template.as_ptr(), $value) };
+        CStr::from_bytes_until_nul(&out).unwrap().to_str().unwrap().to_owned()
+    }};
+}
+
+fn pick(choices: &'static [&'static str]) -> impl Strategy<Value = &'static str> {
+    proptest::sample::select(choices)
+}
+
+fn joined(choices: &'static [&'static str], most: usize) -> impl Strategy<Value = String> {
+    vec(pick(choices), 0..most).prop_map(|pieces| pieces.concat())
+}
+
+/// Flags, a width and a precision.
+fn layouts() -> impl Strategy<Value = String> {
+    let flags = joined(&["-", "+", " ", "0", "#"], 3);
+    (flags, pick(&["", "1", "9", "30"]), pick(&["", ".", ".1", ".4", ".17", ".40"]))
+        .prop_map(|(flags, width, precision)| format!("%{flags}{width}{precision}"))
+}
+
+fn doubles() -> impl Strategy<Value = f64> {
+    use proptest::num::f64::{INFINITE, NEGATIVE, NORMAL, POSITIVE, ZERO};
+    let eighths = (-99_999..99_999).prop_map(|count| f64::from(count) / 8.0);
+    prop_oneof![POSITIVE | NEGATIVE | NORMAL | ZERO | INFINITE, eighths, -1.0..1.0]
+}
+
+fn scalars() -> impl Strategy<Value = Scalar> {
+    let near_a_power = (0..65u32, -2..3i128).prop_map(|(power, step)| (1 << power) + step);
+    (near_a_power, 0..4).prop_map(|(value, kind)| match kind {
+        0 => (value as i64).into(),
+        1 => (value as u64).into(),
+        2 => (value as f64).into(),
+        _ => (-value as f32).into(),
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 2000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn integers_print_as_in_c(
+        layout in layouts(),
+        length in pick(&["hh", "h", "", "l", "z"]),
+        conversion in pick(&["d", "i", "u", "o", "x", "X"]),
+        value in prop_oneof![any::<u64>(), 0..3u64],
+    ) {
+        let template = format!("{layout}{length}{conversion}");
+        prop_assert_eq!(formatted(&template, value), printed_by_c!(template, value));
+    }
+
+    #[test]
+    fn floats_print_as_in_c(
+        layout in layouts(),
+        conversion in pick(&["f", "F", "e", "E", "g", "G", "a", "A"]),
+        value in doubles(),
+    ) {
+        let template = format!("{layout}{conversion}");
+        prop_assert_eq!(formatted(&template, value.to_bits()), printed_by_c!(template, value));
+    }
+
+    #[test]
+    fn any_template_is_formatted(template in joined(&["%", "$", "*", ".", "2", "l", "d", "é"], 9)) {
+        prop_assert!(formatted(&template, 3).matches('é').count() == template.matches('é').count());
+    }
+
+    #[test]
+    fn numbers_are_read_back(integer: i64, double in -1e300..1e300, rest in pick(&["", "x", "e", " 1"])) {
+        prop_assert_eq!(parse::integer(&utf16::from_str(&format!(" {integer}{rest}"))), integer);
+        prop_assert_eq!(parse::float(&utf16::from_str(&format!("{double:e}{rest}"))), double);
+    }
+
+    #[test]
+    fn numbers_compare_exactly_and_hash_alike(first in scalars(), second in scalars()) {
+        let exact = |scalar: Scalar| match scalar {
+            Scalar::Float(_) | Scalar::Double(_) => scalar.double() as i128,
+            _ => scalar.integer(),
+        };
+        prop_assert_eq!(first.compare(second), exact(first).cmp(&exact(second)));
+        prop_assert!(exact(first) != exact(second) || first.hash() == second.hash());
+    }
+
+    #[test]
+    fn the_sort_is_stable(mut items in vec((0..8u8, any::<u8>()), 0..80)) {
+        let mut expected = items.clone();
+        expected.sort_by_key(|item| item.0);
+        sort::sort(&mut items, &mut |a, b| Ok::<_, ()>(a.0 > b.0)).unwrap();
+        prop_assert_eq!(items, expected);
+    }
+
+    #[test]
+    fn a_contradictory_order_loses_nothing(count in 0..80, answers in vec(any::<bool>(), 1..50)) {
+        let (mut items, mut answers) = (Vec::from_iter(0..count), answers.into_iter().cycle());
+        sort::sort(&mut items, &mut |_, _| answers.next().ok_or(())).unwrap();
+        items.sort();
+        prop_assert_eq!(items, Vec::from_iter(0..count));
+    }
+
+    #[test]
+    fn the_table_holds_what_a_set_would(keys in vec(0..40usize, 0..120)) {
+        let (mut table, mut model) = (Table::default(), BTreeSet::new());
+        for key in keys {
+            let found = table.candidates(key / 4).find(|(_, item)| **item == key).map(|it| it.0);
+            prop_assert_eq!(found.is_some(), model.remove(&key));
+            match found {
+                Some(position) => prop_assert_eq!(table.remove(position), key),
+                None => (table.push(key / 4, key), model.insert(key)).0,
+            }
+        }
+        prop_assert_eq!(BTreeSet::from_iter(table.entries().iter().map(|it| it.item)), model);
+    }
+
+    #[test]
+    fn ranges_hold_what_a_set_would(steps in vec((any::<bool>(), 0..40usize, 0..9usize), 0..20)) {
+        let (mut ranges, mut model) = (Ranges::default(), BTreeSet::new());
+        for (adds, start, length) in steps {
+            let range = start..start + length;
+            if adds {
+                ranges.insert(range.clone());
+                model.extend(range);
+            } else {
+                ranges.remove(range.clone());
+                model.retain(|index| !range.contains(index));
+            }
+            prop_assert_eq!(ranges.at_least(start), model.range(start..).next().copied());
+            prop_assert_eq!(ranges.at_most(start), model.range(..=start).last().copied());
+        }
+        prop_assert_eq!(ranges.count(), model.len());
+        prop_assert!(ranges.iter().all(|range| !model.contains(&range.end)));
+        prop_assert!(ranges.iter().flatten().eq(model));
+    }
+
+    #[test]
+    fn text_splits_as_in_rust(text in joined(&["a", "b", "é"], 20), part in pick(&["a", "ab", "aa"])) {
+        let (units, separator) = (utf16::from_str(&text), utf16::from_str(part));
+        let pieces = between(units.len(), find_all(&units, &separator, Options::empty()));
+        prop_assert!(pieces.map(|piece| utf16::to_string(&units[piece])).eq(text.split(part)));
+    }
+
+    #[test]
+    fn a_character_found_nearby_is_one_of_the_whole_text(
+        text in joined(&["a", "\u{301}", "🇩", "🇩🇪🇩🇪🇩🇪", "👩", "\u{200d}", "\r", "\n"], 30),
+    ) {
+        let units = utf16::from_str(&text);
+        for segment in segments::characters(&units) {
+            for index in segment.piece.clone() {
+                prop_assert_eq!(segments::character_at(&units, index), segment.piece.clone());
+            }
+        }
+    }
+
+    #[test]
+    fn any_encoding_is_placed_or_refused(
+        types in joined(&["{S=", "}", "(", ")", "[3", "]", "^", "@", "\"", "?", "<", "b9", "d", "t", "v"], 12),
+    ) {
+        for slot in Signature::parse(types.as_bytes()).iter().flat_map(|it| &it.slots) {
+            prop_assert!(types.contains(slot.encoding.to_str().unwrap()) && slot.offset % 16 == 0);
+        }
+    }
+}
+
+#[test]
+fn a_long_double_rounds_to_a_double() {
+    let quad = |exponent: u128, fraction: u128| float::from_quad(exponent << 112 | fraction);
+    assert_eq!([quad(0, 0), quad(0x3fff, 1 << 111), quad(0xc000, 0)], [0.0, 1.5, -2.0]);
+    assert_eq!([quad(0x7fff, 0), quad(0x4400, 0)], [f64::INFINITY; 2]);
+    assert_eq!(quad(0x3fff - 1074, 0), f64::from_bits(1));
+    assert!(quad(0x7fff, 1).is_nan());
+}
+
+#[test]
+fn types_have_their_c_layout() {
+    let layout = |mut text: &[u8]| encoding::take_type(&mut text).map(|it| (it.size, it.alignment));
+    assert_eq!(layout(b"{A=cdc}"), Some((24, 8)));
+    assert_eq!(layout(b"(B=[5c]s)"), Some((6, 2)));
+    assert_eq!(layout(b"{C=\"a\"@\"b\"@\"Name\"\"c\"i}"), Some((24, 8)));
+    assert_eq!(layout(b"{D=b3b30c}"), Some((12, 4)));
+    assert_eq!(layout(b"[99999999999[99999999999d]]"), None);
+    assert_eq!(layout(&[b'^'; 100_000]), None);
+}
+
+#[test]
+fn a_value_that_does_not_fit_closes_its_registers() {
+    let slots = Signature::parse(b"{L=[3q]}@:qqqqq{R=QQ}i{P=dd}").unwrap().slots;
+    let places: Vec<_> = slots.iter().map(|slot| slot.place).collect();
+    assert!(slots[0].is_indirect && places[0] == Place::Integers(8));
+    let vectors = Place::Vectors { first: 0, member_size: 8 };
+    assert_eq!(places[8..], [Place::Stack(0), Place::Stack(16), vectors]);
+}

@@ -1,0 +1,10 @@
+//! What a program as a whole uses: logging, exceptions, pools, and facts about itself.
+
+mod assertion;
+mod coder;
+pub mod exception;
+pub mod log;
+mod names;
+mod once;
+mod pool;
+mod process_info;
