@@ -1,0 +1,2 @@
+// run: -fobjc-arc-exceptions --env GREETING=héllo
+#include "../program.m"

@@ -1,0 +1,120 @@
+// Key-value coding: accessors, ivars, boxing, paths and collections.
+#import "check.h"
+
+@interface Person : NSObject {
+  @public
+    id _secret;
+    short isTall;
+    NSRect frame;
+    __weak id watcher;
+}
+@property(copy) NSString *name;
+@property int age;
+@property float height;
+@property(getter=isHappy) BOOL happy;
+@property NSRange span;
+@property(readonly) unsigned long long serial;
+@property(retain) Person *friend;
+@end
+@implementation Person
+- (NSString *)getTitle {
+    return @"Dr";
+}
+#if !__has_feature(objc_arc)
+- (void)dealloc {
+    [_secret release], [_name release], [_friend release];
+    [super dealloc];
+}
+#endif
+@end
+
+@interface Lenient : Person
+@end
+@implementation Lenient
++ (BOOL)accessInstanceVariablesDirectly {
+    return NO;
+}
+- (id)valueForUndefinedKey:(NSString *)key {
+    return key;
+}
+- (void)setValue:(id)value forUndefinedKey:(NSString *)key {
+    self.name = key;
+}
+- (void)setNilValueForKey:(NSString *)key {
+    self.age = -1;
+}
+@end
+
+static Person *person(NSString *name, int age) {
+    Person *made = POOLED([Person new]);
+    [made setValuesForKeysWithDictionary:@{
+        @"name" : name,
+        @"age" : @(age),
+        @"friend" : [NSNull null]
+    }];
+    return made;
+}
+
+static void keys(void) {
+    Person *ann = person(@"Ann", 30);
+    NSDictionary *values = @{
+        @"name" : @"Anna",
+        @"age" : @-31,
+        @"height" : @1.5,
+        @"happy" : @YES,
+        @"span" : @(NSMakeRange(1, 2)),
+        @"serial" : @(ULLONG_MAX),
+        @"secret" : [NSMutableString stringWithString:@"kept"],
+        @"tall" : @2,
+        @"frame" : @(NSMakeRect(1, 2, 3, 4)),
+        @"watcher" : ann
+    };
+    for (NSString *key in values) [ann setValue:values[key] forKey:key];
+    CHECK(ann.age == -31 && ann.height == 1.5 && ann.happy && ann.span.length == 2 &&
+          ann.serial == ULLONG_MAX);
+    CHECK(ann->isTall == 2 && ann->frame.size.height == 4 && ann->watcher == ann &&
+          [ann->_secret isEqual:@"kept"]);
+    CHECK([[ann dictionaryWithValuesForKeys:values.allKeys] isEqual:values]);
+    [ann setValue:nil forKey:@"_secret"];
+    [ann setValue:@"12" forKey:@"age"];
+    CHECK(!ann->_secret && ann.age == 12 && [[ann valueForKey:@"title"] isEqual:@"Dr"] &&
+          ![ann valueForKey:@"friend"]);
+    RAISES(NSUndefinedKeyException, [ann valueForKey:@"missing"]);
+    RAISES(@"NSUnknownKeyException", [ann setValue:@1 forKey:@""]);
+    RAISES(NSInvalidArgumentException, [ann setValue:nil forKey:@"age"]);
+    RAISES(NSInvalidArgumentException, [ann setValue:@1 forKey:@"frame"]);
+    RAISES(NSInvalidArgumentException, [ann valueForKey:none]);
+
+    Lenient *lenient = POOLED([Lenient new]);
+    [lenient setValue:@1 forKey:@"secret"];
+    [lenient setValue:nil forKey:@"age"];
+    CHECK([lenient.name isEqual:@"secret"] && lenient.age == -1 &&
+          [[lenient valueForKey:@"tall"] isEqual:@"tall"]);
+}
+
+static void paths(void) {
+    Person *ann = person(@"Ann", 30), *bob = person(@"Bob", 15);
+    ann.friend = bob;
+    [ann setValue:@"Rob" forKeyPath:@"friend.name"];
+    PRINTS("3", [ann valueForKeyPath:@"friend.name.length"]);
+    CHECK(![ann valueForKeyPath:@"friend.friend.name"]);
+    NSArray *people = @[ ann, bob, person(@"Ann", 16) ];
+    CHECK([[people valueForKey:@"friend"] isEqual:@[ bob, [NSNull null], [NSNull null] ]]);
+    CHECK([[[NSSet setWithArray:people] valueForKey:@"name"] count] == 2);
+    NSMutableDictionary *club = [NSMutableDictionary dictionary];
+    [club setValue:people forKey:@"people"];
+    [club setValue:nil forKey:@"absent"];
+    PRINTS("1", [club valueForKey:@"@count"]);
+    PRINTS("3", [club valueForKeyPath:@"people.@count"]);
+    PRINTS("61", [club valueForKeyPath:@"people.@sum.age"]);
+    PRINTS("15", [people valueForKeyPath:@"@min.age"]);
+    PRINTS("Rob", [people valueForKeyPath:@"@max.name"]);
+    PRINTS("1.5", [@[ @1, @2 ] valueForKeyPath:@"@avg.self"]);
+    CHECK([[people valueForKeyPath:@"@distinctUnionOfObjects.name"] count] == 2 &&
+          [[people valueForKeyPath:@"@unionOfObjects.name"] count] == 3);
+    [people setValue:@9 forKey:@"age"];
+    CHECK(ann.age == 9 && bob.age == 9);
+    RAISES(NSInvalidArgumentException, [people valueForKeyPath:@"@median.age"]);
+}
+
+static void test(void) { keys(), paths(); }
