@@ -7,10 +7,13 @@ use core::sync::atomic::AtomicUsize;
 use core::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 use crate::arch::{cpu, layout};
-use crate::console::{self, Writer, link};
+use crate::console::link::{self, HEADER_SIZE, Kind};
+use crate::console::{self, Writer};
 use crate::{machine, mmu};
 
 const MAX_FRAMES: usize = 64;
+/// How much of the stack the host gets at a time.
+const CHUNK_SIZE: usize = 1024;
 
 /// The exit status of each way to fail. But for a panic's, they are a shell's for the same signal.
 #[derive(Clone, Copy)]
@@ -61,23 +64,51 @@ pub(crate) fn report(status: Status, cause: Arguments<'_>, site: Option<Site>) -
         2 => stop(status as u8),
         _ => link::stop(status as u8),
     }
-    let fp = if let Some(Site { pc, lr, sp, fp }) = site {
+    if let Some(Site { pc, lr, sp, fp }) = site {
         let core = cpu::index();
         _ = writeln!(
             out,
             "bare-objc: registers: pc={pc:#x} lr={lr:#x} sp={sp:#x} fp={fp:#x} core={core}"
         );
-        _ = write!(out, "bare-objc: backtrace: {pc:#x}");
-        fp
+    }
+    let start = site.unwrap_or(here());
+    if link::uses_packets() {
+        out.flush();
+        lend_stack(start);
     } else {
         _ = write!(out, "bare-objc: backtrace:");
-        frame_pointer()
-    };
-    for address in return_addresses(fp).take(MAX_FRAMES - 1) {
-        _ = write!(out, " {address:#x}");
+        let fault = site.map(|site| site.pc);
+        for address in fault.into_iter().chain(return_addresses(start.fp)).take(MAX_FRAMES) {
+            _ = write!(out, " {address:#x}");
+        }
+        _ = writeln!(out);
     }
-    _ = writeln!(out);
     stop(status as u8)
+}
+
+/// The host has the tables to walk the stack with. It asks for each part that it needs.
+fn lend_stack(Site { pc, lr, sp, fp }: Site) {
+    let mut packet = [0; HEADER_SIZE + CHUNK_SIZE];
+    let registers = [pc, lr, sp, fp].map(usize::to_le_bytes);
+    let report = &mut packet[..HEADER_SIZE + size_of_val(&registers)];
+    report[HEADER_SIZE..].copy_from_slice(registers.as_flattened());
+    link::send(Kind::Crash, report);
+    let mut question = [0; size_of::<usize>()];
+    while link::read_exact(&mut question).is_some() && question != [0; _] {
+        let address = usize::from_le_bytes(question) / CHUNK_SIZE * CHUNK_SIZE;
+        let length = if is_stack(address) { CHUNK_SIZE } else { 0 };
+        for (offset, byte) in packet[HEADER_SIZE..][..length].iter_mut().enumerate() {
+            // SAFETY: the chunk lies inside one page of mapped memory.
+            *byte = unsafe { ((address + offset) as *const u8).read_volatile() };
+        }
+        link::send(Kind::Memory, &mut packet[..HEADER_SIZE + length]);
+    }
+}
+
+/// Whether `address` is mapped, and could be on a stack. Those of boot are in the image.
+fn is_stack(address: usize) -> bool {
+    (layout::STACKS.contains(&address) || layout::image().contains(&address))
+        && mmu::physical_address(address as *const u8).is_some()
 }
 
 fn last_words() -> Writer {
@@ -97,23 +128,26 @@ fn last_words() -> Writer {
 }
 
 #[inline(always)]
-fn frame_pointer() -> usize {
-    let fp;
-    // SAFETY: a register read.
-    unsafe { asm!("mov {}, x29", out(reg) fp, options(nomem, nostack, preserves_flags)) };
-    fp
+fn here() -> Site {
+    let (pc, lr, sp, fp);
+    // SAFETY: it only reads registers.
+    unsafe {
+        asm!(
+            "mov x9, x30", "adr x10, .", "mov x11, sp", "mov x12, x29",
+            out("x9") lr, out("x10") pc, out("x11") sp, out("x12") fp,
+            options(nomem, preserves_flags),
+        )
+    };
+    Site { pc, lr, sp, fp }
 }
 
 /// Follows the chain of frame records, which may be damaged, for as long as it makes sense.
 fn return_addresses(mut fp: usize) -> impl Iterator<Item = usize> {
     core::iter::from_fn(move || {
         let record = fp as *const [usize; 2];
-        let is_memory = layout::STACKS.contains(&fp) || layout::image().contains(&fp);
-        if !is_memory || !record.is_aligned() {
+        if !record.is_aligned() || !is_stack(fp) || !is_stack(fp + 8) {
             return None;
         }
-        mmu::physical_address(record.cast())?;
-        mmu::physical_address((fp + 8) as *const u8)?;
         // SAFETY: both words are aligned, mapped memory.
         let [next, address] = unsafe { record.read_volatile() };
         fp = if next > fp { next } else { 0 };

@@ -32,6 +32,8 @@ pub enum Kind {
     Log = 3,
     Exit = 4,
     InputWanted = 5,
+    Crash = 6,
+    Memory = 7,
 }
 
 struct Debugger {
@@ -62,7 +64,8 @@ pub fn has_debugger() -> bool {
     DEBUGGER.get().is_some()
 }
 
-fn uses_packets() -> bool {
+/// Whether the host is `bare-objc`, which answers questions, and not a terminal.
+pub fn uses_packets() -> bool {
     PACKETS.get() == Some(&true)
 }
 
@@ -147,7 +150,8 @@ fn terminal_read(buffer: &mut [u8; INPUT_SIZE]) -> Option<usize> {
     Some(1)
 }
 
-fn read_exact(mut buffer: &mut [u8]) -> Option<()> {
+/// Reads an answer from the host.
+pub fn read_exact(mut buffer: &mut [u8]) -> Option<()> {
     let deadline = clock::after(PATIENCE);
     while !buffer.is_empty() {
         let count = if let Some(debugger) = DEBUGGER.get() {

@@ -2,11 +2,14 @@
 //!
 //! Standard output belongs to the program that runs. All that this command says goes to stderr.
 
+extern crate alloc;
+
 mod bench;
 mod build;
 mod card;
 mod commands;
 mod distribution;
+mod inspect;
 mod interrupt;
 mod machine;
 mod on_target;

@@ -47,6 +47,12 @@ pub const QEMU: Tool = Tool {
     versioned: false,
     how_to_get: "install QEMU (Debian, Ubuntu: apt install qemu-system-arm)",
 };
+pub const GDB: Tool = Tool {
+    name: "gdb-multiarch",
+    variable: "BARE_OBJC_GDB",
+    versioned: false,
+    how_to_get: "install gdb 13 or later, for arm64 (Debian, Ubuntu: apt install gdb-multiarch)",
+};
 pub const CARGO: Tool = Tool {
     name: "cargo",
     variable: "CARGO",

@@ -29,6 +29,7 @@ impl Options {
             ("QEMU", None, describe(&tools::QEMU)),
             ("cargo", rust_purpose, describe(&tools::CARGO)),
             ("Rust target", rust_purpose, tools::rust_target().map(|it| show(&it))),
+            ("gdb", Some("bare-objc debug"), describe(&tools::GDB)),
             ("LLVM tools", Some("scripts/bench"), describe(&tools::OBJDUMP)),
         ];
         let mut status = 0;

@@ -2,9 +2,12 @@
 
 mod bench;
 mod completions;
+mod debug;
 mod doctor;
 mod flash;
 mod image;
+mod isa;
+mod layout;
 mod new;
 mod payload;
 mod run;
@@ -23,6 +26,7 @@ const EXAMPLES: &str = "\
 Examples:
   bare-objc run                        Walk through alloc
   bare-objc run main.m Person.m        Compile, link and boot under QEMU
+  bare-objc run --trace alloc main.m   Explain each allocation as it happens
   bare-objc run -O2 src/ -- one two    Build a folder, and pass two arguments";
 
 /// Runs Objective-C on bare-metal arm64, under QEMU or on a Raspberry Pi
@@ -30,6 +34,9 @@ Examples:
 #[command(name = "bare-objc", version, after_help = EXAMPLES, args_override_self = true)]
 pub enum Command {
     Run(run::Options),
+    Layout(layout::Options),
+    Isa(isa::Options),
+    Debug(debug::Options),
     Image(image::Options),
     Flash(flash::Options),
     Runner(runner::Options),
@@ -44,6 +51,9 @@ impl Command {
     pub fn execute(self) -> Result<u8> {
         match self {
             Self::Run(options) => options.execute(),
+            Self::Layout(options) => options.execute(),
+            Self::Isa(options) => options.execute(),
+            Self::Debug(options) => options.execute(),
             Self::Image(options) => options.execute(),
             Self::Flash(options) => options.execute(),
             Self::Runner(options) => options.execute(),

@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use crate::build::{BuildOptions, Program, is_elf};
+use crate::inspect::Watch;
 use crate::machine::{Launch, Qemu, SerialOptions, parse_seconds, parse_variable};
 
 const MORE: &str = "\
@@ -17,6 +18,8 @@ clang's options:
 
 Examples:
   bare-objc run                            Walk through alloc
+  bare-objc run --trace alloc main.m       Explain each allocation as it happens
+  bare-objc run --check main.m             Look for memory errors and leaks
   bare-objc run -fno-objc-arc old.m        Count references by hand
   bare-objc run -O2 src/ -- one 'two 2'    Build a folder, and pass two arguments
   bare-objc run --board raspi3b main.m     Boot an emulated Raspberry Pi 3";
@@ -45,11 +48,14 @@ pub struct Options {
     output: Option<PathBuf>,
 
     /// Build, then print the QEMU command instead of running it
-    #[arg(long, conflicts_with = "serial")]
+    #[arg(long, conflicts_with_all = ["serial", "trace", "check"])]
     dry_run: bool,
 
     #[command(flatten)]
     serial: SerialOptions,
+
+    #[command(flatten)]
+    watch: Watch,
 
     #[command(flatten)]
     qemu: Qemu,
@@ -57,13 +63,13 @@ pub struct Options {
 
 impl Options {
     pub fn execute(self) -> Result<u8> {
-        let program = self.build.build()?;
+        let program = self.watch.build(&self.build)?;
         if let Some(output) = &self.output {
             keep(&program, output).with_context(|| format!("cannot write {}", output.display()))?;
         }
         let launch = Launch {
             argv: &program.argv(&self.arguments),
-            environment: &self.environment,
+            environment: &[self.environment, self.watch.variables()].concat(),
             timeout: self.timeout,
             transcript: None,
         };

@@ -18,19 +18,24 @@ pub const LOADER: &str = "bare-objc-loader";
 pub const LIBRARY_SOURCES: &[&str] =
     &[".cargo", "Cargo.lock", "Cargo.toml", "foundation", "kernel", "runtime", "system"];
 
-/// A set of cargo features of `bare-objc-system`.
+/// One build of `bare-objc-system`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Variant {
     pub foundation: bool,
+    /// With the hooks of `--trace` and `--check`.
     pub inspect: bool,
+    /// Unoptimised, so that gdb can show every step and every variable.
+    pub debug: bool,
 }
 
 impl Variant {
-    pub const ALL: [Self; 4] = [
-        Self { foundation: false, inspect: false },
-        Self { foundation: true, inspect: false },
-        Self { foundation: false, inspect: true },
-        Self { foundation: true, inspect: true },
+    pub const ALL: [Self; 6] = [
+        Self { foundation: false, inspect: false, debug: false },
+        Self { foundation: true, inspect: false, debug: false },
+        Self { foundation: false, inspect: true, debug: false },
+        Self { foundation: true, inspect: true, debug: false },
+        Self { foundation: false, inspect: false, debug: true },
+        Self { foundation: true, inspect: false, debug: true },
     ];
 
     pub fn features(self) -> Vec<&'static str> {
@@ -38,8 +43,12 @@ impl Variant {
         all.into_iter().filter_map(|(name, wanted)| wanted.then_some(name)).collect()
     }
 
+    fn names(self) -> Vec<&'static str> {
+        self.features().into_iter().chain(self.debug.then_some("debug")).collect()
+    }
+
     pub fn file_name(self) -> String {
-        let suffix: String = self.features().iter().flat_map(|name| ["-", name]).collect();
+        let suffix: String = self.names().iter().flat_map(|name| ["-", name]).collect();
         format!("libsystem{suffix}.a")
     }
 
@@ -47,6 +56,16 @@ impl Variant {
     pub fn configure(self, cargo: &mut Command, root: &Path, target_dir: &Path) -> PathBuf {
         let products = configure_for_board(cargo, root, target_dir);
         cargo.args(["--package", "bare-objc-system", "--features", &self.features().join(",")]);
+        if self.inspect {
+            // An event follows them out to the program's line.
+            let flags = format!("target.{RUST_TARGET}.rustflags = ['-Cforce-frame-pointers=yes']");
+            cargo.args(["--config", &flags]);
+        }
+        if self.debug {
+            for profile in ["release", "release.package.bare-objc-runtime"] {
+                cargo.args(["--config", &format!("profile.{profile}.opt-level = 0")]);
+            }
+        }
         products.join("libbare_objc_system.a")
     }
 }
@@ -69,9 +88,9 @@ fn configure_for_board(cargo: &mut Command, root: &Path, target_dir: &Path) -> P
 impl fmt::Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "the kernel and runtime")?;
-        match &self.features()[..] {
+        match &self.names()[..] {
             [] => Ok(()),
-            features => write!(f, " with {}", features.join(" and ")),
+            names => write!(f, " with {}", names.join(" and ")),
         }
     }
 }

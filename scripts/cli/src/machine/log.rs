@@ -24,7 +24,7 @@ impl<'a> Log<'a> {
     }
 
     /// A line of text for each frame that `bytes` completes.
-    pub fn decode(&mut self, bytes: &[u8]) -> Result<String> {
+    pub fn decode(&mut self, bytes: &[u8]) -> Result<Vec<String>> {
         let table = match self.table.get() {
             Some(table) => table,
             None => {
@@ -37,12 +37,14 @@ impl<'a> Log<'a> {
         let complete = self.partial.iter().rposition(|&byte| byte == 0).map_or(0, |at| at + 1);
         let mut decoder = table.new_stream_decoder();
         decoder.received(self.partial.drain(..complete).as_slice());
-        let mut text = String::new();
+        let mut lines = Vec::new();
         loop {
             match decoder.decode() {
-                Ok(frame) => text += &format!("{}\n", frame.display(false)),
-                Err(DecodeError::Malformed) => text += "bare-objc: skipped a damaged log frame\n",
-                Err(DecodeError::UnexpectedEof) => return Ok(text),
+                Ok(frame) => lines.push(frame.display(false).to_string()),
+                Err(DecodeError::Malformed) => {
+                    lines.push("bare-objc: skipped a damaged log frame".into())
+                }
+                Err(DecodeError::UnexpectedEof) => return Ok(lines),
             }
         }
     }

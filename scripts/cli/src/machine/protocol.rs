@@ -1,5 +1,6 @@
 //! What the host and the kernel say to each other, through QEMU's pipes or a serial line.
 
+use std::cell::OnceCell;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufRead, ErrorKind, Read, Write};
@@ -11,6 +12,9 @@ use bare_objc_loader::COMMAND_LINE;
 use super::Launch;
 use super::log::Log;
 use crate::build::Program;
+use crate::inspect::symbols::{LazySymbols, Symbols};
+use crate::inspect::trace::{Event, Narrator};
+use crate::inspect::{Palette, backtrace};
 
 /// Asks the kernel for packets. Without it, output is plain text and logs are dropped.
 pub const USE_PACKETS: &str = "BARE_PACKETS=1";
@@ -22,6 +26,9 @@ const STDERR: u8 = 2;
 const LOG: u8 = 3;
 const EXIT: u8 = 4;
 const INPUT_WANTED: u8 = 5;
+/// Holds registers. The kernel then answers each 64-bit address with `MEMORY`, until it gets a zero.
+const CRASH: u8 = 6;
+const MEMORY: u8 = 7;
 
 /// An answer to `INPUT_WANTED` is a 16-bit length, zero at end of file, and that many bytes.
 const LONGEST_INPUT: usize = 1024;
@@ -71,11 +78,28 @@ pub fn relay(
         Some(file) => (file.try_clone()?, file.try_clone()?),
         None => (unbuffered(io::stdout())?, unbuffered(io::stderr())?),
     };
+    let (palette, elf) = (Palette::of(&stderr), OnceCell::new());
     let mut log = Log::new(program);
+    let mut symbols = LazySymbols::new(program, &elf);
+    let mut narrator = Narrator::new(palette);
     while let Some((kind, payload)) = next_packet(&mut packets)? {
         match kind {
             STDOUT => stdout.write_all(&payload)?,
-            LOG => stderr.write_all(log.decode(&payload)?.as_bytes())?,
+            LOG => {
+                for line in log.decode(&payload)? {
+                    let text = match Event::parse(&line) {
+                        Some(event) => narrator.tell(&event, symbols.get()?),
+                        None => line + "\n",
+                    };
+                    stderr.write_all(text.as_bytes())?;
+                }
+            }
+            CRASH => {
+                let symbols = symbols.get()?;
+                let calls = walk_stack(symbols, &payload, &mut packets, &mut answers)?;
+                let calls = backtrace::describe(symbols, &calls, palette);
+                write!(stderr, "bare-objc: backtrace:\n{calls}{}", narrator.postscript)?;
+            }
             EXIT => return Ok(payload.first().copied()),
             INPUT_WANTED if launch.transcript.is_some() => answers.write_all(&[0, 0])?,
             INPUT_WANTED => answers.write_all(&answer_from_stdin()?)?,
@@ -83,6 +107,21 @@ pub fn relay(
         }
     }
     Ok(None)
+}
+
+fn walk_stack(
+    symbols: &Symbols,
+    report: &[u8],
+    packets: &mut impl BufRead,
+    answers: &mut impl Write,
+) -> io::Result<Vec<u64>> {
+    let calls = backtrace::walk(symbols, report, |address| {
+        match answers.write_all(&address.to_le_bytes()).and_then(|()| next_packet(packets)) {
+            Ok(Some((MEMORY, bytes))) => bytes,
+            _ => Vec::new(),
+        }
+    });
+    answers.write_all(&0u64.to_le_bytes()).map(|()| calls)
 }
 
 /// Bytes outside any packet, such as the firmware's, count as standard error.

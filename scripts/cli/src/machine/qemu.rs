@@ -66,6 +66,10 @@ pub struct Qemu {
     /// Fill memory with rubbish first. Memory then defaults to 256M
     #[arg(long, hide = true)]
     pub rubbish: bool,
+
+    /// Wait for gdb to connect to a socket at this path.
+    #[arg(skip)]
+    pub debugger: Option<PathBuf>,
 }
 
 impl Qemu {
@@ -86,6 +90,10 @@ impl Qemu {
         qemu.args(["-nodefaults", "-no-reboot", "-display", "none", "-serial", "null"]);
         if self.icount {
             qemu.args(["-icount", "shift=0,sleep=off"]);
+        }
+        if let Some(socket) = &self.debugger {
+            let line = format!("socket,id=gdb,server=on,wait=off,path={}", escape(socket));
+            qemu.args(["-S", "-chardev", &line, "-gdb", "chardev:gdb"]);
         }
         if let Some(dtb) = &self.dtb {
             dtb.metadata().with_context(|| format!("cannot read {}", dtb.display()))?;
