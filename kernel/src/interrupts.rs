@@ -183,7 +183,10 @@ pub(crate) fn serve() {
             }
             clock::set_deadline(NEVER); // lowers the line, until the scheduler sets the next
         }
-        Source::Device(line) => _ = run_first(|handler| handler.trigger == Trigger::Device(line)),
+        Source::Device(line) => {
+            console::serve_line(line);
+            run_first(|handler| handler.trigger == Trigger::Device(line));
+        }
         Source::Wake => {}
     });
 }

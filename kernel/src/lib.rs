@@ -15,6 +15,8 @@ pub mod sync;
 
 pub mod mmu;
 
+mod firmware;
+
 pub mod machine;
 
 mod command_line;
@@ -22,6 +24,8 @@ mod command_line;
 mod console;
 
 pub mod crash;
+
+pub mod board;
 
 pub mod heap;
 

@@ -9,7 +9,8 @@ use aarch64_cpu::asm::barrier;
 use bare_objc_board::{Board, Bus, Conduit, Core, Error, Interrupts, Mmio, Start, Uart};
 use smccc::{Hvc, Smc, psci};
 
-use crate::arch::{cache, clock};
+use crate::arch::{cache, clock, cpu};
+use crate::firmware;
 use crate::mmu::{self, Kind};
 use crate::sync::SetOnce;
 
@@ -56,6 +57,7 @@ pub(crate) unsafe fn init(tree: u64, image: Range<u64>) -> Result<&'static Board
     // SAFETY: this function runs once.
     unsafe {
         UART.set(board.open_uart(&mut DeviceBus));
+        firmware::init(&mut board, &mut DeviceBus);
         INTERRUPTS.set(board.open_interrupts(&mut DeviceBus));
         Ok(BOARD.set(board))
     }
@@ -91,6 +93,17 @@ pub(crate) fn online_cores() -> impl Iterator<Item = usize> {
 pub(crate) fn wake(core: usize) {
     barrier::dsb(barrier::ISHST);
     interrupts().wake(core);
+}
+
+/// Resets the board, once the UART has drained.
+pub(crate) fn reset() -> ! {
+    uart().inspect(|uart| uart.flush());
+    match (board().watchdog, board().psci) {
+        (None, Some(Conduit::Hvc)) => _ = psci::system_reset::<Hvc>(),
+        (None, Some(Conduit::Smc)) => _ = psci::system_reset::<Smc>(),
+        _ => board().start_reset(&mut DeviceBus),
+    }
+    cpu::halt()
 }
 
 /// Releases a parked core. One that the firmware will not start is simply never online.

@@ -51,3 +51,5 @@ mod cxx;
 mod pthread;
 
 mod interrupts;
+
+mod board;

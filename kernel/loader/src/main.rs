@@ -71,7 +71,7 @@ fn serve(uart: &Uart<Mmio>, mut receiver: Receiver<'_>) {
     loop {
         let Some((request, to)) = read_frame(uart, &mut buffer).and_then(Request::decode) else {
             // One complaint for all the pieces that a damaged frame may have broken into.
-            while read_byte(uart).is_some() {}
+            while ticks_within(QUIET_US).any(|()| uart.try_read().is_some()) {}
             uart.write(&Reply { to: 0, verdict: Verdict::Damaged }.encode());
             continue;
         };
@@ -87,21 +87,16 @@ fn serve(uart: &Uart<Mmio>, mut receiver: Receiver<'_>) {
     }
 }
 
-/// Waits for a frame. Gives `None` if it is too long or breaks off.
+/// Waits for a frame. Gives `None` if it is too long.
 fn read_frame<'a>(uart: &Uart<Mmio>, buffer: &'a mut [u8]) -> Option<&'a mut [u8]> {
-    buffer[0] = core::iter::repeat_with(|| uart.try_read()).flatten().find(|&byte| byte != 0)?;
-    for length in 1..buffer.len() {
-        match read_byte(uart)? {
-            0 => return Some(&mut buffer[..length]),
-            byte => buffer[length] = byte,
+    let bytes = core::iter::repeat_with(|| uart.try_read()).flatten();
+    for (length, byte) in bytes.skip_while(|&byte| byte == 0).enumerate() {
+        if byte == 0 {
+            return Some(&mut buffer[..length]);
         }
+        *buffer.get_mut(length)? = byte;
     }
     None
-}
-
-/// The next byte, unless the line has gone quiet.
-fn read_byte(uart: &Uart<Mmio>) -> Option<u8> {
-    uart.try_read().or_else(|| ticks_within(QUIET_US).find_map(|()| uart.try_read()))
 }
 
 /// Yields for as long as this many microseconds have yet to pass.

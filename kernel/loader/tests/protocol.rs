@@ -71,3 +71,18 @@ fn what_does_not_fit_is_refused() {
         assert_eq!(receiver.serve(unpack(&packed)), Verdict::TooLarge);
     }
 }
+
+/// COBS treats a run of 254 bytes with no zero in a special way.
+#[test]
+fn a_block_survives_wherever_its_zeros_are() {
+    for (length, zero_at) in (0..520).flat_map(|n| [(n + 1, n), (n + 1, 0), (BLOCK_SIZE, n)]) {
+        let mut bytes = vec![0xff; length];
+        bytes[zero_at] = 0;
+        let (request, mut buffer) =
+            (Request::Store { offset: 0, bytes: &bytes }, [0; LONGEST_FRAME]);
+        let (frame, id) = request.encode(&mut buffer);
+        let mut inside = frame[1..frame.len() - 1].to_vec();
+        assert!(!inside.contains(&0));
+        assert!(Request::decode(&mut inside) == Some((request, id)), "{length} {zero_at}");
+    }
+}

@@ -12,7 +12,7 @@ use tock_registers::interfaces::{Readable, Writeable};
 
 use crate::arch::layout::{self, BLOCK_SIZE, HEAP, IMAGE_START, linker_symbol};
 use crate::arch::{clock, zero};
-use crate::console::link;
+use crate::console::{self, link};
 use crate::crash::fatal;
 use crate::mmu::{self, Kind};
 use crate::thread::{self, cores, scheduler};
@@ -52,6 +52,7 @@ unsafe extern "C" fn boot(tree: u64, image: u64, image_directory: u64) -> ! {
     TPIDRRO_EL0.set(core as u64);
     cores::ENTRY
         .store(image + (linker_symbol!(bare_objc_other_core) - IMAGE_START) as u64, Relaxed);
+    console::listen_to_serial_host();
     time::init();
     let slice = command_line::setting("BARE_TIME_SLICE_US").unwrap_or(DEFAULT_TIME_SLICE_US);
     scheduler::init(clock::to_ticks(Duration::from_micros(slice.max(1)), clock::frequency()));

@@ -3,12 +3,15 @@
 //! Streams travel as plain text, or with `BARE_PACKETS=1` as packets on one channel, which keeps
 //! them in order: `0xFE`, the kind, a little-endian `u16` length, and that many bytes.
 
+use core::fmt::Write;
 use core::time::Duration;
 
+use bare_objc_board::Line;
 use qemu_exit::{AArch64, QEMUExit};
 use semihosting::fd::{AsFd, OwnedFd};
 use semihosting::sys::arm_compat::{OpenMode, sys_open};
 
+use super::{recall, screen};
 use crate::arch::{clock, cpu};
 use crate::sync::SetOnce;
 use crate::{command_line, machine};
@@ -64,6 +67,16 @@ pub fn has_debugger() -> bool {
     DEBUGGER.get().is_some()
 }
 
+/// Whether a host is running the program, as opposed to a card or a bare QEMU.
+pub fn has_host() -> bool {
+    has_debugger() || uses_packets()
+}
+
+/// The UART's interrupt, if the host is at its far end.
+pub fn serial_host_line() -> Option<Line> {
+    machine::board().uart.line.filter(|_| uses_packets() && !has_debugger())
+}
+
 /// Whether the host is `bare-objc`, which answers questions, and not a terminal.
 pub fn uses_packets() -> bool {
     PACKETS.get() == Some(&true)
@@ -78,6 +91,10 @@ pub fn send(kind: Kind, packet: &mut [u8]) {
         (Some(debugger), true, _) => debugger_write(&debugger.stdout, packet),
         (Some(debugger), false, Kind::Stdout) => debugger_write(&debugger.stdout, text),
         (Some(debugger), false, Kind::Stderr) => debugger_write(&debugger.stderr, text),
+        (None, true, Kind::Stdout | Kind::Stderr) => {
+            uart_write(packet);
+            screen::write(&packet[HEADER_SIZE..]);
+        }
         (None, true, _) => uart_write(packet),
         (None, false, Kind::Stdout | Kind::Stderr) => terminal_write(text),
         (_, false, _) => {}
@@ -103,16 +120,27 @@ pub fn receive(buffer: &mut [u8; INPUT_SIZE]) -> Option<usize> {
     }
 }
 
-/// Tells the host how the program ended, and stops the calling core.
+/// Tells the host how the program ended, and stops the calling core. A host on the serial line gets
+/// the loader back. With no host, the last words stay on the screen.
 pub fn stop(status: u8) -> ! {
     send(Kind::Exit, &mut [0, 0, 0, 0, status]);
     if has_debugger() {
         AArch64::new().exit(status.into());
     }
-    if let Some(uart) = machine::uart() {
-        uart.flush();
+    if uses_packets() && machine::uart().is_some() {
+        machine::reset();
     }
+    _ = writeln!(Terminal, "\nbare-objc: the program ended with status {status}");
     cpu::halt()
+}
+
+struct Terminal;
+
+impl Write for Terminal {
+    fn write_str(&mut self, text: &str) -> core::fmt::Result {
+        terminal_write(text.as_bytes());
+        Ok(())
+    }
 }
 
 fn debugger_write(file: &OwnedFd, mut bytes: &[u8]) {
@@ -137,6 +165,7 @@ fn terminal_write(text: &[u8]) {
             None => uart_write(line),
         }
     }
+    screen::write(text);
 }
 
 /// A serial terminal sends CR for Enter, and shows only what is echoed.
@@ -158,7 +187,7 @@ pub fn read_exact(mut buffer: &mut [u8]) -> Option<()> {
             semihosting::sys::read(debugger.stdin.as_fd(), buffer)
                 .ok()
                 .filter(|&count| count > 0)?
-        } else if let Some(byte) = machine::uart()?.try_read() {
+        } else if let Some(byte) = recall::read_byte() {
             buffer[0] = byte;
             1
         } else {

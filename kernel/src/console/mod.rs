@@ -4,6 +4,8 @@
 
 pub mod link;
 mod log;
+mod recall;
+mod screen;
 
 use core::cell::UnsafeCell;
 use core::fmt;
@@ -11,7 +13,10 @@ use core::marker::PhantomData;
 use core::ops::Range;
 use core::time::Duration;
 
+use bare_objc_board::Line;
+
 use crate::arch::clock;
+use crate::machine;
 use crate::sync::ReentrantLock;
 use link::{HEADER_SIZE, INPUT_SIZE, Kind};
 
@@ -67,6 +72,20 @@ pub fn seize() -> Writer {
 /// Sends all that is buffered.
 pub fn flush() {
     with(Kind::Stdout, Writer::flush);
+}
+
+/// Has the boot core interrupted when the host on the serial line, if there is one, speaks unasked.
+pub fn listen_to_serial_host() {
+    if let (Some(line), Some(uart)) = (link::serial_host_line(), machine::uart()) {
+        uart.set_receive_interrupt(machine::interrupts().enable(line).is_ok());
+    }
+}
+
+/// Serves that interrupt. Answers are read under the lock, so what is left can only be a recall.
+pub fn serve_line(line: Line) {
+    if link::serial_host_line() == Some(line) {
+        CONSOLE.lock.with(|| while recall::read_byte().is_some() {});
+    }
 }
 
 /// Reads some input. `None` is nothing yet, and `Some(0)` the end of the file.

@@ -116,7 +116,8 @@ impl<R: Registers> Gpio<R> {
         Ok(levels >> bit & 1 != 0)
     }
 
-    fn check(&self, pin: u32) -> Result<(), NoSuchPin> {
+    /// Fails if there is no such pin.
+    pub fn check(&self, pin: u32) -> Result<(), NoSuchPin> {
         let pins = match self.0 {
             Chip::Bcm2835(_) => 54,
             Chip::Bcm2711(_) => 58,

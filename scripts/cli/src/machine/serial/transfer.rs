@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::line::Line;
 
 /// A running program resets the board when it hears this. The kernel has the same bytes.
-const RECALL: &[u8] = b"\x01bare-objc: back to the loader\x04";
+const RECALL: &[u8] = b"\x01to the loader\x04";
 
 const HELLO_INTERVAL: Duration = Duration::from_millis(250);
 /// After this long, the user is told what we are waiting for.

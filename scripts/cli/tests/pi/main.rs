@@ -1,0 +1,5 @@
+//! What goes on a card, under QEMU as on a board: no semihosting, and rubbish in RAM.
+
+mod board;
+mod flashed;
+mod serial;

@@ -1,0 +1,146 @@
+//! `--serial`, against the loader at the far end of a pty.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::os::fd::{FromRawFd, IntoRawFd};
+use std::process::{Command, Output};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::thread;
+
+use serialport::{SerialPort, TTYPort};
+
+use crate::board::{Board, RASPI3B, VIRT, bare_objc, checkout};
+
+const PROGRAM: &str = r#"
+#include <stdio.h>
+#include <string.h>
+int main(int argc, char **argv) {
+    printf("%d %s\n", argc, argv[1]);
+    fflush(stdout);
+    while (!strcmp(argv[1], "hang")) {}
+    for (int c; (c = getchar()) != EOF;) putchar(c);
+    fputs("aside\n", stderr);
+    return 42;
+}
+"#;
+
+/// What the cable does to the byte at each position in its stream. `None` loses it.
+type Fault = fn(usize, u8) -> Option<u8>;
+
+const CLEAN: Fault = |_, byte| Some(byte);
+
+struct Bench {
+    board: Board,
+    device: String,
+    /// Bytes that the host has sent.
+    sent: Arc<AtomicUsize>,
+    /// Held open, so that the pty outlasts each command.
+    _port: File,
+}
+
+impl Bench {
+    fn new(machine: &str, outward: Fault, inward: Fault) -> Self {
+        let mut board = Board::boot(machine, |image| image.arg("--loader"));
+        board.read_through("waiting");
+        fs::write(board.folder.path().join("main.c"), PROGRAM).unwrap();
+        let (cable, port) = TTYPort::pair().unwrap();
+        let device = port.name().unwrap();
+        // SAFETY: each descriptor is open, and its port gives it up.
+        let [cable, _port] = [cable, port].map(|it| unsafe { File::from_raw_fd(it.into_raw_fd()) });
+        let sent = carry(cable.try_clone().unwrap(), board.qemu.stdin.take().unwrap(), outward);
+        carry(board.qemu.stdout.take().unwrap(), cable, inward);
+        Self { board, device, sent, _port }
+    }
+
+    fn run(&self) -> Command {
+        let mut command = bare_objc("run");
+        command.args(["--serial", &self.device, "main.c"]).current_dir(&self.board.folder);
+        command
+    }
+
+    /// Runs the program to its end, and gives the bytes that took.
+    fn check_run(&self, input: &[u8]) -> usize {
+        let (path, before) = (self.board.folder.path().join("input"), self.sent.load(SeqCst));
+        fs::write(&path, input).unwrap();
+        let output = self.run().args(["--", "a b"]).stdin(File::open(path).unwrap()).output();
+        let Output { status, stdout, stderr } = output.unwrap();
+        assert_eq!(String::from_utf8_lossy(&stderr).lines().last(), Some("aside"));
+        assert_eq!((status.code(), stdout), (Some(42), [b"2 a b\n", input].concat()));
+        self.sent.load(SeqCst) - before
+    }
+}
+
+fn carry(
+    mut from: impl Read + Send + 'static,
+    mut to: impl Write + Send + 'static,
+    fault: Fault,
+) -> Arc<AtomicUsize> {
+    let count = Arc::new(AtomicUsize::new(0));
+    let position = count.clone();
+    thread::spawn(move || {
+        let mut buffer = [0; 4096];
+        while let Ok(length @ 1..) = from.read(&mut buffer) {
+            let harm = |&byte| fault(position.fetch_add(1, SeqCst), byte);
+            _ = to.write_all(&buffer[..length].iter().filter_map(harm).collect::<Vec<_>>());
+        }
+    });
+    count
+}
+
+#[test]
+fn a_program_has_its_streams_and_status_and_is_sent_only_once() {
+    let bench = Bench::new(VIRT, CLEAN, CLEAN);
+    let every_byte: Vec<u8> = (0..=255).cycle().take(3000).collect();
+    assert!(bench.check_run(&every_byte) > 10_000);
+    assert!(bench.check_run(b"") < 1000);
+}
+
+#[test]
+fn damaged_and_lost_bytes_are_sent_again() {
+    let outward: Fault = |at, byte| match at {
+        3 | 2000 | 9000 => Some(byte ^ 0x10),
+        5000 => Some(0),
+        7000 | 12_000..12_100 => None,
+        _ => Some(byte),
+    };
+    let inward: Fault = |at, byte| Some(if at == 150 { !byte } else { byte });
+    let clean = Bench::new(RASPI3B, CLEAN, CLEAN).check_run(b"");
+    assert!(Bench::new(RASPI3B, outward, inward).check_run(b"") > clean + 5000);
+}
+
+#[test]
+fn a_hopeless_line_runs_nothing() {
+    let outward: Fault = |at, byte| Some(byte ^ u8::from(at % 500 == 499));
+    let output = Bench::new(RASPI3B, outward, CLEAN).run().args(["--", "x"]).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("nothing was run"), "{output:?}");
+    assert_eq!((output.status.code(), output.stdout), (Some(1), vec![]));
+}
+
+#[test]
+fn a_program_that_hangs_gives_way_to_the_next() {
+    let bench = Bench::new(RASPI3B, CLEAN, CLEAN);
+    let output = bench.run().args(["--timeout", "2", "--", "hang"]).output().unwrap();
+    assert_eq!((output.status.code(), output.stdout), (Some(124), b"2 hang\n".into()));
+    bench.check_run(b"next\n");
+}
+
+#[test]
+fn cargo_test_reports_over_the_line() {
+    let bench = Bench::new(RASPI3B, CLEAN, CLEAN);
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo
+        .args(["test", "--package", "bare-objc-kernel", "--test", "board"])
+        .current_dir(checkout(""));
+    let output = cargo.env("BARE_OBJC_OPTIONS", format!("--serial {}", bench.device)).output();
+    let output = output.unwrap();
+    assert!(output.status.success() && bench.sent.load(SeqCst) > 10_000, "{output:?}");
+    assert!(!String::from_utf8_lossy(&output.stdout).contains(" 0 passed"));
+}
+
+#[test]
+fn a_missing_port_is_named() {
+    let output = bare_objc("run").args(["--serial", "no-such-port"]).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot open no-such-port"));
+    assert_eq!(output.status.code(), Some(1));
+}
