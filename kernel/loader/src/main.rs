@@ -21,6 +21,9 @@ const GREETING: &[u8] = b"bare-objc loader: waiting for `bare-objc run --serial`
 /// Silence for this long means that the host has stopped sending.
 const QUIET_US: u32 = 50_000;
 
+/// Well under the 87 µs that one byte takes on the wire.
+const PAUSE_US: u32 = 20;
+
 /// The arm64 boot protocol's alignment for an image.
 const IMAGE_ALIGNMENT: u64 = 2 << 20;
 
@@ -71,7 +74,7 @@ fn serve(uart: &Uart<Mmio>, mut receiver: Receiver<'_>) {
     loop {
         let Some((request, to)) = read_frame(uart, &mut buffer).and_then(Request::decode) else {
             // One complaint for all the pieces that a damaged frame may have broken into.
-            while ticks_within(QUIET_US).any(|()| uart.try_read().is_some()) {}
+            while ticks_within(QUIET_US).any(|()| poll(uart).is_some()) {}
             uart.write(&Reply { to: 0, verdict: Verdict::Damaged }.encode());
             continue;
         };
@@ -89,7 +92,7 @@ fn serve(uart: &Uart<Mmio>, mut receiver: Receiver<'_>) {
 
 /// Waits for a frame. Gives `None` if it is too long.
 fn read_frame<'a>(uart: &Uart<Mmio>, buffer: &'a mut [u8]) -> Option<&'a mut [u8]> {
-    let bytes = core::iter::repeat_with(|| uart.try_read()).flatten();
+    let bytes = core::iter::repeat_with(|| poll(uart)).flatten();
     for (length, byte) in bytes.skip_while(|&byte| byte == 0).enumerate() {
         if byte == 0 {
             return Some(&mut buffer[..length]);
@@ -97,6 +100,15 @@ fn read_frame<'a>(uart: &Uart<Mmio>, buffer: &'a mut [u8]) -> Option<&'a mut [u8
         *buffer.get_mut(length)? = byte;
     }
     None
+}
+
+/// The next byte. If there is none it pauses, as an emulated UART gets no input while it is read.
+fn poll(uart: &Uart<Mmio>) -> Option<u8> {
+    let byte = uart.try_read();
+    if byte.is_none() {
+        Physical.delay_us(PAUSE_US);
+    }
+    byte
 }
 
 /// Yields for as long as this many microseconds have yet to pass.

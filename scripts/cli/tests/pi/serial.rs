@@ -105,14 +105,13 @@ fn damaged_and_lost_bytes_are_sent_again() {
         _ => Some(byte),
     };
     let inward: Fault = |at, byte| Some(if at == 150 { !byte } else { byte });
-    let clean = Bench::new(RASPI3B, CLEAN, CLEAN).check_run(b"");
-    assert!(Bench::new(RASPI3B, outward, inward).check_run(b"") > clean + 5000);
+    assert!(Bench::new(RASPI3B, outward, inward).check_run(b"") > 20_000, "past the last fault");
 }
 
 #[test]
 fn a_hopeless_line_runs_nothing() {
     let outward: Fault = |at, byte| Some(byte ^ u8::from(at % 500 == 499));
-    let output = Bench::new(RASPI3B, outward, CLEAN).run().args(["--", "x"]).output().unwrap();
+    let output = Bench::new(VIRT, outward, CLEAN).run().args(["--", "x"]).output().unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("nothing was run"), "{output:?}");
     assert_eq!((output.status.code(), output.stdout), (Some(1), vec![]));
 }

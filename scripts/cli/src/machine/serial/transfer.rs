@@ -22,6 +22,8 @@ const REPLY_PATIENCE: Duration = Duration::from_secs(1);
 /// The loader runs with no data cache. It is allowed this long for each byte that it unpacks.
 const UNPACK_PATIENCE: Duration = Duration::from_micros(10);
 const ATTEMPTS: usize = 20;
+/// How many of those may go unanswered.
+const SILENCES: usize = 4;
 
 type Port = BufReader<Line>;
 
@@ -53,7 +55,7 @@ pub fn recall(line: &mut Port) -> Result<()> {
 fn find_loader(line: &mut Port) -> Result<()> {
     let started = Instant::now();
     let mut has_hinted = false;
-    while attempt(line, Request::Hello(RECALL), HELLO_INTERVAL)?.is_none() {
+    while attempt(line, Request::Hello(RECALL), HELLO_INTERVAL)? != Some(Verdict::Done) {
         ensure!(
             started.elapsed() < HELLO_LIMIT,
             "no loader answered. Check the wiring and the power, and that the card has had \
@@ -80,18 +82,22 @@ fn store(line: &mut Port, packed: &[u8]) -> Result<()> {
     Ok(())
 }
 
-fn ask(line: &mut Port, request: Request, patience: Duration) -> Result<Verdict> {
-    let verdict = (0..ATTEMPTS).find_map(|_| attempt(line, request, patience).transpose());
-    let verdict = verdict.with_context(|| {
-        format!(
-            "{ATTEMPTS} tries in a row were damaged or lost, so nothing was run. Check the wiring"
-        )
-    })??;
-    ensure!(verdict != Verdict::TooLarge, "the program is too large for the board's memory");
-    Ok(verdict)
+fn ask(line: &mut Port, request: Request, mut patience: Duration) -> Result<Verdict> {
+    let mut silences = 0;
+    for _ in 0..ATTEMPTS {
+        match attempt(line, request, patience)? {
+            Some(Verdict::TooLarge) => bail!("the program is too large for the board's memory"),
+            Some(Verdict::Damaged) => {}
+            Some(verdict) => return Ok(verdict),
+            None if silences == SILENCES => bail!("the loader stopped answering"),
+            // The far end may only be slow, and then repeats would pile up in front of it.
+            None => (silences, patience) = (silences + 1, 2 * patience),
+        }
+    }
+    bail!("{ATTEMPTS} tries in a row were damaged, so nothing was run. Check the wiring")
 }
 
-/// Sends the request once. Gives `None` if it or its reply was damaged or lost.
+/// Sends the request once. Gives `None` if no reply came in time.
 fn attempt(line: &mut Port, request: Request, patience: Duration) -> Result<Option<Verdict>> {
     let (id, sent_by) = post(line, request)?;
     line.get_mut().deadline = Some(sent_by + patience);
@@ -101,8 +107,9 @@ fn attempt(line: &mut Port, request: Request, patience: Duration) -> Result<Opti
         window.rotate_left(1);
         window[Reply::FRAME_SIZE - 1] = byte?;
         match Reply::decode(window) {
-            Some(Reply { verdict: Verdict::Damaged, .. }) => break,
-            Some(Reply { to, verdict }) if to == id => return Ok(Some(verdict)),
+            Some(Reply { to, verdict }) if to == id || verdict == Verdict::Damaged => {
+                return Ok(Some(verdict));
+            }
             _ => {}
         }
     }
