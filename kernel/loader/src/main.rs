@@ -18,9 +18,6 @@ global_asm!(include_str!("start.s"), main = sym main);
 
 const GREETING: &[u8] = b"bare-objc loader: waiting for `bare-objc run --serial`\r\n";
 
-/// Silence for this long means that the host has stopped sending.
-const QUIET_US: u32 = 50_000;
-
 /// Well under the 87 µs that one byte takes on the wire.
 const PAUSE_US: u32 = 20;
 
@@ -73,8 +70,6 @@ fn serve(uart: &Uart<Mmio>, mut receiver: Receiver<'_>) {
     let mut buffer = [0; LONGEST_FRAME];
     loop {
         let Some((request, to)) = read_frame(uart, &mut buffer).and_then(Request::decode) else {
-            // One complaint for all the pieces that a damaged frame may have broken into.
-            while ticks_within(QUIET_US).any(|()| poll(uart).is_some()) {}
             uart.write(&Reply { to: 0, verdict: Verdict::Damaged }.encode());
             continue;
         };
@@ -111,12 +106,6 @@ fn poll(uart: &Uart<Mmio>) -> Option<u8> {
     byte
 }
 
-/// Yields for as long as this many microseconds have yet to pass.
-fn ticks_within(microseconds: u32) -> impl Iterator<Item = ()> {
-    let end = CNTPCT_EL0.get() + (CNTFRQ_EL0.get() * u64::from(microseconds)).div_ceil(1_000_000);
-    core::iter::from_fn(move || (CNTPCT_EL0.get() <= end).then_some(()))
-}
-
 struct Physical;
 
 impl Bus for Physical {
@@ -128,7 +117,9 @@ impl Bus for Physical {
     }
 
     fn delay_us(&mut self, microseconds: u32) {
-        ticks_within(microseconds).for_each(drop);
+        let ticks = (CNTFRQ_EL0.get() * u64::from(microseconds)).div_ceil(1_000_000);
+        let end = CNTPCT_EL0.get() + ticks;
+        while CNTPCT_EL0.get() <= end {}
     }
 }
 

@@ -32,8 +32,7 @@ pub struct Pl011<R>(pub R);
 impl<R: Registers> Pl011<R> {
     /// Stops the UART, and sets it to 8N1 at `baud`.
     pub fn configure(&self, clock_hz: u32, baud: u32) {
-        self.flush();
-        self.0.write(CONTROL, 0);
+        self.stop();
         let sixty_fourths = (4 * clock_hz + baud / 2) / baud; // of clock / (16 * baud)
         self.0.write(INTEGER_DIVISOR, sixty_fourths >> 6);
         self.0.write(FRACTIONAL_DIVISOR, sixty_fourths & 63);
@@ -42,8 +41,12 @@ impl<R: Registers> Pl011<R> {
         self.0.write(INTERRUPT_CLEAR, Interrupt::ALL::SET.value);
     }
 
-    /// Starts the UART as it is configured, with no flow control and no interrupts.
+    /// Starts the UART at the rate that it has, with FIFOs, no flow control and no interrupts.
     pub fn enable(&self) {
+        if !LineControl::FIFOS.is_set(self.0.read(LINE_CONTROL)) {
+            self.stop();
+            self.0.modify(LINE_CONTROL, 0, LineControl::FIFOS::SET.value);
+        }
         self.set_receive_interrupt(false);
         let on = Control::ENABLE::SET + Control::TRANSMIT::SET + Control::RECEIVE::SET;
         self.0.write(CONTROL, on.value);
@@ -64,6 +67,11 @@ impl<R: Registers> Pl011<R> {
 
     pub fn flush(&self) {
         self.0.wait_until_clear(FLAGS, Flags::BUSY::SET.value);
+    }
+
+    fn stop(&self) {
+        self.flush();
+        self.0.write(CONTROL, 0);
     }
 
     pub fn set_receive_interrupt(&self, on: bool) {

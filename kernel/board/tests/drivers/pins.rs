@@ -71,11 +71,14 @@ fn the_receive_pin_is_pulled_up_in_each_chips_own_way() {
 #[test]
 fn a_pi_5_keeps_its_divisors_and_writes_to_both_connectors() {
     let mut bus = pi_5();
+    bus.map(UART, 0x48).write(0x2c, 0x70);
+    bus.map(RP1 + 0x3_0000, 0x48).write(0x2c, 0x60); // the FIFOs are off
+    bus.events();
     board(GpioBlock::Rp1 { pcie: PCIE }).open_uart(&mut bus).write(b"A");
     let events = bus.events();
-    for uart in [UART, RP1 + 0x3_0000] {
-        assert_eq!(writes_to(uart, &events), [(0x38, 0), (0x30, 0x301), (0, 65)]);
-    }
+    let expected = [(0x30, 0), (0x2c, 0x70), (0x38, 0), (0x30, 0x301), (0, 65)];
+    assert_eq!(writes_to(RP1 + 0x3_0000, &events), expected);
+    assert_eq!(writes_to(UART, &events), expected[2..]);
 }
 
 #[test]

@@ -76,3 +76,9 @@ fn reboot_starts_the_program_again() {
         int main(void) { printf("up\n"); bare_reboot(); }"#;
     assert_eq!(boot_source(source, &[]).read_through("up\r\nup\r\n"), "up\r\nup\r\n");
 }
+
+#[test]
+fn the_blinker_blinks() {
+    let mut board = Board::boot(RASPI3B, |image| image.arg(checkout("examples/blinker.m")));
+    assert_eq!(board.read_through("off"), "on\r\noff\r\n");
+}

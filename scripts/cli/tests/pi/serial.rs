@@ -89,15 +89,7 @@ fn carry(
 }
 
 #[test]
-fn a_program_has_its_streams_and_status_and_is_sent_only_once() {
-    let bench = Bench::new(VIRT, CLEAN, CLEAN);
-    let every_byte: Vec<u8> = (0..=255).cycle().take(3000).collect();
-    assert!(bench.check_run(&every_byte) > 10_000);
-    assert!(bench.check_run(b"") < 1000);
-}
-
-#[test]
-fn damaged_and_lost_bytes_are_sent_again() {
+fn a_program_crosses_a_noisy_line_once_and_gives_way_when_it_hangs() {
     let outward: Fault = |at, byte| match at {
         3 | 2000 | 9000 => Some(byte ^ 0x10),
         5000 => Some(0),
@@ -105,7 +97,13 @@ fn damaged_and_lost_bytes_are_sent_again() {
         _ => Some(byte),
     };
     let inward: Fault = |at, byte| Some(if at == 150 { !byte } else { byte });
-    assert!(Bench::new(RASPI3B, outward, inward).check_run(b"") > 20_000, "past the last fault");
+    let bench = Bench::new(RASPI3B, outward, inward);
+    let every_byte: Vec<u8> = (0..=255).cycle().take(3000).collect();
+    assert!(bench.check_run(&every_byte) > 20_000, "it should pass the last fault");
+
+    let output = bench.run().args(["--timeout", "3", "--", "hang"]).output().unwrap();
+    assert_eq!((output.status.code(), output.stdout), (Some(124), b"2 hang\n".into()));
+    assert!(bench.check_run(b"next\n") < 2000, "it should still be in the board's memory");
 }
 
 #[test]
@@ -117,20 +115,11 @@ fn a_hopeless_line_runs_nothing() {
 }
 
 #[test]
-fn a_program_that_hangs_gives_way_to_the_next() {
-    let bench = Bench::new(RASPI3B, CLEAN, CLEAN);
-    let output = bench.run().args(["--timeout", "2", "--", "hang"]).output().unwrap();
-    assert_eq!((output.status.code(), output.stdout), (Some(124), b"2 hang\n".into()));
-    bench.check_run(b"next\n");
-}
-
-#[test]
 fn cargo_test_reports_over_the_line() {
-    let bench = Bench::new(RASPI3B, CLEAN, CLEAN);
+    let bench = Bench::new(VIRT, CLEAN, CLEAN);
     let mut cargo = Command::new(env!("CARGO"));
-    cargo
-        .args(["test", "--package", "bare-objc-kernel", "--test", "board"])
-        .current_dir(checkout(""));
+    cargo.args(["test", "--package", "bare-objc-target-tests", "--test", "runtime", "isa::"]);
+    cargo.current_dir(checkout(""));
     let output = cargo.env("BARE_OBJC_OPTIONS", format!("--serial {}", bench.device)).output();
     let output = output.unwrap();
     assert!(output.status.success() && bench.sent.load(SeqCst) > 10_000, "{output:?}");

@@ -21,6 +21,7 @@ const HELLO_LIMIT: Duration = Duration::from_secs(30);
 const REPLY_PATIENCE: Duration = Duration::from_secs(1);
 /// The loader runs with no data cache. It is allowed this long for each byte that it unpacks.
 const UNPACK_PATIENCE: Duration = Duration::from_micros(10);
+const COMPLAINTS_END: Duration = Duration::from_millis(50);
 const ATTEMPTS: usize = 20;
 /// How many of those may go unanswered.
 const SILENCES: usize = 4;
@@ -103,17 +104,21 @@ fn attempt(line: &mut Port, request: Request, patience: Duration) -> Result<Opti
     line.get_mut().deadline = Some(sent_by + patience);
     // Replies are picked out of whatever else the board says, such as its firmware's log.
     let mut window = [0xff; Reply::FRAME_SIZE];
-    for byte in line.bytes() {
+    let mut outcome = None;
+    while let Some(byte) = line.bytes().next() {
         window.rotate_left(1);
         window[Reply::FRAME_SIZE - 1] = byte?;
         match Reply::decode(window) {
-            Some(Reply { to, verdict }) if to == id || verdict == Verdict::Damaged => {
-                return Ok(Some(verdict));
+            // The frame may have broken into pieces, each of which draws a complaint.
+            Some(Reply { verdict: Verdict::Damaged, .. }) if outcome.is_none() => {
+                line.get_mut().deadline = Some(sent_by.max(Instant::now()) + COMPLAINTS_END);
+                outcome = Some(Verdict::Damaged);
             }
+            Some(Reply { to, verdict }) if to == id => return Ok(Some(verdict)),
             _ => {}
         }
     }
-    Ok(None)
+    Ok(outcome)
 }
 
 /// Gives what the reply will call the request, and when the request will have crossed the wire.
