@@ -22,6 +22,8 @@ pub struct Context {
     pub(crate) pools_pushed: Cell<usize>,
     /// An object on its way to a caller that will take over its count.
     pub(crate) returning: Cell<usize>,
+    /// An object that this thread has entered `@synchronized` on again, and how many times.
+    pub(crate) reentered: Cell<(usize, usize)>,
     /// The exceptions whose `@catch` blocks are running, innermost last.
     pub(crate) caught: Cell<Vec<usize>>,
     /// The innermost class name that the `objc_getClass` hook is being asked about.
@@ -39,6 +41,7 @@ impl Context {
             pool_start: Cell::new(ptr::null_mut()),
             pools_pushed: Cell::new(0),
             returning: Cell::new(0),
+            reentered: Cell::new((0, 0)),
             caught: Cell::new(Vec::new()),
             hook_question: Cell::new(ptr::null()),
             awaited_class: AtomicPtr::new(ptr::null_mut()),

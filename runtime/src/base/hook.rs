@@ -16,7 +16,6 @@ impl<F: Copy> Hook<F> {
         Self(AtomicPtr::new(ptr::null_mut()), PhantomData)
     }
 
-    #[inline]
     pub fn get(&self) -> Option<F> {
         // SAFETY: only `replace` writes the word, from an `Option<F>`, which is one pointer wide.
         unsafe { transmute_copy(&self.0.load(Acquire)) }

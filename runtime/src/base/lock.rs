@@ -4,6 +4,7 @@
 //! class lock, then any of the name tables, then the heap.
 
 use core::cell::UnsafeCell;
+use core::convert::Infallible;
 use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut};
 use core::ptr;
@@ -144,9 +145,20 @@ pub struct Pair<'a, T> {
 impl<'a, T> Pair<'a, T> {
     #[inline(always)]
     pub fn lock(one: &'a Lock<T>, other: &'a Lock<T>) -> Self {
+        let Ok(pair) = Self::lock_with::<Infallible>(one, other, |lock| Ok(lock.lock()));
+        pair
+    }
+
+    #[inline(always)]
+    pub fn lock_with<E>(
+        one: &'a Lock<T>,
+        other: &'a Lock<T>,
+        lock: impl Fn(&'a Lock<T>) -> Result<Guard<'a, T>, E>,
+    ) -> Result<Self, E> {
         let (lower, higher) = if ptr::from_ref(one) < other { (one, other) } else { (other, one) };
-        let guard = lower.lock();
-        Self { higher: (!ptr::eq(lower, higher)).then(|| higher.lock()), lower: guard }
+        let guard = lock(lower)?;
+        let higher = if ptr::eq(lower, higher) { None } else { Some(lock(higher)?) };
+        Ok(Self { higher, lower: guard })
     }
 
     /// The value under `lock`, which is one of the two.

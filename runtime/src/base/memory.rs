@@ -5,7 +5,6 @@ use core::ptr::NonNull;
 use super::platform::{self, stop};
 
 /// A zeroed, 16-aligned block that C's `free` accepts.
-#[inline]
 pub fn allocate_or_stop<T>(size: usize) -> NonNull<T> {
     platform::allocate(size).unwrap_or_else(|| out_of_memory(size)).cast()
 }

@@ -2,7 +2,7 @@
 
 use core::sync::atomic::AtomicU32;
 
-use super::identity::{conforms, visible_class};
+use super::identity::visible_class;
 use super::root::*;
 use crate::base::platform::stop;
 use crate::data::abi::*;
@@ -16,6 +16,7 @@ use crate::dispatch::resolve;
 use crate::life::alloc;
 use crate::model::class::Class;
 use crate::model::protocol::Protocol;
+use crate::tables::lookup;
 
 #[unsafe(export_name = "OBJC_IVAR_$_NSObject.isa")]
 static ISA_OFFSET: AtomicU32 = AtomicU32::new(0);
@@ -79,7 +80,7 @@ root_class_and_protocol! {
         c"self", c"@16@0:8" => itself;
         c"performSelector:", c"@24@0:8:16" => perform;
         c"performSelector:withObject:", c"@32@0:8:16@24" => perform;
-        c"performSelector:withObject:withObject:", c"@40@0:8:16@24@32" => perform;
+        c"performSelector:withObject:withObject:", c"@40@0:8:16@24@32" => perform_with_two;
         c"isProxy", c"B16@0:8" => zero;
         c"isKindOfClass:", c"B24@0:8#16" => instance_is_kind_of;
         c"isMemberOfClass:", c"B24@0:8#16" => instance_is_member_of;
@@ -201,10 +202,6 @@ extern "C" fn is_subclass_of(class: Class, _: Sel, other: Option<Class>) -> bool
     class.is_subclass_of(other)
 }
 
-extern "C" fn class_conforms(class: Class, _: Sel, protocol: Option<Protocol>) -> bool {
-    conforms(Some(class), protocol)
-}
-
 extern "C" fn does_not_recognize(receiver: Id, _: Sel, selector: Option<Sel>) -> ! {
     forward::unrecognized(receiver, selector)
 }
@@ -238,6 +235,21 @@ quick!(
     fn instance_responds<P>(receiver: Id, _selector: Sel, asked: Option<Sel>) -> bool {
         visible_class::<P>(receiver)?
             .map_or(Ok(false), |class| resolve::responds::<P>(class, asked))
+    }
+
+    fn instance_conforms<P>(receiver: Id, _selector: Sel, protocol: Option<Protocol>) -> bool {
+        lookup::conforms::<P>(visible_class::<P>(receiver)?, protocol)
+    }
+
+    // An argument that the sender did not pass is rubbish, which the method then ignores.
+    fn perform<P>(receiver: Id, _selector: Sel, asked: Option<Sel>, argument: usize) -> Id {
+        // SAFETY: the sender vouches for the method's arguments, and the other takes a null selector.
+        unsafe {
+            match asked {
+                Some(asked) => send_last::<P>(receiver, asked, Some(argument)),
+                None => send_last::<P>(receiver, Sel::DOES_NOT_RECOGNIZE, Some(0)),
+            }
+        }
     }
 
     fn instances_respond<P>(class: Class, _selector: Sel, asked: Option<Sel>) -> bool {
@@ -275,8 +287,8 @@ throwing!(
             && visible_class::<Full>(object)?.is_some_and(|own| own.is_subclass_of(Some(class))))
     }
 
-    fn instance_conforms(receiver: Id, _selector: Sel, protocol: Option<Protocol>) -> bool {
-        Ok(conforms(visible_class::<Full>(receiver)?, protocol))
+    fn class_conforms(class: Class, _selector: Sel, protocol: Option<Protocol>) -> bool {
+        lookup::conforms::<Full>(Some(class), protocol)
     }
 
     fn class_responds(class: Class, _selector: Sel, asked: Option<Sel>) -> bool {
@@ -291,8 +303,7 @@ throwing!(
         implementation_or_forward(class.id(), Some(class), asked)
     }
 
-    // An argument that the sender did not pass is rubbish, which the method then ignores.
-    fn perform(
+    fn perform_with_two(
         receiver: Id,
         _selector: Sel,
         asked: Option<Sel>,
@@ -316,7 +327,9 @@ fn implementation_or_forward(
     selector: Option<Sel>,
 ) -> Result<Imp, Thrown> {
     match class.zip(selector) {
-        Some((class, selector)) => Ok(resolve::for_send(class, selector)?.unwrap_or(FORWARD)),
+        Some((class, selector)) => {
+            Ok(resolve::for_send::<Full>(class, selector)?.unwrap_or(FORWARD))
+        }
         None => refuse(receiver, 0).map(|_| FORWARD),
     }
 }

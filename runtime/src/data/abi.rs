@@ -184,6 +184,8 @@ bitflags::bitflags! {
         /// Ours, not clang's: safe Rust relies on each override having the overridden method's
         /// types, and on no instance being a tagged pointer.
         const SAFE_RUST = 1 << 18;
+        /// Ours, not clang's: it is not in the image, and so may be disposed of.
+        const MADE_AT_RUN_TIME = 1 << 19;
     }
 }
 

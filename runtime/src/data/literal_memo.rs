@@ -5,7 +5,7 @@
 
 use core::ptr::NonNull;
 use core::sync::atomic::AtomicUsize;
-use core::sync::atomic::Ordering::{Relaxed, Release};
+use core::sync::atomic::Ordering::Release;
 
 use super::text::Text;
 use crate::base::atomic::load_dependent;
@@ -37,19 +37,11 @@ impl LiteralMemo {
         NonNull::new((entry >> KEY_BITS) as *mut u8)
     }
 
-    /// Does nothing if `name` could change.
-    #[inline]
+    /// Does nothing if `name` could change. `value` is never freed.
     pub fn remember(&self, name: Text, value: usize) {
         let key = name.as_ptr().as_ptr() as usize;
         if (&raw const __rodata_start as usize..&raw const __rodata_end as usize).contains(&key) {
             self.0[key % self.0.len()].store(value << KEY_BITS | key >> INDEX_BITS, Release);
-        }
-    }
-
-    /// The caller keeps others from remembering `value` meanwhile.
-    pub fn forget(&self, value: usize) {
-        for entry in self.0.iter().filter(|entry| entry.load(Relaxed) >> KEY_BITS == value) {
-            entry.store(0, Relaxed);
         }
     }
 }

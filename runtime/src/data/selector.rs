@@ -100,7 +100,6 @@ known_selectors! {
 
 impl Sel {
     /// Whether this is one of the constants above.
-    #[inline]
     pub(crate) fn is_known(self) -> bool {
         self.address().wrapping_sub(&raw const KNOWN as usize) < size_of::<Known>()
     }

@@ -21,7 +21,6 @@ struct Selectors {
 }
 
 impl Selectors {
-    #[inline]
     fn find(&self, name: Text, key: usize) -> Option<Sel> {
         self.by_name.find(key, |selector| selector.text() == name)
     }

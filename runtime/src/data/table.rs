@@ -10,7 +10,6 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 /// The key for a name. Two names may share one, so a search must check the value.
-#[inline]
 pub fn name_key(name: &[u8]) -> usize {
     FxBuildHasher.hash_one(name) as usize
 }
@@ -106,7 +105,6 @@ impl<V: Copy> Table<V> {
     }
 
     /// Adds an entry beside any others with this key.
-    #[inline]
     pub fn add(&mut self, key: usize, value: V) -> &mut V {
         let place = Self::place(add(&mut self.entries, key));
         // SAFETY: `new` checked that a `V` fits, and the entry is borrowed with the table.
@@ -117,7 +115,6 @@ impl<V: Copy> Table<V> {
     }
 
     /// The key's value, which is `new` if it had none.
-    #[inline]
     pub fn entry(&mut self, key: usize, new: V) -> &mut V {
         match find_mut(&mut self.entries, key).map(Self::place) {
             // SAFETY: `add` wrote a `V` there, and the entry is borrowed with the table.
@@ -127,7 +124,6 @@ impl<V: Copy> Table<V> {
     }
 
     /// Removes the value with this key that `is_wanted` accepts.
-    #[inline]
     pub fn remove(&mut self, key: usize, is_wanted: impl Fn(V) -> bool) -> Option<V> {
         remove(&mut self.entries, key, &|entry| is_wanted(Self::value(entry)))
             .as_ref()

@@ -36,18 +36,15 @@ impl Text {
         Self(copy.cast())
     }
 
-    #[inline]
     pub const fn as_ptr(self) -> NonNull<c_char> {
         self.0
     }
 
-    #[inline]
     pub fn as_c_str<'a>(self) -> &'a CStr {
         // SAFETY: the type's invariant.
         unsafe { CStr::from_ptr(self.0.as_ptr()) }
     }
 
-    #[inline]
     pub fn bytes<'a>(self) -> &'a [u8] {
         self.as_c_str().to_bytes()
     }

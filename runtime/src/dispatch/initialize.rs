@@ -24,7 +24,6 @@ use crate::tables::{lookup, names};
 static OBSERVERS: Lock<Vec<(Imp, usize)>> = Lock::new(Vec::new());
 
 /// Returns once the class, or the class of this metaclass, may be sent messages by this thread.
-#[inline]
 pub fn ensure(info: Info) -> Result<(), Thrown> {
     if info.is_initialized() { Ok(()) } else { initialize_lineage(info.non_metaclass()) }
 }

@@ -6,6 +6,7 @@ use super::resolve;
 use super::send::return_zeros;
 use crate::base::platform::stop;
 use crate::data::abi::Imp;
+use crate::data::pace::Full;
 use crate::model::class::{self, Class};
 
 extern "C" fn find_in_class(frame: &mut CallFrame, class: Option<Class>) -> Outcome<Imp> {
@@ -13,7 +14,7 @@ extern "C" fn find_in_class(frame: &mut CallFrame, class: Option<Class>) -> Outc
     let Some(class) = class else {
         stop!("{selector} was sent to {:p}, which has no class to look in", frame.receiver());
     };
-    resolve::for_send(class, selector).map(|imp| imp.unwrap_or(FORWARD)).into()
+    resolve::for_send::<Full>(class, selector).map(|imp| imp.unwrap_or(FORWARD)).into()
 }
 
 extern "C" fn find_for_receiver(frame: &mut CallFrame) -> Outcome<Imp> {

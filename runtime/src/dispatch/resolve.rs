@@ -10,18 +10,29 @@ use crate::model::info::Info;
 use crate::tables::lookup::{self, Resolver};
 
 /// What a send to an instance of `class` would run. It initialises the class, as a send would.
-#[inline]
-pub fn for_send(class: Class, selector: Sel) -> Result<Option<Imp>, Thrown> {
-    initialize::ensure(class.info())?;
-    implementation(class, selector)
+#[inline(always)]
+pub fn for_send<P: Pace>(class: Class, selector: Sel) -> Result<Option<Imp>, P::Stop> {
+    #[inline(never)]
+    fn initialize_and_search(info: Info, selector: Sel) -> Result<Option<Imp>, Thrown> {
+        initialize::ensure(info)?;
+        search(info, selector)
+    }
+
+    match class.cache().get(selector) {
+        Some(answer) => Ok(answer.imp()),
+        None => Ok(P::detour_for(|| initialize_and_search(class.info(), selector))??),
+    }
 }
 
 #[inline(never)]
 pub fn implementation(class: Class, selector: Sel) -> Result<Option<Imp>, Thrown> {
-    if let Some(answer) = class.cache().get(selector) {
-        return Ok(answer.imp());
-    }
-    let info = class.info();
+    class
+        .cache()
+        .get(selector)
+        .map_or_else(|| search(class.info(), selector), |answer| Ok(answer.imp()))
+}
+
+fn search(info: Info, selector: Sel) -> Result<Option<Imp>, Thrown> {
     if let Some(imp) = lookup::implementation(info, selector, Resolver::NotYetAsked) {
         return Ok(Some(imp));
     }

@@ -6,7 +6,7 @@ use core::ffi::c_int;
 use super::convert::{NIL_NAME, change_members, copy_list, read_members};
 use super::{aliases, export, export_quick, export_throwing};
 use crate::base::platform::{self, stop};
-use crate::classes::{identity, image, ns_object};
+use crate::classes::{image, ns_object};
 use crate::data::abi::Imp;
 use crate::data::object::Id;
 use crate::data::pace::Full;
@@ -16,11 +16,10 @@ use crate::dispatch::{class_hook, initialize};
 use crate::life::block::BlockRef;
 use crate::life::{dispose, reshape};
 use crate::model::class::Class;
-use crate::model::info::Origin;
 use crate::model::protocol::Protocol;
 use crate::model::traits::Traits;
 use crate::model::{class_lock, tagged};
-use crate::tables::{class_pair, edit, names};
+use crate::tables::{class_pair, edit, lookup, names};
 
 /// `OBJC_DYNAMIC_CLASSES`.
 const MADE_AT_RUN_TIME: usize = usize::MAX;
@@ -69,10 +68,10 @@ export_throwing!(
             image::classes().collect()
         };
         classes.retain(|&class| {
-            (source != MADE_AT_RUN_TIME
-                || read_members(Some(class), |members| members.origin != Origin::Image))
+            (source != MADE_AT_RUN_TIME || class.info().is_made_at_run_time())
                 && prefix.is_none_or(|prefix| class.info().name.bytes().starts_with(prefix.bytes()))
-                && (protocol.is_none() || identity::conforms(Some(class), protocol))
+                && (protocol.is_none()
+                    || matches!(lookup::conforms::<Full>(Some(class), protocol), Ok(true)))
                 && (ancestor.is_none()
                     || class
                         .superclass()

@@ -7,7 +7,7 @@ use crate::data::object::Id;
 use crate::data::pace::Thrown;
 use crate::data::text::Text;
 use crate::model::class::Class;
-use crate::model::info::{Members, Origin};
+use crate::model::info::Members;
 use crate::ownership::ivar::{self, Ownership};
 use crate::tables::{edit, lookup};
 
@@ -46,7 +46,7 @@ fn set_layout(
     field: fn(&mut Members) -> &mut Option<Text>,
 ) {
     change_members(class, |members| {
-        if members.origin == Origin::UnderConstruction {
+        if members.under_construction {
             *field(members) = layout.map(|layout| members.storage.keep_text(layout.bytes()));
         }
     });

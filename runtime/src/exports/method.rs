@@ -7,7 +7,7 @@ use super::{aliases, export, export_quick, export_throwing};
 use crate::data::abi::Imp;
 use crate::data::encoding;
 use crate::data::object::Id;
-use crate::data::pace::Thrown;
+use crate::data::pace::{Full, Pace, Thrown};
 use crate::data::selector::Sel;
 use crate::data::text::Text;
 use crate::dispatch::forward::FORWARD;
@@ -29,11 +29,13 @@ fn find_method(class: Option<Class>, name: Option<Sel>) -> Result<Option<&'stati
     }
 }
 
-fn implementation(class: Option<Class>, name: Option<Sel>) -> Result<Option<Imp>, Thrown> {
-    class
-        .zip(name)
-        .map(|(class, name)| Ok(resolve::for_send(class, name)?.unwrap_or(FORWARD)))
-        .transpose()
+#[inline(always)]
+fn implementation<P: Pace>(
+    class: Option<Class>,
+    name: Option<Sel>,
+) -> Result<Option<Imp>, P::Stop> {
+    let (Some(class), Some(name)) = (class, name) else { return Ok(None) };
+    Ok(Some(resolve::for_send::<P>(class, name)?.unwrap_or(FORWARD)))
 }
 
 /// The result's type is at 0, and the receiver's at 1.
@@ -79,6 +81,10 @@ unsafe fn define_each(
 }
 
 export_quick!(
+    fn class_getMethodImplementation<P>(class: Option<Class>, name: Option<Sel>) -> Option<Imp> {
+        implementation::<P>(class, name)
+    }
+
     fn class_respondsToSelector<P>(class: Option<Class>, name: Option<Sel>) -> bool {
         class.map_or(Ok(false), |class| resolve::responds::<P>(class, name))
     }
@@ -93,12 +99,8 @@ export_throwing!(
         find_method(class.map(|class| class.info().metaclass().class), name)
     }
 
-    fn class_getMethodImplementation(class: Option<Class>, name: Option<Sel>) -> Option<Imp> {
-        implementation(class, name)
-    }
-
     fn object_getMethodImplementation(id: Id, name: Option<Sel>) -> Option<Imp> {
-        implementation(id.class(), name)
+        implementation::<Full>(id.class(), name)
     }
 );
 

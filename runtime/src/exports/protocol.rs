@@ -167,6 +167,7 @@ export!(
         // Only a finished protocol can be adopted, so there can be no cycle.
         if protocol.and(addition).is_some() && !read(addition, |it| it.under_construction) {
             change(protocol, |contents| contents.adopted.extend(addition));
+            edit::flush_all_caches(); // a class may have adopted the protocol already
         }
     }
 

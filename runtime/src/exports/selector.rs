@@ -13,7 +13,7 @@ use crate::dispatch::call::{as_bool, call, send, send_last};
 use crate::dispatch::{forward, resolve};
 use crate::model::class::{Class, Shortcuts};
 use crate::model::class_lock;
-use crate::tables::{edit, names};
+use crate::tables::edit;
 
 /// Takes the collection that changed under a `for in` loop.
 // SAFETY: `Imp` is transparent over a non-null pointer.
@@ -55,16 +55,10 @@ export!(
     }
 
     fn _objc_flush_caches(class: Option<Class>) {
-        let is_root = |class: &Class| class.superclass().is_none();
-        let tops = class.map_or_else(
-            || names::all_classes().into_iter().filter(is_root).collect(),
-            |class| alloc::vec![class],
-        );
-        for info in tops.into_iter().filter_map(Class::info_if_realized) {
-            let locked = &mut class_lock::lock();
-            edit::flush_caches(info, locked);
-            edit::flush_caches(info.metaclass(), locked);
-        }
+        let Some(info) = class.map(Class::info) else { return edit::flush_all_caches() };
+        let locked = &mut class_lock::lock();
+        edit::flush_caches(info, locked);
+        edit::flush_caches(info.metaclass(), locked);
     }
 );
 

@@ -170,7 +170,7 @@ impl Cache {
         Table(load_dependent!(self.0))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, selector: Sel) -> Option<Answer> {
         let (bucket, key) = self.table().search(selector.address());
         match key ^ selector.address() {

@@ -27,13 +27,11 @@ impl<T> Guarded<T> {
         Self(UnsafeCell::new(value))
     }
 
-    #[inline]
     pub fn get<'a>(&'a self, _: &'a Locked) -> &'a T {
         // SAFETY: while the only `Locked` is shared, nobody can call `get_mut`.
         unsafe { &*self.0.get() }
     }
 
-    #[inline]
     pub fn get_mut<'a>(&'a self, _: &'a mut Locked) -> &'a mut T {
         // SAFETY: the only `Locked` is borrowed for as long as the result lives.
         unsafe { &mut *self.0.get() }

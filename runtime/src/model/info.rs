@@ -51,14 +51,6 @@ pub struct ClassInfo {
     pub(super) members: Guarded<Members>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Origin {
-    #[default]
-    Image,
-    UnderConstruction,
-    Registered,
-}
-
 /// The parts of a class that are read and changed under the class lock.
 #[derive(Default)]
 pub struct Members {
@@ -70,7 +62,7 @@ pub struct Members {
     pub strong_layout: Option<Text>,
     pub weak_layout: Option<Text>,
     pub version: i32,
-    pub origin: Origin,
+    pub under_construction: bool,
     pub load_scheduled: bool,
     /// The context of the thread that is running `+initialize`.
     pub initializer: usize,
@@ -96,19 +88,20 @@ impl PartialEq for ClassInfo {
 }
 
 impl ClassInfo {
-    #[inline]
     pub fn members<'a>(&'a self, locked: &'a Locked) -> &'a Members {
         self.members.get(locked)
     }
 
-    #[inline]
     pub fn members_mut<'a>(&'a self, locked: &'a mut Locked) -> &'a mut Members {
         self.members.get_mut(locked)
     }
 
-    #[inline]
     pub fn is_metaclass(&self) -> bool {
         self.flags.contains(ClassFlags::META)
+    }
+
+    pub fn is_made_at_run_time(&self) -> bool {
+        self.flags.contains(ClassFlags::MADE_AT_RUN_TIME)
     }
 
     /// A superclass is realised before its subclasses.
@@ -124,20 +117,17 @@ impl ClassInfo {
     }
 
     /// A class's metaclass, or a metaclass's class.
-    #[inline]
     pub fn other_half(&self) -> Info {
         // SAFETY: the halves are joined before either is published, and are freed together.
         unsafe { &*self.other_half.load(Relaxed) }
     }
 
     /// The half that holds the class methods.
-    #[inline]
     pub fn metaclass(&'static self) -> Info {
         if self.is_metaclass() { self } else { self.other_half() }
     }
 
     /// The half that holds the instance methods.
-    #[inline]
     pub fn non_metaclass(&'static self) -> Info {
         if self.is_metaclass() { self.other_half() } else { self }
     }
@@ -147,7 +137,6 @@ impl ClassInfo {
         Some(self.other_half().other_half()).filter(|&owner| owner != self)
     }
 
-    #[inline]
     pub fn instance_size(&self) -> usize {
         sizing::instance_size(self.ivars_end.load(Relaxed))
     }
@@ -157,7 +146,6 @@ impl ClassInfo {
         Traits::from_bits_retain(self.traits.load(Relaxed))
     }
 
-    #[inline]
     pub fn is_initialized(&'static self) -> bool {
         self.non_metaclass().initialization.load(Acquire) == initialization::FINISHED
     }

@@ -68,14 +68,19 @@ pub struct MethodTable {
     base: &'static [Method],
     /// Those from categories and from the program, oldest first.
     added: Vec<&'static [Method]>,
-    /// For each selector, the method that a send finds.
+    /// For each selector, the method that a send finds. Empty while `base` is short and is all.
     index: Table<&'static Method>,
 }
 
+/// Up to this many methods, a scan is quicker than a hash table, and needs no building.
+const SCANNED: usize = 8;
+
 impl MethodTable {
     pub fn new(base: Box<[Method]>) -> Self {
-        let mut table = Self::default();
-        table.base = table.enter(base);
+        let mut table = Self { base: Box::leak(base), added: Vec::new(), index: Table::new() };
+        if table.base.len() > SCANNED {
+            table.enter(table.base);
+        }
         table
     }
 
@@ -85,24 +90,28 @@ impl MethodTable {
 
     /// Adds methods that hide any of the same name.
     pub fn add(&mut self, methods: Box<[Method]>) -> &'static [Method] {
-        let methods = self.enter(methods);
+        let methods = &*Box::leak(methods);
+        if self.index.is_empty() {
+            self.enter(self.base);
+        }
+        self.enter(methods);
         self.added.push(methods);
         methods
     }
 
     #[inline(never)]
-    fn enter(&mut self, methods: Box<[Method]>) -> &'static [Method] {
-        let methods: &'static [Method] = Box::leak(methods);
+    fn enter(&mut self, methods: &'static [Method]) {
         self.index.reserve(methods.len());
         // Backwards, so that the first of two with one name wins.
         for method in methods.iter().rev() {
             *self.index.entry(method.name.address(), method) = method;
         }
-        methods
     }
 
-    #[inline]
     pub fn find(&self, selector: Sel) -> Option<&'static Method> {
+        if self.index.is_empty() {
+            return self.base.iter().find(|method| method.name == selector);
+        }
         self.index.get(selector.address())
     }
 
@@ -115,7 +124,7 @@ impl MethodTable {
 impl Drop for MethodTable {
     fn drop(&mut self) {
         for &methods in self.added.iter().chain([&self.base]) {
-            // SAFETY: `enter` leaked the box, and the class is being disposed of. An empty slice,
+            // SAFETY: the box was leaked above, and the class is being disposed of. An empty slice,
             // such as the default, owns no memory.
             drop(unsafe { Box::from_raw(core::ptr::from_ref(methods).cast_mut()) });
         }

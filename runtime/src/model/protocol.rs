@@ -2,7 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use core::ptr;
+use core::ptr::{self, NonNull};
 use core::sync::atomic::Ordering::Relaxed;
 
 use super::class::Class;
@@ -10,6 +10,7 @@ use super::class_lock::{Guarded, Locked};
 use super::method::MethodDescription;
 use super::storage::Storage;
 use crate::data::abi::{EmittedProtocol, ListRef, Property, ProtocolListRef};
+use crate::data::selector::{SELECTOR_ALIGNMENT, Sel};
 use crate::data::selector_table;
 use crate::data::text::Text;
 
@@ -65,12 +66,19 @@ impl Protocol {
         self.0.name
     }
 
+    /// Stands for the protocol in a method cache: an aligned address inside it, which no selector has.
+    #[inline(always)]
+    pub(crate) fn cache_key(self) -> Sel {
+        let start = NonNull::from(self.0).cast::<u8>();
+        // SAFETY: a protocol is larger than the alignment, and a cache never reads a key's name.
+        unsafe { Sel::from_unique(start.add(start.addr().get() % SELECTOR_ALIGNMENT)) }
+    }
+
     /// Makes the protocol an instance of `class`.
     pub(crate) fn set_class(self, class: Class) {
         self.0.isa.store(class.address() as *mut (), Relaxed);
     }
 
-    #[inline]
     pub(crate) fn contents(self, locked: &mut Locked) -> &mut Contents {
         if self.0.contents.load(Relaxed).is_null() {
             self.read_contents();
@@ -82,7 +90,7 @@ impl Protocol {
     #[cold]
     fn read_contents(self) {
         let emitted = self.0;
-        let mut extended = ptr::NonNull::new(emitted.extended_types.load(Relaxed));
+        let mut extended = NonNull::new(emitted.extended_types.load(Relaxed));
         let mut contents =
             Contents { adopted: Self::list(&emitted.protocols).collect(), ..Contents::default() };
         for (group, list) in contents.methods.iter_mut().zip(&emitted.methods) {
@@ -123,7 +131,6 @@ impl Protocol {
         })
     }
 
-    #[inline]
     pub(crate) fn conforms_to(self, other: Self, locked: &mut Locked) -> bool {
         self == other
             || self.search(locked, &|protocol, _| (protocol == other).then_some(())).is_some()

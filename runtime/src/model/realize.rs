@@ -45,7 +45,6 @@ pub unsafe fn adopt(emitted: NonNull<EmittedClass>) -> (Class, Text) {
 
 impl Class {
     /// Realises the class if need be. The class lock must not be held.
-    #[inline(always)]
     pub(crate) fn info(self) -> Info {
         self.info_if_realized().unwrap_or_else(|| realize(self))
     }

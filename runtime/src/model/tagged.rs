@@ -59,7 +59,6 @@ impl Id {
         Ok(Some(unsafe { Obj::from_block(NonNull::new_unchecked(self.bits() as *mut u8)) }.class()))
     }
 
-    #[inline]
     fn tagged_class(self) -> Option<Class> {
         match self.bits() >> TAG_SHIFT & 7 {
             EXTENDED => {

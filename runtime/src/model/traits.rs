@@ -26,7 +26,6 @@ bitflags::bitflags! {
 
 impl Traits {
     /// What defining a method with this name does to a class, or to a metaclass.
-    #[inline]
     pub fn of_method(selector: Sel) -> Self {
         const WATCHED: &[(Traits, &[Sel])] = &[
             (Traits::OWN_INIT, &[Sel::INIT]),

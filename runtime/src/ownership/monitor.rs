@@ -1,8 +1,9 @@
 //! `@synchronized`: a recursive lock for any object, which blocks the thread that has to wait.
 //!
 //! Objects share slots by address. While a slot has at most one hold, its word names that hold's
-//! object and thread, and entering or leaving is one compare-and-swap. Anything more (recursion,
-//! a waiter, a second object) makes the slot crowded, and its holds move to a map under a lock.
+//! object and thread, and entering or leaving is one compare-and-swap. The thread itself counts
+//! how often it has entered one such hold again. Anything more (a waiter, a second object) makes the
+//! slot crowded, and its holds move to a map under a lock.
 
 use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use core::sync::atomic::{AtomicU32, AtomicUsize};
@@ -93,6 +94,12 @@ pub fn enter<P: Pace>(id: Id, if_held: IfHeld) -> Result<bool, P::Stop> {
     if id.is_nil() || sole_hold(id).is_some_and(take) {
         return Ok(true);
     }
+    let (object, depth) = Context::current().reentered.get();
+    if (depth == 0 || object == id.bits()) && sole_hold(id) == Some(slot_for(id).word.load(Relaxed))
+    {
+        Context::current().reentered.set((id.bits(), depth + 1));
+        return Ok(true);
+    }
     P::detour()?;
     Ok(enter_crowded(id, if_held)?)
 }
@@ -123,6 +130,11 @@ fn enter_crowded(id: Id, if_held: IfHeld) -> Result<bool, Thrown> {
 /// Returns whether this thread held `id`.
 #[inline(always)]
 pub fn exit<P: Pace>(id: Id) -> Result<bool, P::Stop> {
+    let (object, depth) = Context::current().reentered.get();
+    if depth > 0 && object == id.bits() {
+        Context::current().reentered.set((object, depth - 1));
+        return Ok(true);
+    }
     let give_back =
         |hold| slot_for(id).word.compare_exchange_weak(hold, FREE, Release, Relaxed).is_ok();
     if id.is_nil() || sole_hold(id).is_some_and(give_back) {

@@ -10,7 +10,7 @@ use crate::data::abi::{ClassFlags, EmittedClass};
 use crate::data::text::Text;
 use crate::model::class::Class;
 use crate::model::class_lock::{self, Locked};
-use crate::model::info::{Info, Members, Origin};
+use crate::model::info::{Info, Members};
 use crate::model::method::{Method, MethodTable};
 use crate::model::realize::{Blueprint, realize_duplicate, realize_pair};
 
@@ -20,22 +20,20 @@ const CLASS_SIZE: usize = size_of::<EmittedClass>();
 fn blank(name: Text, flags: ClassFlags, extra_bytes: usize) -> Option<Blueprint> {
     let block = platform::allocate(CLASS_SIZE.checked_add(extra_bytes)?)?;
     let mut members = Members::default();
-    members.origin = Origin::UnderConstruction;
+    members.under_construction = true;
     members.version = if flags.contains(ClassFlags::META) { 7 } else { 0 };
     (members.strong_layout, members.weak_layout) = (Some(Text::new(c"")), Some(Text::new(c"")));
     let name = members.storage.keep_text(name.bytes());
     // SAFETY: the block is new, and realising it fills in its first two words.
     let class = unsafe { Class::install(block.cast(), name) };
-    let size = CLASS_SIZE as u32;
+    let (size, flags) = (CLASS_SIZE as u32, flags | ClassFlags::MADE_AT_RUN_TIME);
     Some(Blueprint { class, name, flags, instance_start: size, ivars_end: size, members })
 }
 
 /// A class that can be given ivars until it is registered. `None` if the name is taken.
 pub fn allocate(superclass: Option<Info>, name: Text, extra_bytes: usize) -> Option<Info> {
     let locked = &mut *class_lock::lock();
-    let is_unfit = |info: Info| {
-        info.is_metaclass() || info.members(locked).origin == Origin::UnderConstruction
-    };
+    let is_unfit = |info: Info| info.is_metaclass() || info.members(locked).under_construction;
     if names::find_class(name).is_some() || superclass.is_some_and(is_unfit) {
         return None;
     }
@@ -63,10 +61,10 @@ pub fn register(info: Info) {
 }
 
 fn finish_construction(info: Info, locked: &mut Locked) -> bool {
-    let is_new = !info.is_metaclass() && info.members(locked).origin == Origin::UnderConstruction;
+    let is_new = !info.is_metaclass() && info.members(locked).under_construction;
     if is_new {
-        info.members_mut(locked).origin = Origin::Registered;
-        info.metaclass().members_mut(locked).origin = Origin::Registered;
+        info.members_mut(locked).under_construction = false;
+        info.metaclass().members_mut(locked).under_construction = false;
     }
     is_new
 }
@@ -86,7 +84,7 @@ pub fn duplicate(original: Info, name: Text, extra_bytes: usize) -> Option<Info>
         (from.ivars.clone(), from.properties.clone(), from.protocols.clone());
     (to.strong_layout, to.weak_layout, to.version) =
         (from.strong_layout, from.weak_layout, from.version);
-    to.origin = Origin::Registered;
+    to.under_construction = false;
     let info = realize_duplicate(twin, original, &mut locked);
     drop(locked);
     names::add_class(info.name, info.class);
@@ -100,7 +98,7 @@ pub fn obstacle_to_disposal(info: Info) -> Option<&'static str> {
         Some("it is a metaclass")
     } else if info.original().is_some() {
         Some("it shares another class's metaclass")
-    } else if info.members(&locked).origin == Origin::Image {
+    } else if !info.is_made_at_run_time() {
         Some("it was not made at run time")
     } else {
         info.subclasses(&locked)

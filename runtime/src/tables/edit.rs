@@ -5,13 +5,13 @@ use core::ptr::NonNull;
 use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::{AcqRel, Relaxed};
 
-use super::lookup;
+use super::{lookup, names};
 use crate::base::platform::stop;
 use crate::data::abi::{EmittedCategory, Imp, Ivar, Property};
 use crate::data::selector::Sel;
 use crate::data::text::Text;
 use crate::model::class_lock::{self, Locked};
-use crate::model::info::{Info, Origin};
+use crate::model::info::Info;
 use crate::model::method::Method;
 use crate::model::protocol::Protocol;
 
@@ -94,6 +94,7 @@ pub fn add_protocol(info: Info, protocol: Protocol) -> bool {
     let is_new = !lookup::adopts(info, protocol, locked);
     if is_new {
         info.members_mut(locked).protocols.insert(0, protocol);
+        flush_caches(info, locked);
     }
     is_new
 }
@@ -136,7 +137,7 @@ pub fn add_ivar(
     let members = info.members_mut(locked);
     let name = name.filter(|name| !name.bytes().is_empty());
     let is_taken = name.is_some() && members.ivars.iter().any(|ivar| ivar.name == name);
-    if info.is_metaclass() || members.origin != Origin::UnderConstruction || is_taken {
+    if info.is_metaclass() || !members.under_construction || is_taken {
         return None;
     }
     let size = u32::try_from(size).ok()?;
@@ -179,4 +180,15 @@ pub fn flush_caches(info: Info, locked: &mut Locked) {
         below.class.cache().forget_all(locked);
         true
     });
+}
+
+/// Empties every cache that there is.
+#[inline(never)]
+pub fn flush_all_caches() {
+    let classes = names::all_classes();
+    let roots = classes
+        .iter()
+        .filter_map(|class| class.info_if_realized())
+        .filter(|info| info.superclass().is_none());
+    roots.for_each(|root| flush_caches(root, &mut class_lock::lock()));
 }

@@ -4,9 +4,11 @@ use core::sync::atomic::Ordering::Relaxed;
 
 use crate::data::abi::{ClassFlags, Imp, Ivar, Property};
 use crate::data::encoding;
+use crate::data::pace::Pace;
 use crate::data::selector::Sel;
 use crate::data::text::Text;
 use crate::model::cache::Answer;
+use crate::model::class::Class;
 use crate::model::class_lock::{self, Locked};
 use crate::model::info::{Info, Members};
 use crate::model::method::Method;
@@ -60,10 +62,40 @@ pub fn implementation(info: Info, selector: Sel, resolver: Resolver) -> Option<I
 }
 
 /// Whether this class itself, and not a superclass, adopts the protocol or one that includes it.
-#[inline]
 pub fn adopts(info: Info, protocol: Protocol, locked: &mut Locked) -> bool {
     let count = info.members(locked).protocols.len();
     (0..count).any(|index| info.members(locked).protocols[index].conforms_to(protocol, locked))
+}
+
+/// Whether the class or a superclass adopts the protocol. The method cache keeps the answer.
+#[inline(always)]
+pub fn conforms<P: Pace>(
+    class: Option<Class>,
+    protocol: Option<Protocol>,
+) -> Result<bool, P::Stop> {
+    #[inline(never)]
+    fn search(class: Class, protocol: Protocol) -> bool {
+        let (info, key) = (class.info(), protocol.cache_key());
+        let answer = class.cache().get(key).unwrap_or_else(|| {
+            let locked = &mut *class_lock::lock();
+            let conforms = info.lineage().any(|ancestor| adopts(ancestor, protocol, locked));
+            // Nothing sends the key, so any address will do for its method.
+            let answer = if conforms {
+                Answer::Method(Imp::new(search as *const ()))
+            } else {
+                Answer::Absent
+            };
+            class.cache().fill(key, answer, locked);
+            answer
+        });
+        answer != Answer::Absent
+    }
+
+    let (Some(class), Some(protocol)) = (class, protocol) else { return Ok(false) };
+    match class.cache().responds(Some(protocol.cache_key())) {
+        Some(conforms) => Ok(conforms),
+        None => P::detour_for(|| search(class, protocol)),
+    }
 }
 
 /// The ivars that ARC manages in one class, as offsets in an instance.

@@ -23,7 +23,6 @@ fn key_of(name: Text) -> usize {
 }
 
 impl<T: Copy> Names<T> {
-    #[inline]
     fn find(&self, key: usize, name: Text) -> Option<T> {
         self.0.find(key, |(own, _)| own == name).map(|(_, value)| value)
     }
@@ -58,15 +57,14 @@ pub fn add_class(name: Text, class: Class) {
 }
 
 pub fn remove_class(name: Text, class: Class) {
-    let mut classes = CLASSES.lock();
-    classes.0.remove(key_of(name), |(_, holder)| holder == class);
-    CLASS_LITERALS.forget(class.address());
+    let key = key_of(name);
+    CLASSES.lock().0.remove(key, |(_, holder)| holder == class);
 }
 
 /// The class that this very literal named before.
 #[inline(always)]
 pub fn remembered_class(name: Text) -> Option<Class> {
-    // SAFETY: only classes are remembered there, and each is forgotten before it is freed.
+    // SAFETY: only classes in the image are remembered there.
     unsafe { Class::from_address(CLASS_LITERALS.get(name)?.as_ptr() as usize) }
 }
 
@@ -74,7 +72,11 @@ pub fn remembered_class(name: Text) -> Option<Class> {
 pub fn find_class(name: Text) -> Option<Class> {
     let key = key_of(name);
     let classes = CLASSES.lock();
-    classes.find(key, name).inspect(|class| CLASS_LITERALS.remember(name, class.address()))
+    let class = classes.find(key, name)?;
+    if class.info_if_realized().is_none_or(|info| !info.is_made_at_run_time()) {
+        CLASS_LITERALS.remember(name, class.address());
+    }
+    Some(class)
 }
 
 pub fn all_classes() -> Vec<Class> {

@@ -80,7 +80,7 @@ impl WeakSlot {
             let old = self.peek();
             let stored = match old.as_object() {
                 None => self.fill::<P>(old, new)?,
-                Some(old) => P::detour_for(|| self.replace(old, new))??,
+                Some(old) => self.replace::<P>(old, new)?,
             };
             if let Some(stored) = stored {
                 return Ok(stored);
@@ -111,17 +111,23 @@ impl WeakSlot {
     }
 
     /// Stores over an object, or gives `None` if the slot has changed since it was read.
-    #[inline(never)]
-    fn replace(&self, old: Obj, new: Id) -> Result<Option<Result<(), Dying>>, Thrown> {
+    #[inline(always)]
+    fn replace<P: Pace>(&self, old: Obj, new: Id) -> Result<Option<Result<(), Dying>>, P::Stop> {
         let old_stripe = side_table::stripe(old.id());
-        let new_stripe = new.as_object().map_or(old_stripe, |_| side_table::stripe(new));
-        let mut stripes = Pair::lock(old_stripe, new_stripe);
+        let new_stripe =
+            if new.as_object().is_some() { side_table::stripe(new) } else { old_stripe };
+        let mut stripes = Pair::lock_with(old_stripe, new_stripe, P::lock)?;
         if self.peek() != old.id() {
             return Ok(None);
         }
-        self.unlist::<Full>(old, stripes.value(old_stripe))?;
-        let list = |object| self.list::<Full>(object, stripes.value(new_stripe));
-        let listed = new.as_object().map_or(Ok(Ok(())), list)?;
+        // Listing comes first, as it does no harm if the store then has to start again.
+        let listed = match new.as_object() {
+            Some(object) => self.list::<P>(object, stripes.value(new_stripe))?,
+            None => Ok(()),
+        };
+        if new != old.id() || listed.is_err() {
+            self.unlist::<P>(old, stripes.value(old_stripe))?;
+        }
         Ok(Some(self.publish(new, listed)))
     }
 
