@@ -18,7 +18,7 @@ const FREE: usize = 0;
 
 #[repr(C)]
 pub struct Lock<T> {
-    /// `FREE`, [`held`](Self::held), or a holder's context while that holder may re-enter.
+    /// `FREE`, [`held`], or a holder's context while that holder may re-enter.
     state: AtomicUsize,
     value: UnsafeCell<T>,
 }
@@ -39,8 +39,7 @@ impl<T> Lock<T> {
 
     #[inline(always)]
     pub fn lock(&self) -> Guard<'_, T> {
-        let interrupts = platform::mask_interrupts();
-        let unlocked = if self.acquire() { FREE } else { self.contend() };
+        let (interrupts, unlocked) = acquire(&self.state);
         Guard { lock: self, interrupts, unlocked, on_this_core: PhantomData }
     }
 
@@ -48,7 +47,7 @@ impl<T> Lock<T> {
     #[cfg_attr(not(quick_paths), allow(dead_code))]
     pub fn try_lock(&self) -> Option<Guard<'_, T>> {
         let interrupts = platform::mask_interrupts();
-        if self.acquire() {
+        if self.state.compare_exchange_weak(FREE, held(&self.state), Acquire, Relaxed).is_ok() {
             return Some(Guard {
                 lock: self,
                 interrupts,
@@ -60,32 +59,26 @@ impl<T> Lock<T> {
         unsafe { platform::restore_interrupts(interrupts) };
         None
     }
+}
 
-    /// Any number would do, and the lock's own address is in a register already.
-    #[inline(always)]
-    fn held(&self) -> usize {
-        ptr::from_ref(self) as usize
-    }
+/// Any number would do, and the lock's own address is in a register already.
+#[inline(always)]
+fn held(state: &AtomicUsize) -> usize {
+    ptr::from_ref(state) as usize
+}
 
-    #[inline(always)]
-    fn acquire(&self) -> bool {
-        self.state.compare_exchange_weak(FREE, self.held(), Acquire, Relaxed).is_ok()
-    }
-
-    /// Takes the lock the long way, and returns the state that unlocking must put back.
-    #[cold]
-    #[inline(never)]
-    fn contend(&self) -> usize {
-        let this_thread = Context::current().address();
-        loop {
-            match self.state.compare_exchange_weak(FREE, self.held(), Acquire, Relaxed) {
-                Ok(_) => return FREE,
-                Err(holder) if holder == this_thread => {
-                    self.state.store(self.held(), Relaxed);
-                    return this_thread;
-                }
-                Err(_) => relax(),
+/// Returns the interrupt state and the lock state that unlocking must put back.
+#[inline(never)]
+fn acquire(state: &AtomicUsize) -> (usize, usize) {
+    let interrupts = platform::mask_interrupts();
+    loop {
+        match state.compare_exchange_weak(FREE, held(state), Acquire, Relaxed) {
+            Ok(_) => return (interrupts, FREE),
+            Err(holder) if holder == Context::current().address() => {
+                state.store(held(state), Relaxed);
+                return (interrupts, holder);
             }
+            Err(_) => relax(),
         }
     }
 }
@@ -103,7 +96,7 @@ impl<T> Guard<'_, T> {
     pub fn run_user_code<R>(&mut self, code: impl FnOnce() -> R) -> R {
         self.lock.state.store(Context::current().address(), Relaxed);
         let result = code();
-        self.lock.state.store(self.lock.held(), Relaxed);
+        self.lock.state.store(held(&self.lock.state), Relaxed);
         result
     }
 }

@@ -7,8 +7,8 @@ use core::sync::atomic::AtomicPtr;
 use core::sync::atomic::Ordering::Release;
 
 use gimli::{
-    AArch64, BaseAddresses, CfaRule, EhFrame, EhFrameHdr, LittleEndian, Register, RegisterRule,
-    UnwindContext, UnwindContextStorage, UnwindSection, UnwindTableRow,
+    AArch64, BaseAddresses, EhFrame, EhFrameHdr, FrameDescriptionEntry, LittleEndian, Register,
+    UnwindSection,
 };
 
 use super::lsda::{self, LandingPad, Reader};
@@ -108,12 +108,57 @@ pub unsafe fn at(return_address: usize) -> &'static CallSite {
     }
 }
 
-/// Room for gimli to work in, on the stack.
-struct Scratch;
+/// How to find a frame's caller, at one instruction of its function.
+#[derive(Clone, Copy, Default)]
+struct Rules {
+    base: (Option<usize>, isize),
+    /// For each register, its offset from the caller's sp, or 0 if it has not been saved.
+    offsets: [i32; STACK_POINTER],
+}
 
-impl UnwindContextStorage<usize> for Scratch {
-    type Rules = [(Register, RegisterRule<usize>); 32];
-    type Stack = [UnwindTableRow<usize, Self>; 4];
+/// Follows a function's call frame instructions up to `call`. gimli's own interpreter keeps every
+/// kind of rule for every register, in three times the code; clang saves registers in just one way.
+fn rules_at(
+    call: u64,
+    function: &FrameDescriptionEntry<Reader>,
+    frames: &EhFrame<Reader>,
+    bases: &BaseAddresses,
+) -> gimli::Result<Option<Rules>> {
+    use gimli::CallFrameInstruction::*;
+    let (common, mut address) = (function.cie(), function.initial_address());
+    let (mut rules, mut remembered) = (Rules::default(), Vec::new());
+    for mut instructions in
+        [common.instructions(frames, bases), function.instructions(frames, bases)]
+    {
+        while address <= call
+            && let Some(instruction) = instructions.next()?
+        {
+            let mut save = |register, factored: i64| {
+                if let Some(offset) = slot_of(register).and_then(|slot| rules.offsets.get_mut(slot))
+                {
+                    *offset = (factored * common.data_alignment_factor()) as i32;
+                }
+            };
+            match instruction {
+                AdvanceLoc { delta } => {
+                    address += u64::from(delta) * common.code_alignment_factor()
+                }
+                DefCfa { register, offset } => rules.base = (slot_of(register), offset as isize),
+                DefCfaRegister { register } => rules.base.0 = slot_of(register),
+                DefCfaOffset { offset } => rules.base.1 = offset as isize,
+                Offset { register, factored_offset } => save(register, factored_offset as i64),
+                OffsetExtendedSf { register, factored_offset } => save(register, factored_offset),
+                Restore { register } | SameValue { register } | Undefined { register } => {
+                    save(register, 0)
+                }
+                RememberState => remembered.push(rules),
+                RestoreState => rules = remembered.pop().unwrap_or_default(),
+                Nop => {}
+                _ => return Ok(None),
+            }
+        }
+    }
+    Ok(Some(rules))
 }
 
 unsafe fn parse(return_address: usize) -> gimli::Result<Kind> {
@@ -158,23 +203,18 @@ unsafe fn parse(return_address: usize) -> gimli::Result<Kind> {
         Err(gimli::Error::NoUnwindInfoForAddress) => return Ok(Kind::Opaque),
         function => function?,
     };
-    let mut scratch = UnwindContext::<usize, Scratch>::new_in();
-    let row = function.unwind_info_for_address(&frames, &bases, &mut scratch, call)?;
-    let saved = row.registers().filter_map(|(register, rule)| match rule {
-        RegisterRule::Offset(offset) => Some((slot_of(*register)?, *offset as isize)),
-        _ => None,
-    });
-    let saved: Vec<_> = saved.collect();
-    let base = match *row.cfa() {
-        CfaRule::RegisterAndOffset { register, offset } => {
-            slot_of(register).zip(Some(offset as isize))
-        }
-        CfaRule::Expression(_) => None,
-    };
     // A frame that did not save its return address is the first of its stack.
-    let Some(base) = base.filter(|_| saved.iter().any(|&(slot, _)| slot == LINK_REGISTER)) else {
+    let rules = rules_at(call, &function, &frames, &bases)?
+        .filter(|rules| rules.offsets[LINK_REGISTER] != 0);
+    let Some(Rules { base: (Some(register), distance), offsets }) = rules else {
         return Ok(Kind::Opaque);
     };
+    let saved = offsets
+        .into_iter()
+        .map(|offset| offset as isize)
+        .enumerate()
+        .filter(|&(_, offset)| offset != 0);
+    let (base, saved) = ((register, distance), saved.collect());
     let landing_pad = match function.lsda() {
         // SAFETY: it is this function's table.
         Some(lsda) => unsafe {

@@ -15,7 +15,7 @@ struct Landing {
 }
 
 /// Steps `registers` out of each frame that has nothing to do. `None` if that is all of them.
-#[inline(always)]
+#[inline(never)]
 fn next_landing(thrown: &Thrown, registers: &mut Registers) -> Option<Landing> {
     loop {
         let return_address = registers[LINK_REGISTER];
@@ -28,13 +28,13 @@ fn next_landing(thrown: &Thrown, registers: &mut Registers) -> Option<Landing> {
             Kind::Opaque => return None,
         };
         if let Some(pad) = &frame.landing_pad {
-            let clause =
-                pad.clauses.iter().find(|clause| catch::takes(&clause.catches, thrown.object()));
-            if clause.is_some() || pad.has_cleanup {
-                return Some(Landing {
-                    address: pad.address,
-                    selector: clause.map_or(0, |clause| clause.selector),
-                });
+            for clause in &pad.clauses {
+                if catch::takes(&clause.catches, thrown.object()) {
+                    return Some(Landing { address: pad.address, selector: clause.selector });
+                }
+            }
+            if pad.has_cleanup {
+                return Some(Landing { address: pad.address, selector: 0 });
             }
         }
         // SAFETY: these are that frame's registers, and the stack has not been touched.

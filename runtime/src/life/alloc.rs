@@ -98,10 +98,9 @@ pub fn create_instance<P: Pace>(class: Class, request: &Request) -> Result<Id, P
         move || {
             // For most classes, the four steps come down to two answers that the class holds ready.
             if cfg!(quick_paths) && request.zone.is_none() {
+                let size = quick_size(class, request.extra_bytes);
                 // SAFETY: the size is 0, or one that the platform may be asked for.
-                if let Some(block) =
-                    unsafe { platform::take_cached(quick_size(class, request.extra_bytes)) }
-                {
+                if let Some(block) = unsafe { platform::take_cached(size) } {
                     // SAFETY: the block is new, and has the size of an instance.
                     return Ok(unsafe { Obj::install(block, class.fresh_isa()) }.id());
                 }

@@ -9,7 +9,6 @@ static LOCK: Lock<Locked> = Lock::new(Locked(()));
 /// Proof that the class lock is held. There is only one, so borrowing it borrows all it guards.
 pub struct Locked(());
 
-#[inline(never)]
 pub fn lock() -> Guard<'static, Locked> {
     LOCK.lock()
 }

@@ -166,21 +166,31 @@ impl WeakSlot {
         object: Obj,
         stripe: &mut Stripe,
     ) -> Result<Result<(), Dying>, P::Stop> {
-        let isa = object.isa().load(Relaxed);
-        if refcount::is_deallocating(object, isa, stripe) {
-            return Ok(Err(Dying));
-        }
-        object.isa().mark(isa, WEAKLY_REFERENCED);
-        stripe.find_or_add::<P>(object.id())?.weak_slots.entry::<P>(self.address(), ())?;
-        Ok(Ok(()))
+        P::apart(
+            #[inline(always)]
+            move || {
+                let isa = object.isa().load(Relaxed);
+                if refcount::is_deallocating(object, isa, stripe) {
+                    return Ok(Err(Dying));
+                }
+                object.isa().mark(isa, WEAKLY_REFERENCED);
+                stripe.find_or_add::<P>(object.id())?.weak_slots.entry::<P>(self.address(), ())?;
+                Ok(Ok(()))
+            },
+        )
     }
 
     #[inline(always)]
     fn unlist<P: Pace>(&self, object: Obj, stripe: &mut Stripe) -> Result<(), P::Stop> {
-        if let Some(record) = stripe.find(object.id()) {
-            record.weak_slots.remove::<P>(self.address())?;
-        }
-        Ok(())
+        P::apart(
+            #[inline(always)]
+            move || {
+                if let Some(record) = stripe.find(object.id()) {
+                    record.weak_slots.remove::<P>(self.address())?;
+                }
+                Ok(())
+            },
+        )
     }
 
     /// Zeroes every slot that points at the record's object.
