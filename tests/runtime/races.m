@@ -77,7 +77,8 @@ static void no_count_is_lost_at_the_spill(void) {
     inParallel(4, ^(int index) {
         for (int round = 0; round < 2; round++) {
             for (int i = 0; i < 600000 >> index; i++) objc_retain(victim);
-            for (int i = 0; i < 600000 >> index; i++) objc_release(victim);
+            for (int i = 0; i < 600000 >> index; i++)
+                i % 2 ? objc_release(victim) : _objc_rootRelease(victim);
         }
     });
     CHECK_EQ([victim retainCount], 1);
@@ -129,8 +130,13 @@ static void a_swapped_method_is_never_cached_stale(void) {
             published = version;
             CHECK_EQ(SEND(long, object, "version"), version);
         }
-        for (long seen; (seen = published) < Versions;)
+        for (uint64_t seed = index + 1; published < Versions;) {
+            // At random, or this loop could keep step with the time slice.
+            if (randomBelow(&seed, 4)) _objc_flush_caches(base);
+            SEND(long, object, "version"); // fills the cache, perhaps during a swap
+            long seen = published;
             CHECK(SEND(long, object, "version") >= seen);
+        }
     });
 }
 
