@@ -49,6 +49,16 @@ pub fn stop(status: u8) -> ! {
     link::stop(status)
 }
 
+/// Gives the other cores time to halt, which each does with its thread's registers saved.
+#[cfg(feature = "inspect")]
+pub(crate) fn halt_other_cores() {
+    cpu::mask_interrupts();
+    claim_last_word(cpu::index());
+    if machine::online_cores().nth(1).is_some() {
+        crate::arch::clock::delay(core::time::Duration::from_millis(50));
+    }
+}
+
 pub(crate) fn is_stopping() -> bool {
     STOPPER.load(Relaxed) != 0
 }
@@ -119,12 +129,16 @@ fn last_words() -> Writer {
     }
     // The console comes first: a core that halted while it held it would keep the winner waiting.
     let writer = console::seize();
+    claim_last_word(me);
+    writer
+}
+
+fn claim_last_word(me: usize) {
     match STOPPER.compare_exchange(0, me + 1, SeqCst, SeqCst) {
         Ok(_) => machine::online_cores().filter(|&core| core != me).for_each(machine::wake),
         Err(stopper) if stopper != me + 1 => cpu::halt(),
         Err(_) => {}
     }
-    writer
 }
 
 #[inline(always)]

@@ -27,6 +27,7 @@ pub mod crash;
 
 pub mod board;
 
+#[cfg_attr(feature = "inspect", path = "heap/checked.rs")]
 pub mod heap;
 
 pub mod time;
@@ -36,6 +37,9 @@ pub mod thread;
 pub mod interrupts;
 
 pub mod io;
+
+#[cfg(feature = "inspect")]
+mod inspect;
 
 pub mod process;
 

@@ -96,11 +96,15 @@ pub fn exit(status: i32) -> ! {
     if let Some(action) = LAST_ACTION.with(Option::take) {
         action();
     }
+    #[cfg(feature = "inspect")]
+    crate::inspect::finish();
     crash::stop(status as u8)
 }
 
 /// The main thread's body.
 pub(crate) extern "C" fn run() -> ! {
+    #[cfg(feature = "inspect")]
+    crate::inspect::start();
     let name = command_line::arguments().next().is_none().then_some(&b"program"[..]);
     let arguments = c_strings(name.into_iter().chain(command_line::arguments()));
     ENVIRONMENT.store(c_strings(command_line::variables()).as_mut_ptr(), Relaxed);
@@ -112,6 +116,8 @@ pub(crate) extern "C" fn run() -> ! {
         list.iter().for_each(|constructor| constructor());
         main(arguments.len() as c_int - 1, arguments.as_mut_ptr(), ENVIRONMENT.load(Relaxed))
     };
+    #[cfg(feature = "inspect")]
+    crate::inspect::main_returned();
     exit(status)
 }
 

@@ -14,6 +14,7 @@ use crate::ownership::autorelease;
 pub unsafe fn start() {
     // SAFETY: the caller's promise.
     unsafe { image::load() };
+    inspect!(image_loaded());
     // SAFETY: the image has just been loaded.
     or_terminate(with_pool(|| unsafe { image::run_load_methods() }));
 }

@@ -15,6 +15,9 @@
 
 extern crate alloc;
 
+#[macro_use]
+mod hooks;
+
 mod base;
 mod data;
 #[cfg(not(loom))]
@@ -35,6 +38,8 @@ mod exception;
 mod exports;
 #[cfg(target_os = "none")]
 mod host;
+#[cfg(all(feature = "inspect", target_os = "none"))]
+pub mod inspect;
 #[cfg(target_os = "none")]
 mod life;
 #[cfg(target_os = "none")]

@@ -119,6 +119,12 @@ pub unsafe fn unregister(cache: &Cache) {
     });
 }
 
+/// The address of one of the registered caches, which between them stand for every task.
+#[cfg(feature = "inspect")]
+pub fn nth_cache(index: usize) -> Option<usize> {
+    CENTRAL.with(|central| central.caches.iter().nth(index).map(|it| (&raw const *it).addr()))
+}
+
 /// Counts one allocation, and says whether it is the one that is to fail.
 pub fn is_refused() -> bool {
     COUNTDOWN.try_update(Relaxed, Relaxed, |left| (left >= 0).then(|| left - 1)) == Ok(0)

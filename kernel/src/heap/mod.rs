@@ -19,6 +19,8 @@ use crate::crash;
 pub(crate) use cache::Local;
 use cache::{Class, List};
 use central::Holder;
+#[cfg(feature = "inspect")]
+pub(crate) use central::nth_cache;
 pub use central::{fail_after, failure_is_pending, live_bytes};
 pub(crate) use central::{init, is_refused, register, unregister};
 use map::{GRAIN, MAX_SMALL, Tag, UNIT};
@@ -296,7 +298,7 @@ pub(crate) unsafe fn give_pages(pages: NonNull<u8>, size: usize) {
 
 struct Allocator;
 
-#[global_allocator]
+#[cfg_attr(not(feature = "inspect"), global_allocator)]
 static ALLOCATOR: Allocator = Allocator;
 
 // SAFETY: each function gives or takes a block of the size and alignment asked for.

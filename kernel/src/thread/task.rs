@@ -35,7 +35,7 @@ pub struct Task {
     pub thread: Option<ThreadId>,
     pub stack: Stack,
     pub at_exit: Cell<Option<fn()>>,
-    pages: NonNull<[u8]>,
+    pub pages: NonNull<[u8]>,
 
     // The rest is the scheduler's, under its lock.
     pub(super) ready_link: LinkedListLink,

@@ -119,6 +119,7 @@ impl<A: Arguments, R: Value> HeapBlock<A, R> {
         unsafe {
             memory.write(Closure { header, function });
             Obj::install(memory.cast(), Class::from_emitted(&_NSConcreteMallocBlock).fresh_isa());
+            inspect!(block_made(memory.cast()));
             Self(Strong::own(memory.as_ptr() as Id), PhantomData)
         }
     }

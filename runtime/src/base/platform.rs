@@ -148,6 +148,7 @@ macro_rules! declare_platform_functions {
 __with_platform_functions!(declare_platform_functions,);
 
 /// Stops the program with a message, formatted as by `format!`.
+#[collapse_debuginfo(yes)]
 macro_rules! stop {
     ($($message:tt)*) => {
         $crate::base::platform::fatal(format_args!($($message)*))

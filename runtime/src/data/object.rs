@@ -144,6 +144,7 @@ impl AtomicIsa {
     /// Adds a count, if the isa is packed and has room.
     #[inline(always)]
     pub fn retain_inline(&self, step: CountStep) -> bool {
+        inspect!(retaining(self, step));
         // Relaxed: the caller already keeps the object alive, and a retain publishes nothing.
         atomic::add_unless_carry::<{ CountStep::SHIFT }, 0>(&self.0, step.0)
     }
@@ -152,12 +153,14 @@ impl AtomicIsa {
     #[inline(always)]
     pub fn retain_inline_if_alive(&self, step: CountStep) -> bool {
         const VETO: u32 = DEALLOCATING.shift;
+        inspect!(retaining_if_alive(self, step));
         atomic::add_unless_carry::<{ CountStep::SHIFT }, VETO>(&self.0, step.0)
     }
 
     /// Takes a count from `extra_rc`, if it has one. A raw isa is too small a number to have any.
     #[inline(always)]
     pub fn release_inline(&self, step: CountStep) -> bool {
+        inspect!(releasing(self, step));
         // Release: whoever releases last must see this owner's writes.
         atomic::subtract_unless_borrow::<{ CountStep::SHIFT }>(&self.0, step.0)
     }

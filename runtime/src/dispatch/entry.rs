@@ -58,7 +58,7 @@ macro_rules! throwing {
                 "str x30, [sp, #-16]!",
                 ".cfi_def_cfa_offset 16",
                 ".cfi_offset x30, -16",
-                "bl {body}",
+                traceable!("bl {body}"),
                 "ldr x30, [sp], #16",
                 "cbnz x1, 2f",
                 "ret",

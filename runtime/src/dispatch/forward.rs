@@ -64,7 +64,7 @@ macro_rules! intercept {
             ".cfi_offset x30, -8",
             "mov x0, sp",
             "mov x1, x16",
-            "bl {decide}",
+            traceable!("bl {decide}"),
             "mov x17, x0",
             "mov x16, x1",
             "ldp x8, x30, [sp, #{integers} + 64]",
@@ -128,6 +128,7 @@ fn forward(frame: &mut CallFrame) -> Result<Imp, Thrown> {
         _ => Ok(0),
     };
     let target = ask(Sel::FORWARDING_TARGET)?;
+    inspect!(forwarding(receiver, selector, target));
     if target != 0 && target != receiver.bits() {
         frame.integers[0] = target;
         return Ok(Imp::new(objc_msgSend as *const ()));

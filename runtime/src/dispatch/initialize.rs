@@ -84,6 +84,7 @@ fn waits_for(mut info: Info, context: &Context, locked: &Locked) -> bool {
 }
 
 fn run(info: Info) -> Result<(), Thrown> {
+    inspect!(initializing(info));
     // `+initialize` runs once for a metaclass, and a duplicate has none of its own.
     if let Some(original) = info.original() {
         return ensure(original);

@@ -14,6 +14,7 @@ extern "C" fn find_in_class(frame: &mut CallFrame, class: Option<Class>) -> Outc
     let Some(class) = class else {
         stop!("{selector} was sent to {:p}, which has no class to look in", frame.receiver());
     };
+    inspect!(looking_up(frame.receiver(), class, selector));
     resolve::for_send::<Full>(class, selector).map(|imp| imp.unwrap_or(FORWARD)).into()
 }
 

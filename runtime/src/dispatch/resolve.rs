@@ -37,6 +37,7 @@ fn search(info: Info, selector: Sel) -> Result<Option<Imp>, Thrown> {
         return Ok(Some(imp));
     }
     ask_resolvers(info, selector)?;
+    inspect!(resolved(info, selector));
     Ok(lookup::implementation(info, selector, Resolver::Asked))
 }
 

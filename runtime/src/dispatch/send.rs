@@ -12,7 +12,9 @@ macro_rules! probe_and_jump {
         naked_asm!(
             ".cfi_startproc",
             $($before,)*
-            "2: ldr x10, [x16, #{cache}]",
+            "2:",
+            if_tracing_sends!("5f"),
+            "   ldr x10, [x16, #{cache}]",
             "   and w12, w1, w10",
             "3: add x11, x12, x10, lsr #{table_shift}",
             "   ldp x9, x17, [x11]",

@@ -1,4 +1,6 @@
 //! From `[Person alloc]` to a sized, zeroed block whose first word is an isa.
+//!
+//! Only the quick paths force these functions inline, so that a debugger can stop in each.
 
 use core::ptr::NonNull;
 
@@ -48,19 +50,22 @@ impl Request {
 
 /// Where every spelling of `alloc` leads. Objc4's nil check is here whether `class` can be `None`.
 #[doc(alias = "callAlloc")]
-#[inline(always)]
+#[cfg_attr(quick_paths, inline(always))]
 pub fn call_alloc<P: Pace>(class: Option<Class>, fallback: Fallback) -> Result<Id, P::Stop> {
     let Some(class) = class else { return Ok(Id::NIL) };
     // Until its `+initialize` has finished, a class counts as overriding.
     let shortcuts = class.shortcuts();
     if shortcuts.contains(Shortcuts::ALLOC) {
+        inspect!(allocating_directly(class));
         return root_alloc_with_zone::<P>(class);
     }
     // SAFETY: both return an object, and the zone may be null.
     unsafe {
         if fallback == Fallback::Alloc && !shortcuts.contains(Shortcuts::PLAIN_ALLOC) {
+            inspect!(allocating_by_message(class, Sel::ALLOC));
             send_last::<P>(class.id(), Sel::ALLOC, None)
         } else {
+            inspect!(allocating_by_message(class, Sel::ALLOC_WITH_ZONE));
             send_last::<P>(class.id(), Sel::ALLOC_WITH_ZONE, Some(0))
         }
     }
@@ -68,16 +73,17 @@ pub fn call_alloc<P: Pace>(class: Option<Class>, fallback: Fallback) -> Result<I
 
 /// What `+[NSObject allocWithZone:]` does. As in objc4, it ignores its zone.
 #[doc(alias = "_objc_rootAllocWithZone")]
-#[inline(always)]
+#[cfg_attr(quick_paths, inline(always))]
 pub fn root_alloc_with_zone<P: Pace>(class: Class) -> Result<Id, P::Stop> {
     create_instance::<P>(class, &Request::ALLOC)
 }
 
 /// `[[class alloc] init]`, without the sends that nothing overrides.
-#[inline(always)]
+#[cfg_attr(quick_paths, inline(always))]
 pub fn alloc_init<P: Pace>(class: Option<Class>) -> Result<Id, P::Stop> {
     let Some(class) = class else { return Ok(Id::NIL) };
     if class.allows(Shortcuts::ALLOC_INIT) {
+        inspect!(allocating_without_init(class));
         return root_alloc_with_zone::<P>(class);
     }
     let id = P::midway(call_alloc::<P>(Some(class), Fallback::Alloc))?;
@@ -90,7 +96,7 @@ pub fn alloc_init<P: Pace>(class: Option<Class>) -> Result<Id, P::Stop> {
 
 /// The new object, or what failure gives.
 #[doc(alias = "_class_createInstanceFromZone")]
-#[inline(always)]
+#[cfg_attr(quick_paths, inline(always))]
 pub fn create_instance<P: Pace>(class: Class, request: &Request) -> Result<Id, P::Stop> {
     let request = *request;
     P::apart(
@@ -112,7 +118,7 @@ pub fn create_instance<P: Pace>(class: Class, request: &Request) -> Result<Id, P
 }
 
 /// The size of the cached block that is all an instance needs, or 0 if it needs more.
-#[inline(always)]
+#[cfg_attr(quick_paths, inline(always))]
 fn quick_size(class: Class, extra_bytes: usize) -> usize {
     match class.quick_size() {
         size if size == 0 || extra_bytes == 0 => size,
@@ -127,12 +133,15 @@ fn quick_size(class: Class, extra_bytes: usize) -> usize {
 /// Also returns the size that it allocated, which is 0 on failure.
 #[inline(never)]
 pub fn create_instance_in_steps(info: Info, request: &Request) -> Result<(Id, usize), Thrown> {
+    inspect!(creating(info));
     let Some(size) = sizing::allocation_size(info.instance_size(), request.extra_bytes) else {
         return fail(info, request, "its size overflows");
     };
+    inspect!(sized(info, request, size));
     let Some(block) = allocate_zeroed(size, request.zone)? else {
         return fail(info, request, "out of memory");
     };
+    inspect!(allocated(info, request, block, size));
     // SAFETY: the block is new, and at least the size of an instance.
     let object = unsafe { write_isa(block, info, request.zone) };
     if request.runs_constructors {
@@ -146,7 +155,7 @@ pub fn create_instance_in_steps(info: Info, request: &Request) -> Result<(Id, us
     Ok((object.id(), size))
 }
 
-#[inline(always)]
+#[cfg_attr(quick_paths, inline(always))]
 fn allocate_zeroed(size: usize, zone: Option<&Zone>) -> Result<Option<NonNull<u8>>, Thrown> {
     zone.map_or_else(|| Ok(platform::allocate(size)), |zone| zone.allocate(1, size))
 }
@@ -155,12 +164,13 @@ fn allocate_zeroed(size: usize, zone: Option<&Zone>) -> Result<Option<NonNull<u8
 ///
 /// # Safety
 /// The block is aligned, has room for an instance, and is not yet shared.
-#[inline(always)]
+#[cfg_attr(quick_paths, inline(always))]
 pub unsafe fn write_isa(block: NonNull<u8>, info: Info, zone: Option<&'static Zone>) -> Obj {
     let is_raw = zone.is_some() || info.traits().contains(Traits::RAW_ISA);
     let isa = if is_raw { Isa(info.class.address() as u64) } else { info.class.fresh_isa() };
     // SAFETY: the caller's promise.
     let object = unsafe { Obj::install(block, isa) };
+    inspect!(isa_written(info, isa, zone));
     if let Some(zone) = zone {
         // Disposal must find the zone, and the object has no header to keep it in.
         let stripe = &mut side_table::stripe(object.id()).lock();
@@ -171,7 +181,7 @@ pub unsafe fn write_isa(block: NonNull<u8>, info: Info, zone: Option<&'static Zo
 
 /// Runs each `.cxx_construct`, from the root class down. If one fails or throws, destroys what the
 /// classes above it built. Returns whether all succeeded.
-#[inline(always)]
+#[cfg_attr(quick_paths, inline(always))]
 pub fn construct(object: Obj, info: Info) -> Result<bool, Thrown> {
     #[inline(never)]
     fn run_constructors(object: Obj, info: Info) -> Result<bool, Thrown> {
@@ -179,6 +189,7 @@ pub fn construct(object: Obj, info: Info) -> Result<bool, Thrown> {
             return Ok(false);
         }
         let Some(constructor) = info.constructor() else { return Ok(true) };
+        inspect!(constructing(object, info));
         // SAFETY: it takes no arguments, and returns the object or nil.
         let built =
             unsafe { call(constructor.imp(), [object.address(), Sel::CXX_CONSTRUCT.address()]) };
@@ -198,6 +209,7 @@ pub fn construct(object: Obj, info: Info) -> Result<bool, Thrown> {
 
 #[cold]
 fn fail(info: Info, request: &Request, cause: &str) -> Result<(Id, usize), Thrown> {
+    inspect!(allocation_failed(info, cause));
     if !request.calls_bad_alloc_handler {
         return Ok((Id::NIL, 0));
     }

@@ -102,6 +102,7 @@ pub fn copy<P: Pace>(block: Option<BlockRef>) -> Result<Id, P::Stop> {
         let memory = copy_to_heap(block.0.block(), (*descriptor).size);
         (*memory.cast::<Block>().as_ptr()).flags = flags | ON_HEAP;
         let copy = Obj::install(memory, Class::from_emitted(&_NSConcreteMallocBlock).fresh_isa());
+        inspect!(block_made(memory));
         if flags & HAS_HELPERS != 0 {
             // A helper that throws has undone its own work.
             call((*descriptor).copy, [copy.address(), block.0.address()])
@@ -118,6 +119,7 @@ unsafe fn copy_to_heap(from: NonNull<u8>, size: usize) -> NonNull<u8> {
     // A block's header, or a variable's header and its first byte.
     const FEWEST_WORDS: usize = 4;
     let to = allocate_or_stop::<u8>(size);
+    inspect!(filling_padding(to));
     // SAFETY: both are aligned, so a word that starts inside one ends inside its padding.
     unsafe {
         let (from, to) = (from.cast::<MaybeUninit<u64>>(), to.cast::<MaybeUninit<u64>>());

@@ -26,6 +26,7 @@ pub unsafe fn dispose<P: Pace>(object: Obj) -> Result<(), P::Stop> {
     // SAFETY: the caller's promise.
     unsafe {
         if object.isa().load(Acquire).needs_no_cleanup() {
+            inspect!(freeing(object, None));
             return heap::free::<P>(object.block());
         }
         P::hand_off(Handoff::Dispose(object))?;
@@ -80,6 +81,7 @@ unsafe fn destruct_ivars<P: Pace>(object: Obj) -> Result<Isa, P::Stop> {
 pub unsafe fn run_destructors(object: Obj, mut from: Option<Info>) -> Result<(), Thrown> {
     while let Some(info) = from {
         if let Some(destructor) = info.destructor() {
+            inspect!(destructing(object, info));
             // SAFETY: it takes no arguments, and the caller is done with the ivars.
             unsafe { call(destructor.imp(), [object.address(), Sel::CXX_DESTRUCT.address()]) }?;
         }
@@ -101,6 +103,7 @@ pub unsafe fn discard(object: Obj) -> Result<(), Thrown> {
 #[inline(always)]
 unsafe fn discard_with<P: Pace>(object: Obj, isa: Isa) -> Result<(), P::Stop> {
     let zone = if isa.may_have_record() { clear_record::<P>(object)? } else { None };
+    inspect!(freeing(object, zone));
     // SAFETY: the block goes back to where it came from, and the caller is done with it.
     unsafe {
         match zone.filter(|_| !isa.has(NONPOINTER)) {
@@ -119,6 +122,7 @@ fn clear_record<P: Pace>(object: Obj) -> Result<Option<&'static Zone>, P::Stop> 
             let mut stripe = P::lock(side_table::stripe(object.id()))?;
             let Some(mut entry) = stripe.entry(object.id()) else { return Ok(None) };
             let record = entry.record();
+            inspect!(clearing(object, record));
             record.associations.consume_first(association::give_up_inline);
             if record.associations.is_empty() {
                 WeakSlot::clear_all::<P>(object, record)?;

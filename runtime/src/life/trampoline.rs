@@ -68,6 +68,7 @@ impl Trampolines {
         let Some(data) = template.and_then(platform::map_trampolines) else {
             stop!("out of memory: no page could be mapped for imp_implementationWithBlock");
         };
+        inspect!(trampolines_mapped(data));
         let code = data.as_ptr() as usize + PAGE_SIZE;
         self.pages.add(code, ());
         self.unused.extend((code + SHARED_CODE_SIZE..code + PAGE_SIZE).step_by(TRAMPOLINE_SIZE));

@@ -129,6 +129,7 @@ unsafe fn give_up<P: Pace>(object: Obj, isa: Isa, shortcuts: Shortcuts) -> Resul
         }
         Released::Last => {}
     }
+    inspect!(released_last(object));
     let initiates = !shortcuts.contains(Shortcuts::COUNTING)
         && Class::of_isa(isa)
             .info_if_realized()

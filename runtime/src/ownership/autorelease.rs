@@ -52,6 +52,7 @@ impl Context {
     fn append_if_room(&self, entry: usize) -> bool {
         let (top, end) = (self.pool_top.get(), self.pool_end.get());
         if top != end {
+            inspect!(autoreleased(entry));
             // SAFETY: the top is inside the stack's memory.
             unsafe { top.write(entry) };
             self.pool_top.set(top.wrapping_add(1));

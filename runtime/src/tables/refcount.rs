@@ -50,6 +50,7 @@ fn retain_locked(object: Obj, stripe: &mut Stripe, only_if_alive: bool) -> bool 
             if spilled > 0 {
                 record_of(object, stripe).retains += spilled;
             }
+            inspect!(retained_in_table(object, stripe));
             return true;
         }
     }
@@ -84,6 +85,7 @@ pub fn load_for_release(object: Obj) -> Isa {
 #[cold]
 #[inline(never)]
 fn release_locked(object: Obj) -> Released {
+    inspect!(releasing_from_table(object));
     let stripe = &mut *side_table::stripe(object.id()).lock();
     loop {
         let isa = object.isa().load(Relaxed);

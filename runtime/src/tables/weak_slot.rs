@@ -201,6 +201,7 @@ impl WeakSlot {
             let slot = unsafe { &*(address as *const Self) };
             // Code without ARC may have written over the slot behind our back.
             if slot.peek() == object.id() {
+                inspect!(zeroing_weak(object, address));
                 // Release: a thread that reads nil takes no lock, and may free the slot at once.
                 slot.0.store(0, Release);
             }

@@ -136,7 +136,7 @@ unsafe extern "C" fn framed<Kind, const OWNING: bool, R: Return<Kind>, F: Fn(Reg
         ".cfi_def_cfa_offset 16",
         ".cfi_offset x30, -8",
         "mov x7, sp",
-        "bl {run}",
+        traceable!("bl {run}"),
         "ldp x9, x30, [sp], #16",
         "cbnz x9, 2f",
         "ret",

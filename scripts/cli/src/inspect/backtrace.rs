@@ -23,8 +23,10 @@ const MAX_DEPTH: usize = 512;
 const LONGEST_CYCLE: usize = 32;
 
 /// Parts of the names of functions that only carry a call, or the crash itself, along.
-const PLUMBING: [&str; 13] = [
+const PLUMBING: [&str; 15] = [
+    "bare_objc_cache_miss",
     "bare_objc_kernel::crash::",
+    "bare_objc_kernel::inspect::",
     "bare_objc_kernel::platform::",
     "bare_objc_kernel::process::run",
     "bare_objc_platform_",

@@ -82,12 +82,6 @@ fn ivar_pieces(lineage: &[&Class]) -> Vec<Piece> {
             let label = ownership + &declaration(&ivar.encoding, &ivar.name);
             pieces.push(Piece { bytes, symbol: '█', style, label, owner: class.name.clone() });
         }
-        // A class written in Rust may keep its fields to itself.
-        if !class.is_programs && class.ivars.is_empty() && used < class.ivars_end {
-            let (bytes, owner) = (used..class.ivars_end, class.name.clone());
-            pieces.push(Piece { bytes, symbol: '█', style, label: "private".into(), owner });
-            used = class.ivars_end;
-        }
     }
     pieces
 }

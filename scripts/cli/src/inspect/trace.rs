@@ -101,7 +101,7 @@ impl Narrator {
         let body = match event.label {
             // An allocation need not pass `call_alloc`, so sizing one names the entry point again.
             "entry" | "creating" => {
-                let entry = format!("{}(`{}`)", self.entry_point(event, symbols), event.text);
+                let entry = self.entry_point(event, symbols);
                 let announced = self.entries.remove(&thread);
                 if event.label == "entry" {
                     self.entries.insert(thread, entry.clone());
@@ -181,15 +181,13 @@ impl Narrator {
     fn entry_point(&mut self, event: &Event, symbols: &Symbols) -> String {
         let calls = event.calls.iter();
         let inside = calls.take_while(|&&address| self.programs_frame(address, symbols).is_none());
-        let exported = inside.filter_map(|&address| symbols.function(address)).find_map(|name| {
-            match &*name {
-                name if name.ends_with("::ns_object::new") => Some("+new"),
-                name if name.contains("bare_objc_foundation") => Some("Foundation"),
-                name if name.contains("::") || name.starts_with("bare_objc_") => None,
-                name => Some(name),
-            }
-            .map(String::from)
-        });
-        exported.unwrap_or_else(|| "create_instance".into())
+        let class = event.text;
+        let describe = |name: &str| match name {
+            _ if name.ends_with("::ns_object::new") => Some(format!("+[`{class}` new]")),
+            _ if name.contains("::") || name.starts_with("bare_objc_") => None,
+            _ => Some(format!("{name}(`{class}`)")),
+        };
+        let exported = inside.filter_map(|&it| symbols.function(it)).find_map(|it| describe(&it));
+        exported.unwrap_or_else(|| format!("`{class}`, from Foundation"))
     }
 }

@@ -1,0 +1,51 @@
+//! The marks that `--trace` and `--check` leave in the rest of the source. Without the `inspect`
+//! feature they expand to nothing, so a reader may pass over them too.
+
+/// Tells the function of this name in `inspect::events` what is happening.
+#[collapse_debuginfo(yes)]
+macro_rules! inspect {
+    ($event:ident $arguments:tt) => {
+        #[cfg(all(feature = "inspect", target_os = "none"))]
+        $crate::inspect::events::$event $arguments
+    };
+}
+
+/// A call in assembly. The inspect build puts a frame record round it, so that following x29 from
+/// an event leads to the line of the program that caused it.
+#[cfg(not(feature = "inspect"))]
+macro_rules! traceable {
+    ($call:literal) => {
+        $call
+    };
+}
+
+#[cfg(feature = "inspect")]
+macro_rules! traceable {
+    ($call:literal) => {
+        concat!(
+            "stp x29, x30, [sp, #-16]!; .cfi_adjust_cfa_offset 16; .cfi_rel_offset x29, 0\n",
+            "mov x29, sp\n",
+            $call,
+            "\nldr x29, [sp], #16; .cfi_adjust_cfa_offset -16; .cfi_same_value x29",
+        )
+    };
+}
+
+/// Assembly that branches to a label while sends are being traced. It may change x10.
+#[cfg(not(feature = "inspect"))]
+macro_rules! if_tracing_sends {
+    ($label:literal) => {
+        ""
+    };
+}
+
+#[cfg(feature = "inspect")]
+macro_rules! if_tracing_sends {
+    ($label:literal) => {
+        concat!(
+            "adrp x10, bare_objc_traces_sends; ldrb w10, [x10, :lo12:bare_objc_traces_sends]\n",
+            "cbnz w10, ",
+            $label,
+        )
+    };
+}

@@ -1,0 +1,53 @@
+//! What `bare-objc run --trace` and `--check` run on the board. Only the `inspect` feature builds it.
+//!
+//! It stands outside the rows: it may read any of them, and they reach it only through `inspect!`.
+
+pub(crate) mod events;
+mod leaks;
+pub mod ledger;
+mod report;
+
+use alloc::string::String;
+use core::sync::atomic::Ordering::Relaxed;
+use core::sync::atomic::{AtomicBool, AtomicU8};
+
+pub use self::leaks::report_leaks;
+use crate::base::lock::Lock;
+use crate::model::info::Info;
+
+/// What may be traced. Each is its bit in [`trace`]'s `topics`.
+#[derive(Clone, Copy)]
+enum Topic {
+    Alloc = 1 << 0,
+    Send = 1 << 1,
+    Retain = 1 << 2,
+    Dealloc = 1 << 3,
+}
+
+static TOPICS: AtomicU8 = AtomicU8::new(0);
+static CLASSES: Lock<String> = Lock::new(String::new());
+
+/// While this is set, `objc_msgSend` takes its slow path, which searches the same cache from Rust.
+#[unsafe(export_name = "bare_objc_traces_sends")]
+static TRACES_SENDS: AtomicBool = AtomicBool::new(false);
+
+/// Starts tracing. `classes` has commas between names, and is empty to trace every class.
+pub fn trace(topics: u8, classes: String) {
+    *CLASSES.lock() = classes;
+    TOPICS.store(topics, Relaxed);
+    TRACES_SENDS.store(Topic::Send.is_on(), Relaxed);
+}
+
+impl Topic {
+    fn is_on(self) -> bool {
+        TOPICS.load(Relaxed) & self as u8 != 0
+    }
+
+    fn covers(self, info: Info) -> bool {
+        self.is_on() && {
+            let classes = CLASSES.lock();
+            classes.is_empty()
+                || classes.split(',').any(|name| name.as_bytes() == info.name.bytes())
+        }
+    }
+}
