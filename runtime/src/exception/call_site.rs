@@ -38,6 +38,7 @@ pub struct CallSite {
     pub kind: Kind,
 }
 
+#[repr(u8)] // a plain tag is quicker to read than a niche
 pub enum Kind {
     /// Rust made the call, and takes any exception at this address.
     CatchMark(usize),

@@ -1,12 +1,14 @@
 //! An exception's flight: walking up the stack to the next landing pad, and jumping to it.
 
 use core::arch::naked_asm;
+use core::mem::MaybeUninit;
 
-use super::call_site::{self, Kind, LINK_REGISTER, Registers, STACK_POINTER};
+use super::call_site::{self, Frame, Kind, LINK_REGISTER, Registers, STACK_POINTER};
 use super::catch;
 use crate::data::pace::Thrown;
 
 /// Where to go on, and what the code there finds in x1.
+#[derive(Clone, Copy)]
 #[repr(C)]
 struct Landing {
     address: usize,
@@ -15,26 +17,33 @@ struct Landing {
 }
 
 /// Steps `registers` out of each frame that has nothing to do. `None` if that is all of them.
-#[inline(never)]
-fn next_landing(thrown: &Thrown, registers: &mut Registers) -> Option<Landing> {
+/// A frame that only cleans up is returned beside its landing.
+#[inline(always)]
+fn next_landing(
+    thrown: &Thrown,
+    registers: &mut Registers,
+) -> Option<(Landing, Option<&'static Frame>)> {
     loop {
         let return_address = registers[LINK_REGISTER];
         // SAFETY: it is the address that a frame on this stack would return to.
         let frame = match unsafe { &call_site::at(return_address).kind } {
             Kind::Frame(frame) => frame,
             &Kind::CatchMark(address) => {
-                return Some(Landing { address, selector: thrown.bits() as isize });
+                return Some((Landing { address, selector: thrown.bits() as isize }, None));
             }
             Kind::Opaque => return None,
         };
         if let Some(pad) = &frame.landing_pad {
             for clause in &pad.clauses {
                 if catch::takes(&clause.catches, thrown.object()) {
-                    return Some(Landing { address: pad.address, selector: clause.selector });
+                    return Some((
+                        Landing { address: pad.address, selector: clause.selector },
+                        None,
+                    ));
                 }
             }
             if pad.has_cleanup {
-                return Some(Landing { address: pad.address, selector: 0 });
+                return Some((Landing { address: pad.address, selector: 0 }, Some(frame)));
             }
         }
         // SAFETY: these are that frame's registers, and the stack has not been touched.
@@ -42,27 +51,23 @@ fn next_landing(thrown: &Thrown, registers: &mut Registers) -> Option<Landing> {
     }
 }
 
-/// Whether anything above a frame that only cleans up will catch the exception.
-#[inline(never)]
-fn is_caught_above(thrown: &Thrown, mut registers: Registers) -> bool {
-    // SAFETY: as in `next_landing`.
-    while let Kind::Frame(frame) = unsafe { &call_site::at(registers[LINK_REGISTER]).kind } {
-        // SAFETY: as in `next_landing`.
-        unsafe { frame.step_out(&mut registers) };
-        match next_landing(thrown, &mut registers) {
-            Some(Landing { selector: 0, .. }) => {}
-            landing => return landing.is_some(),
+/// Before the first cleanup runs, a copy of the registers goes on up the stack. An exception that
+/// nothing there will catch stops the program at once, so that a backtrace shows where it was thrown.
+extern "C" fn find_landing(thrown: Thrown, is_new: bool, own: &mut Registers) -> Landing {
+    let (mut first, mut copy) = (None, MaybeUninit::uninit());
+    let (mut registers, mut copy) = (own, Some(&mut copy));
+    loop {
+        let Some((landing, frame)) = next_landing(&thrown, registers) else {
+            catch::uncaught(thrown.object())
+        };
+        let first = *first.get_or_insert(landing);
+        let Some(frame) = frame.filter(|_| is_new) else { return first };
+        if let Some(copy) = copy.take() {
+            registers = copy.write(*registers);
         }
+        // SAFETY: these are that frame's registers, and the stack has not been touched.
+        unsafe { frame.step_out(registers) };
     }
-    false
-}
-
-/// An exception that nothing will catch stops the program before any frame is left, so that a
-/// backtrace shows where it was thrown.
-extern "C" fn find_landing(thrown: Thrown, is_new: bool, registers: &mut Registers) -> Landing {
-    next_landing(&thrown, registers)
-        .filter(|landing| landing.selector != 0 || !is_new || is_caught_above(&thrown, *registers))
-        .unwrap_or_else(|| catch::uncaught(thrown.object()))
 }
 
 /// Raises the exception in x0, as if from a call that was to return to x30.
