@@ -10,6 +10,16 @@ const NO_SUCH_PIN: c_int = -1;
 /// In the order of `bare_gpio_mode`.
 const MODES: [Mode; 4] = [Mode::Input, Mode::InputPullUp, Mode::InputPullDown, Mode::Output];
 
+// Not at boot, as the kernel's own tests need to find the cores still parked.
+#[used]
+#[unsafe(link_section = ".init_array")]
+static CONSTRUCTOR: extern "C" fn() = {
+    extern "C" fn construct() {
+        bare_objc_kernel::thread::quieten_parked_cores();
+    }
+    construct
+};
+
 #[unsafe(no_mangle)]
 extern "C" fn bare_gpio_set_mode(pin: c_uint, mode: c_uint) -> c_int {
     let pin = MODES.get(mode as usize).and_then(|&mode| Pin::new(pin, mode).ok());

@@ -7,6 +7,7 @@ use bare_objc_board::MAX_CORES;
 
 use super::task::Task;
 use crate::arch::cpu;
+use crate::console::link;
 use crate::machine;
 
 const HANDLER_STACK_SIZE: usize = 256 << 10;
@@ -36,6 +37,14 @@ pub fn create_handlers() -> Option<&'static Task> {
     // SAFETY: it allocates only while it runs a handler, and is unparked for that.
     unsafe { task.local.cache.park() };
     Some(task)
+}
+
+/// Starts the other cores early where they would keep a host busy: QEMU's spin on their spin table,
+/// while a board's sleep there.
+pub fn quieten_parked_cores() {
+    if link::has_debugger() && machine::board().psci.is_none() {
+        start_once();
+    }
 }
 
 /// Starts the other cores, unless that has been done. A core with no room for its stack stays off.

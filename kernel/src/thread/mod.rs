@@ -15,6 +15,7 @@ use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use core::time::Duration;
 
+pub use self::cores::quieten_parked_cores;
 use crate::arch::clock::{self, NEVER};
 use crate::arch::registers::THREAD_STATE;
 use crate::sync::SpinLock;

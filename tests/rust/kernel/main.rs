@@ -4,6 +4,7 @@
 
 extern crate alloc;
 
+mod board;
 mod hardware;
 mod heap;
 mod threads;

@@ -8,7 +8,8 @@ use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
 
-pub const RASPI3B: &str = "-M raspi3b";
+/// On one host thread, as the parked cores would otherwise spin and starve the UART.
+pub const RASPI3B: &str = "-M raspi3b -accel tcg,thread=single";
 /// The nearest that QEMU comes to a Pi 5.
 pub const VIRT: &str = "-M virt,virtualization=on -cpu cortex-a76 -smp 4 -m 256M";
 
@@ -34,7 +35,7 @@ impl Board {
         assert!(describe(bare_objc("image").current_dir(&folder)).status().unwrap().success());
         // `timeout` turns a hang into the end of the UART's output.
         let mut qemu = Command::new("timeout");
-        qemu.args(["120", "qemu-system-aarch64"]).args(machine.split(' '));
+        qemu.args(["600", "qemu-system-aarch64"]).args(machine.split(' '));
         qemu.args([
             "-nodefaults",
             "-display",

@@ -2,4 +2,5 @@
 
 mod board;
 mod flashed;
+mod instructions;
 mod serial;
