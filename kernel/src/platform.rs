@@ -76,6 +76,10 @@ unsafe impl Platform for Kernel {
         thread::wake(word, usize::MAX);
     }
 
+    fn yield_now() {
+        thread::yield_now();
+    }
+
     /// No code is written, so no cache needs maintenance: the view is of code already in memory.
     #[inline(never)]
     fn map_trampolines(code: NonNull<u8>) -> Option<NonNull<u8>> {

@@ -260,6 +260,37 @@ static void a_getter_races_a_setter(void) {
     CHECK_EQ(deaths, Batch);
 }
 
+/// Blocks under the runtime's locks, as a `-retain` that prints or takes a mutex may.
+@interface Sleepy : NSObject
+@end
+@implementation Sleepy
+- (id)retain {
+    usleep(100);
+    return [super retain];
+}
+- (BOOL)retainWeakReference {
+    usleep(100);
+    return _objc_rootTryRetain(self);
+}
+@end
+
+static void a_thread_may_block_in_code_that_runs_under_a_lock(void) {
+    Holder *holder = [[Holder new] autorelease];
+    id sleepy = holder.value = [[Sleepy new] autorelease];
+    static id weak;
+    objc_storeWeak(&weak, sleepy);
+    inParallel(8, ^(int index) {
+        id slot = nil;
+        for (int i = 0; i < 20; i++) {
+            CHECK(holder.value == sleepy && objc_loadWeak(&weak) == sleepy);
+            objc_storeWeak(&slot, [[NSObject new] autorelease]);
+            objc_storeWeak(&slot, sleepy); // takes two stripes
+        }
+        objc_destroyWeak(&slot);
+    });
+    holder.value = nil;
+}
+
 static void synchronized_is_recursive_and_excludes_other_threads(void) {
     id lock = [[NSObject new] autorelease];
     @synchronized(lock) {
@@ -302,6 +333,7 @@ int main(void) {
     RUN(two_initializes_that_need_each_other_both_end);
     RUN(initialize_never_starts_under_a_table_lock);
     RUN(a_getter_races_a_setter);
+    RUN(a_thread_may_block_in_code_that_runs_under_a_lock);
     RUN(synchronized_is_recursive_and_excludes_other_threads);
     RUN(a_thread_drains_its_pool_as_it_ends);
     return failures != 0;

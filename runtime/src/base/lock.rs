@@ -78,9 +78,24 @@ fn acquire(state: &AtomicUsize) -> (usize, usize) {
                 state.store(held(state), Relaxed);
                 return (interrupts, holder);
             }
-            Err(_) => relax(),
+            Err(holder) => pause(holder != FREE && holder != held(state)),
         }
     }
+}
+
+/// One turn of waiting for a lock. User code may block with a lock held, and spinning with
+/// interrupts masked would then keep it from ever running again, so the waiter gives up its core.
+/// That waiter may hold a lock too, so for as long as it is away every other waiter does the same.
+#[cold]
+#[inline(never)]
+fn pause(holder_runs_user_code: bool) {
+    static AWAY: core::sync::atomic::AtomicUsize = core::sync::atomic::AtomicUsize::new(0);
+    if holder_runs_user_code || AWAY.load(Relaxed) > 0 {
+        AWAY.fetch_add(1, Relaxed);
+        platform::yield_now();
+        AWAY.fetch_sub(1, Relaxed);
+    }
+    relax();
 }
 
 pub struct Guard<'a, T> {

@@ -75,6 +75,10 @@ pub unsafe trait Platform {
     /// Wakes every thread waiting on `word`.
     fn wake_all(word: &AtomicU32);
 
+    /// Lets another thread run on this core, even if interrupts are masked. In an interrupt handler
+    /// it does nothing, and so it may on a host with one thread.
+    fn yield_now() {}
+
     /// Maps two new pages for good, and returns the first: zeroed read-write data, then another
     /// read-only, executable view of the page at `code`. Only blocks used as methods need it.
     fn map_trampolines(_code: NonNull<u8>) -> Option<NonNull<u8>> {
@@ -104,6 +108,7 @@ macro_rules! __with_platform_functions {
             unsafe fn restore_interrupts(state: usize) -> ();
             safe fn wait(word: &::core::sync::atomic::AtomicU32, expected: u32) -> ();
             safe fn wake_all(word: &::core::sync::atomic::AtomicU32) -> ();
+            safe fn yield_now() -> ();
             safe fn map_trampolines(code: ::core::ptr::NonNull<u8>) -> Option<::core::ptr::NonNull<u8>>;
             safe fn report(message: ::core::fmt::Arguments<'_>) -> ();
             safe fn fatal(message: ::core::fmt::Arguments<'_>) -> !;
