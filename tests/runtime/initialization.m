@@ -34,6 +34,20 @@ static char beforeMain[sizeof notes];
 @end
 CLASS(InheritsLoad, Top)
 
+static bool blockWorkedInFirstInitialize;
+
+#pragma clang diagnostic ignored "-Wobjc-protocol-method-implementation"
+@implementation NSObject (First)
++ (void)initialize {
+    if (self != [NSObject class]) return;
+    id (^block)(void) = [^{ return (id)self; } copy];
+    blockWorkedInFirstInitialize = block() == self && [block retainCount] == 1;
+    [block release];
+}
+@end
+
+static void the_first_code_to_run_can_use_blocks(void) { CHECK(blockWorkedInFirstInitialize); }
+
 __attribute__((constructor)) static void constructor(void) {
     note("constructor");
     strcpy(beforeMain, notes);
@@ -123,6 +137,7 @@ static void a_hook_hears_of_past_and_future_classes(void) {
 
 int main(void) {
     RUN(load_runs_on_superclasses_then_categories_and_initializes_nothing);
+    RUN(the_first_code_to_run_can_use_blocks);
     RUN(reflection_does_not_initialize);
     RUN(an_inherited_initialize_runs_once_for_each_class);
     RUN(initialize_may_use_its_own_class_and_subclasses);

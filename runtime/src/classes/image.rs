@@ -148,8 +148,10 @@ pub unsafe fn run_load_methods() -> Result<(), Thrown> {
             category.class_methods.entries().iter().find(|method| method.name == Sel::LOAD.text());
         calls.extend(load.and_then(|method| method.imp).map(|imp| (class, imp)));
     }
+    // Realised first, as a category's `+[NSObject initialize]` may copy a block.
+    let builtins = builtin::initialized_at_start().map(Class::info);
     let outcome = initialize::ensure(ns_object::NSObject::class().0.info());
-    builtin::initialized_at_start().into_iter().for_each(|class| initialize::finish(class.info()));
+    builtins.into_iter().for_each(initialize::finish);
     outcome?;
     for (class, imp) in calls {
         // SAFETY: `+load` takes no arguments. It is called, not sent, so nothing is initialised.
