@@ -175,7 +175,7 @@ impl Cache {
         let (bucket, key) = self.table().search(selector.address());
         match key ^ selector.address() {
             0 => Some(bucket.imp.load(Relaxed))
-                .filter(|&imp| imp != MISS)
+                .filter(|&imp| imp != MISS && !imp.is_null()) // never null, but this spares a panic
                 .map(|imp| Answer::Method(Imp::new(imp))),
             ABSENT => Some(Answer::Absent),
             _ => None,

@@ -6,6 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
+use object::{Object, ObjectSection, ObjectSymbol};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
@@ -51,8 +52,8 @@ fn each_header_compiles_alone_in_each_language() {
     }
 }
 
-#[test]
-fn every_symbol_of_the_abi_links_and_is_declared() {
+/// A program that takes the address of every symbol of the ABI, and how many that is.
+fn program_with_every_symbol() -> ([(String, String); 1], usize) {
     let list = fs::read_to_string(checkout("tests/abi-symbols.tsv")).unwrap();
     let symbols: Vec<_> = list.lines().skip(1).filter_map(|it| it.split('\t').next()).collect();
     let mut source: String = headers().iter().map(|it| format!("#include <{it}>\n")).collect();
@@ -74,8 +75,50 @@ fn every_symbol_of_the_abi_links_and_is_declared() {
             printf("%d", linked);
         }}"#
     );
-    let linked = run_files(&[("main.m".into(), source)], &["-fno-objc-arc"]);
-    assert_eq!(linked, symbols.len().to_string());
+    ([("main.m".into(), source)], symbols.len())
+}
+
+#[test]
+fn every_symbol_of_the_abi_links_and_is_declared() {
+    let (program, count) = program_with_every_symbol();
+    assert_eq!(run_files(&program, &["-fno-objc-arc"]), count.to_string());
+}
+
+/// Only the `quick!` macro's functions are generic over a bare `P`.
+fn quick_entry_points() -> BTreeSet<String> {
+    let paths = WalkDir::new(checkout("runtime/src")).into_iter().map(|it| it.unwrap().into_path());
+    let source: String = paths.flat_map(fs::read_to_string).collect();
+    let heads = source.lines().filter_map(|line| line.split_once("fn ")?.1.split_once("<P>("));
+    heads.map(|(name, _)| name.to_owned()).collect()
+}
+
+/// An exception can pass one only because it leaves by a jump, with no frame on the stack.
+#[test]
+fn no_quick_entry_point_makes_a_call() {
+    let is_call = |word: u32| word >> 26 == 0b100101 || word & !(31 << 5) == 0xd63f_0000; // bl, blr
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("program.elf");
+    let options = ["-fno-objc-arc", "--output", path.to_str().unwrap()];
+    run_files(&program_with_every_symbol().0, &options);
+    let bytes = fs::read(path).unwrap();
+    let elf = object::File::parse(&*bytes).unwrap();
+
+    let mut unseen = quick_entry_points();
+    assert!(unseen.contains("objc_release"));
+    for symbol in elf.symbols() {
+        let path = format!("{:#}", rustc_demangle::demangle(symbol.name().unwrap()));
+        let is_ours = !path.contains("::")
+            || ["exports", "classes"]
+                .iter()
+                .any(|it| path.starts_with(&format!("bare_objc_runtime::{it}")));
+        if is_ours && unseen.remove(path.rsplit("::").next().unwrap()) {
+            let section = elf.section_by_index(symbol.section_index().unwrap()).unwrap();
+            let code = section.data_range(symbol.address(), symbol.size()).unwrap().unwrap();
+            let mut words = code.as_chunks().0.iter().copied().map(u32::from_le_bytes);
+            assert!(!code.is_empty() && !words.any(is_call), "{path} makes a call");
+        }
+    }
+    assert_eq!(unseen, BTreeSet::new());
 }
 
 /// Prints the instructions spent before `main`, then on finding every class and calling each of its
