@@ -239,8 +239,8 @@ pub unsafe fn reallocate(block: NonNull<u8>, layout: Layout) -> Option<NonNull<u
     if size <= old && good_size(size) > old / 2 {
         return Some(block);
     }
-    // A large block grows by at least half, so that growing it in small steps takes linear time.
-    let roomy = (old > MAX_SMALL && (old..old + old / 2).contains(&size))
+    // Past a few lines a block grows by at least half, so that growing it in small steps takes linear time.
+    let roomy = (old > 256 && (old..old + old / 2).contains(&size))
         .then(|| allocate_aligned(Layout::from_size_align(old + old / 2, layout.align()).ok()?));
     let Some(new) = roomy.flatten().or_else(|| allocate_aligned(layout)) else {
         return (size <= old).then_some(block);

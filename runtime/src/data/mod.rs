@@ -7,6 +7,7 @@ pub mod heap;
 pub mod isa;
 #[cfg(not(loom))]
 pub mod literal_memo;
+pub mod name;
 pub mod object;
 pub mod pace;
 pub mod selector;

@@ -3,8 +3,9 @@
 use core::ptr::NonNull;
 
 use super::literal_memo::LiteralMemo;
+use super::name::Name;
 use super::selector::{SELECTOR_ALIGNMENT, Sel};
-use super::table::{Table, name_key};
+use super::table::Table;
 use super::text::Text;
 use crate::base::lock::Lock;
 use crate::base::memory::allocate_or_stop;
@@ -21,8 +22,9 @@ struct Selectors {
 }
 
 impl Selectors {
-    fn find(&self, name: Text, key: usize) -> Option<Sel> {
-        self.by_name.find(key, |selector| selector.text() == name)
+    fn find(&self, name: Name<'_>, key: usize) -> Option<Sel> {
+        // SAFETY: the table shows only selectors with this key.
+        self.by_name.find(key, |selector| unsafe { name.is(selector.text()) })
     }
 
     fn copy_name(&mut self, name: &[u8]) -> Sel {
@@ -46,18 +48,18 @@ pub fn start(expected: usize) {
     let mut selectors = SELECTORS.lock();
     selectors.by_name.reserve(Sel::ALL_KNOWN.len() + expected);
     for &selector in Sel::ALL_KNOWN {
-        selectors.by_name.add(name_key(selector.text().bytes()), selector);
+        selectors.by_name.add(Name::new(selector.text()).key(), selector);
     }
 }
 
 /// The selector for a name that metadata gives once, and that is not worth remembering.
 #[inline(never)]
 pub fn intern(name: Text) -> Sel {
-    let bytes = name.bytes();
-    let key = name_key(bytes);
+    let name = Name::new(name);
+    let key = name.key();
     let mut selectors = SELECTORS.lock();
     selectors.find(name, key).unwrap_or_else(|| {
-        let selector = selectors.copy_name(bytes);
+        let selector = selectors.copy_name(name.bytes());
         *selectors.by_name.add(key, selector)
     })
 }
@@ -81,6 +83,7 @@ pub fn register(name: Text) -> Sel {
 
 /// The selector for a name, if there is one already.
 pub fn find(name: Text) -> Option<Sel> {
-    let key = name_key(name.bytes());
+    let name = Name::new(name);
+    let key = name.key();
     SELECTORS.lock().find(name, key)
 }

@@ -10,7 +10,7 @@ pub const MAX_CACHED_INSTANCE_SIZE: usize = 0x1ff0;
 #[doc(alias = "class_getInstanceSize")]
 #[inline]
 pub const fn instance_size(ivars_size: u32) -> usize {
-    (ivars_size as usize).next_multiple_of(8)
+    (ivars_size as usize + 7) & !7
 }
 
 /// The size to ask the allocator for, or `None` if it overflows.
@@ -22,7 +22,8 @@ pub const fn allocation_size(instance_size: usize, extra_bytes: usize) -> Option
     if sum < BLOCK_ALIGNMENT {
         Some(BLOCK_ALIGNMENT)
     } else if instance_size <= MAX_CACHED_INSTANCE_SIZE {
-        sum.checked_next_multiple_of(BLOCK_ALIGNMENT)
+        let Some(padded) = sum.checked_add(BLOCK_ALIGNMENT - 1) else { return None };
+        Some(padded & !(BLOCK_ALIGNMENT - 1))
     } else {
         Some(sum)
     }

@@ -9,11 +9,6 @@ use core::mem::MaybeUninit;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-/// The key for a name. Two names may share one, so a search must check the value.
-pub fn name_key(name: &[u8]) -> usize {
-    FxBuildHasher.hash_one(name) as usize
-}
-
 struct Entry {
     key: usize,
     value: MaybeUninit<[usize; 2]>,

@@ -5,7 +5,8 @@ use alloc::vec::Vec;
 use crate::base::lock::Lock;
 use crate::base::platform;
 use crate::data::literal_memo::LiteralMemo;
-use crate::data::table::{Table, name_key};
+use crate::data::name::Name;
+use crate::data::table::Table;
 use crate::data::text::Text;
 use crate::model::class::Class;
 use crate::model::protocol::Protocol;
@@ -17,20 +18,16 @@ static CLASS_LITERALS: LiteralMemo = LiteralMemo::new();
 /// Each name is its value's own, and lives as long as that does.
 struct Names<T>(Table<(Text, T)>);
 
-#[inline(never)]
-fn key_of(name: Text) -> usize {
-    name_key(name.bytes())
-}
-
 impl<T: Copy> Names<T> {
-    fn find(&self, key: usize, name: Text) -> Option<T> {
-        self.0.find(key, |(own, _)| own == name).map(|(_, value)| value)
+    fn find(&self, name: Text) -> Option<T> {
+        let name = Name::new(name);
+        // SAFETY: the table shows only names with this key.
+        self.0.find(name.key(), |(own, _)| unsafe { name.is(own) }).map(|(_, value)| value)
     }
 
     /// Returns whichever has the name afterwards: the first to ask for it.
     fn claim(&mut self, name: Text, value: T) -> T {
-        let key = key_of(name);
-        self.find(key, name).unwrap_or_else(|| self.0.add(key, (name, value)).1)
+        self.find(name).unwrap_or_else(|| self.0.add(Name::new(name).key(), (name, value)).1)
     }
 
     #[inline(never)]
@@ -57,8 +54,7 @@ pub fn add_class(name: Text, class: Class) {
 }
 
 pub fn remove_class(name: Text, class: Class) {
-    let key = key_of(name);
-    CLASSES.lock().0.remove(key, |(_, holder)| holder == class);
+    CLASSES.lock().0.remove(Name::new(name).key(), |(_, holder)| holder == class);
 }
 
 /// The class that this very literal named before.
@@ -70,9 +66,8 @@ pub fn remembered_class(name: Text) -> Option<Class> {
 
 #[inline(never)]
 pub fn find_class(name: Text) -> Option<Class> {
-    let key = key_of(name);
     let classes = CLASSES.lock();
-    let class = classes.find(key, name)?;
+    let class = classes.find(name)?;
     if class.info_if_realized().is_none_or(|info| !info.is_made_at_run_time()) {
         CLASS_LITERALS.remember(name, class.address());
     }
@@ -90,8 +85,7 @@ pub fn add_protocol(protocol: Protocol) {
 
 #[inline(never)]
 pub fn find_protocol(name: Text) -> Option<Protocol> {
-    let key = key_of(name);
-    PROTOCOLS.lock().find(key, name)
+    PROTOCOLS.lock().find(name)
 }
 
 pub fn all_protocols() -> Vec<Protocol> {

@@ -9,11 +9,14 @@ use proptest::test_runner::RngSeed;
 use super::host_platform::{FRESH, clear_record, new_block};
 use crate::data::encoding;
 use crate::data::isa::*;
+use crate::data::name::Name;
 use crate::data::object::{CountStep, Obj};
 use crate::data::pace::Full;
 use crate::data::sizing::*;
 use crate::data::small_map::SmallMap;
+use crate::data::text::Text;
 use crate::tables::{refcount, side_table};
+use proptest::sample::Index;
 
 fn new_object(isa: Isa) -> Obj {
     // SAFETY: the block is new.
@@ -112,6 +115,16 @@ proptest! {
         }).unwrap();
         prop_assert_eq!(drained, model);
         prop_assert!(map.is_empty());
+    }
+
+    #[test]
+    fn names_of_one_length_are_equal_only_if_every_byte_is(name in vec(1..=255u8, 1..40), place: Index, byte in 1..=255u8) {
+        let mut other = name.clone();
+        *place.get_mut(&mut other) = byte;
+        let [one, two] = [&name, &other].map(|bytes| Text::copy_of(bytes));
+        // SAFETY: they have one length.
+        prop_assert_eq!(unsafe { Name::new(one).is(two) }, name == other);
+        prop_assert_eq!(Name::new(one).key() == Name::new(two).key(), name == other);
     }
 
     #[test]
