@@ -184,6 +184,17 @@ static void cacheEveryRootMethod(void) {
     free(methods);
 }
 
+/// So would the table of classes growing, the first time that many threads have one at once.
+static void growClassTable(void) {
+    Class classes[4 * Threads];
+    for (int i = 0; i < 4 * Threads; i++) {
+        char name[16];
+        sprintf(name, "Spare%d", i);
+        classes[i] = newClass([NSObject class], name);
+    }
+    for (int i = 0; i < 4 * Threads; i++) objc_disposeClassPair(classes[i]);
+}
+
 int main(int argc, char **argv) {
     long operations = argc > 1 ? atol(argv[1]) : 60000;
     uint64_t seed = argc > 2 ? atol(argv[2]) : 1;
@@ -192,6 +203,7 @@ int main(int argc, char **argv) {
     class_addMethod(kinds[0], @selector(spare), (IMP)sameAnswer, "q@:");
 
     cacheEveryRootMethod();
+    growClassTable();
     play(30000, 0); // fills the caches that are never given back
     size_t live = bare_heap_live_bytes();
     play(operations, seed);
