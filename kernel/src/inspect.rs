@@ -40,6 +40,7 @@ pub fn main_returned() {
 
 #[inline(never)]
 pub fn finish() {
+    inspect::finish_trace();
     if !ledger::is_watching() {
         return;
     }

@@ -162,7 +162,7 @@ pub fn trampolines_mapped(data: NonNull<u8>) {
 // Sending.
 
 pub fn looking_up(receiver: Id, class: Class, selector: Sel) {
-    ledger::refuse_if_freed(receiver, class, selector);
+    ledger::refuse_if_freed(receiver, class, format_args!("-{selector} was sent to"));
     if !Topic::Send.is_on() {
         return;
     }
@@ -271,6 +271,11 @@ pub fn autoreleased(entry: usize) {
     if let Some(named) = object.and_then(|object| traced_object(Topic::Retain, object)) {
         tell!("autorelease", "{} joins the pool", named);
     }
+}
+
+pub fn referring_weakly(object: Obj) {
+    let what = format_args!("a weak reference was made to");
+    ledger::refuse_if_freed(object.id(), object.class(), what);
 }
 
 // Dying.

@@ -67,11 +67,13 @@ pub unsafe fn report_leaks(roots: &mut dyn Iterator<Item = Range<usize>>) {
         ledger::IS_CLOSED.store(true, Relaxed);
         ledger.blocks.iter().for_each(|(&address, block)| block.check(address));
         let live = ledger.blocks.iter().filter(|(_, block)| block.freed.is_none());
-        let node = |(&address, block)| {
-            let block: &alloc::boxed::Box<Block> = block;
-            Node { address, block, associated: Vec::new(), state: State::Lost }
-        };
-        let mut heap = Heap(live.map(node).collect());
+        let nodes = live.map(|(&address, block)| Node {
+            address,
+            block,
+            associated: Vec::new(),
+            state: State::Lost,
+        });
+        let mut heap = Heap(nodes.collect());
         heap.forget_what_owns_nothing();
         roots.chain(ledger.roots.iter().cloned()).for_each(|root| heap.mark_from(root));
         heap.report();

@@ -24,7 +24,6 @@ use crate::base::lock::Lock;
 use crate::base::platform::stop;
 use crate::data::isa::{DEALLOCATING, Isa};
 use crate::data::object::Id;
-use crate::data::selector::Sel;
 use crate::data::sizing::BLOCK_ALIGNMENT;
 use crate::data::text::Text;
 use crate::life::block;
@@ -186,9 +185,9 @@ pub(super) fn make_zombie_class() {
     }
 }
 
-pub(super) fn refuse_if_freed(receiver: Id, class: Class, selector: Sel) {
+pub(super) fn refuse_if_freed(receiver: Id, class: Class, what: Arguments<'_>) {
     if class.address() as u64 == Isa(ZOMBIE_ISA.load(Relaxed)).class_address() {
-        used_after_free(receiver.bits(), format_args!("-{selector} was sent to"));
+        used_after_free(receiver.bits(), what);
     }
 }
 

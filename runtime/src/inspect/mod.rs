@@ -13,6 +13,7 @@ use core::sync::atomic::{AtomicBool, AtomicU8};
 
 pub use self::leaks::report_leaks;
 use crate::base::lock::Lock;
+use crate::base::platform;
 use crate::model::info::Info;
 
 /// What may be traced. Each is its bit in [`trace`]'s `topics`.
@@ -25,6 +26,7 @@ enum Topic {
 }
 
 static TOPICS: AtomicU8 = AtomicU8::new(0);
+static HAS_TRACED: AtomicBool = AtomicBool::new(false);
 static CLASSES: Lock<String> = Lock::new(String::new());
 
 /// While this is set, `objc_msgSend` takes its slow path, which searches the same cache from Rust.
@@ -38,16 +40,29 @@ pub fn trace(topics: u8, classes: String) {
     TRACES_SENDS.store(Topic::Send.is_on(), Relaxed);
 }
 
+/// An empty trace would look like a fault, when most often a class's name is misspelt.
+pub fn finish_trace() {
+    if TOPICS.load(Relaxed) != 0 && !HAS_TRACED.load(Relaxed) {
+        let classes = CLASSES.lock().clone();
+        let of = if classes.is_empty() { "" } else { " of " };
+        platform::report(format_args!("bare-objc: there was nothing to trace{of}{classes}"));
+    }
+}
+
 impl Topic {
     fn is_on(self) -> bool {
         TOPICS.load(Relaxed) & self as u8 != 0
     }
 
     fn covers(self, info: Info) -> bool {
-        self.is_on() && {
+        let is_covered = self.is_on() && {
             let classes = CLASSES.lock();
             classes.is_empty()
                 || classes.split(',').any(|name| name.as_bytes() == info.name.bytes())
+        };
+        if is_covered {
+            HAS_TRACED.store(true, Relaxed);
         }
+        is_covered
     }
 }

@@ -81,6 +81,7 @@ fn admit<P: Pace>(id: Id, if_refused: IfRefused) -> Result<Id, P::Stop> {
         return Ok(id);
     };
     P::detour()?;
+    inspect!(referring_weakly(object));
     initialize::ensure(object.class().info())?;
     match ask(object, Sel::ALLOWS_WEAK_REFERENCE)? {
         Some(true) => Ok(id),

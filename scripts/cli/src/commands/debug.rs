@@ -65,6 +65,8 @@ impl Options {
         let mut gdb = tools::GDB.command()?;
         self.build.variant.debug = true;
         self.build.clang.insert(0, "-g".into());
+        // `po` calls these, whether the program does or not.
+        self.build.clang.push("-Wl,--undefined=sel_registerName,--undefined=malloc".into());
         let program = self.build.build()?;
         let scratch = TempDir::with_prefix("bare-objc-debug-")?;
         let socket = scratch.path().join("socket");
@@ -105,7 +107,7 @@ impl Options {
     ) -> Result<()> {
         let (elf, script) = (scratch.join(&program.name), scratch.join("debugger.py"));
         let mut bytes = program.read_elf()?;
-        debug_info::place_ivars(&mut bytes)?;
+        debug_info::mend(&mut bytes)?;
         let elf = elf.with_added_extension("elf");
         fs::write(&elf, bytes)?;
         fs::write(&script, SCRIPT)?;

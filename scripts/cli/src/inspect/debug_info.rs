@@ -1,26 +1,43 @@
-//! Writes each ivar's offset into the debugging information, where clang leaves a zero.
-//!
-//! Offsets are settled only once every superclass is known. lldb asks Apple's runtime for them, but
-//! gdb believes the zero, and would show the isa for `self->age`.
+//! Mends a copy of a program for gdb. Nothing that runs is changed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use addr2line::gimli;
 use anyhow::Result;
-use object::{File, Object, ObjectSection};
+use object::{File, Object, ObjectSection, ObjectSymbol, SymbolKind};
 
 use super::classes;
 use super::symbols::{is_clangs, load_dwarf};
 
-pub fn place_ivars(elf: &mut [u8]) -> Result<()> {
-    for (position, byte) in corrections(elf)? {
-        elf[position] = byte;
+/// A position in the file, and the bytes to write there.
+type Patch = (usize, Vec<u8>);
+
+pub fn mend(elf: &mut [u8]) -> Result<()> {
+    for (position, bytes) in [short_names(elf)?, ivar_offsets(elf)?].concat() {
+        elf[position..][..bytes.len()].copy_from_slice(&bytes);
     }
     Ok(())
 }
 
-/// Each position in the file that is wrong, and its right value.
-fn corrections(elf: &[u8]) -> Result<Vec<(usize, u8)>> {
+/// gdb finds a Rust function only by its whole path. Renaming the runtime's symbols lets
+/// `break call_alloc` work, and the paths stay in the debugging information.
+fn short_names(elf: &[u8]) -> Result<Vec<Patch>> {
+    let file = File::parse(elf)?;
+    let functions = file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text);
+    let names: HashSet<_> = functions.filter_map(|symbol| symbol.name().ok()).collect();
+    let shorten = |name: &&str| {
+        let path = format!("{:#}", rustc_demangle::demangle(name));
+        let path = path.strip_prefix("bare_objc_runtime::")?.split("::<").next()?;
+        // `break free` must still mean C's.
+        let short = path.rsplit("::").next().filter(|short| !names.contains(short))?;
+        Some((name.as_ptr().addr() - elf.as_ptr().addr(), format!("{short}\0").into()))
+    };
+    Ok(names.iter().filter_map(shorten).collect())
+}
+
+/// clang gives each ivar's offset as zero, since it is settled only once every superclass is
+/// known. lldb asks Apple's runtime, but gdb believes the zero and shows the isa for `self->age`.
+fn ivar_offsets(elf: &[u8]) -> Result<Vec<Patch>> {
     let classes = classes::read(elf)?;
     let mut offsets = HashMap::new();
     for class in &classes {
@@ -30,7 +47,7 @@ fn corrections(elf: &[u8]) -> Result<Vec<(usize, u8)>> {
     let section = file.section_by_name(".debug_info").and_then(|it| it.file_range());
     let Some((section_start, _)) = section else { return Ok(Vec::new()) };
     let dwarf = load_dwarf(&file)?;
-    let mut corrections = Vec::new();
+    let mut patches = Vec::new();
     let mut headers = dwarf.units();
     while let Some(header) = headers.next()? {
         let unit = dwarf.unit(header)?;
@@ -62,8 +79,9 @@ fn corrections(elf: &[u8]) -> Result<Vec<(usize, u8)>> {
             }
             let offset = class.and_then(|class| offsets.get(&[class, name]));
             // The zero takes one byte, so there is no room for a larger offset.
-            corrections.extend(location.zip(offset.and_then(|&it| u8::try_from(it).ok())));
+            let byte = offset.and_then(|&offset| u8::try_from(offset).ok());
+            patches.extend(location.zip(byte.map(|byte| vec![byte])));
         }
     }
-    Ok(corrections)
+    Ok(patches)
 }

@@ -6,17 +6,24 @@ information, so it works wherever the program has stopped.
 
 import functools
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from types import SimpleNamespace
 
 import gdb
+from gdb.FrameDecorator import FrameDecorator
+from gdb.unwinder import Unwinder, register_unwinder
 
+KERNEL = "bare_objc_kernel::"
 RUNTIME = "bare_objc_runtime::"
 CLASS_OBJECT = RUNTIME + "model::class::ClassObject"
 CLASS_INFO = RUNTIME + "model::info::ClassInfo"
 CLASS_DESCRIPTION = RUNTIME + "data::abi::ClassDescription"
+PLUMBING = re.compile(r"::(body|fallible)$|::\{closure|::data::pace::|::dispatch::call::")
 
+LONGEST_TEXT = 1 << 16
 CLASS_MASK = 0x0000000FFFFFFFF8
 TAGGED = 1 << 63
 ISA_FLAGS = {
@@ -41,9 +48,10 @@ def read(address: int, size: int = 8) -> int:
 
 
 def text(address: int) -> str:
-    pointer = gdb.Value(address).cast(gdb.selected_inferior().architecture().integer_type(64))
-    byte = gdb.selected_inferior().architecture().integer_type(8)
-    return str(pointer.cast(byte.pointer()).string("utf-8", "replace"))
+    found = bytearray()
+    while len(found) < LONGEST_TEXT and (byte := read(address + len(found), 1)):
+        found.append(byte)
+    return found.decode(errors="replace")
 
 
 @functools.cache
@@ -278,9 +286,18 @@ def print_cache(address: int) -> None:
             print(f"  {index:4}  {selector:{width}}  {answer}")
 
 
+def show_info(info: int) -> str:
+    return f"{class_name(field(CLASS_INFO, info, 'class'))}'s info"
+
+
+def show_class(word: int) -> str:
+    """The headers declare an object's isa as a `Class`."""
+    return show_isa(word) if word & 1 else show_object(word)
+
+
 PRINTERS: dict[str, Callable[[int], str]] = {
     "id": show_object,
-    "Class": show_object,
+    "Class": show_class,
     "SEL": show_selector,
     RUNTIME + "data::isa::Isa": show_isa,
     RUNTIME + "data::object::AtomicIsa": show_isa,
@@ -290,8 +307,6 @@ PRINTERS: dict[str, Callable[[int], str]] = {
     RUNTIME + "data::text::Text": lambda address: f'"{text(address)}"',
     RUNTIME + "model::cache::Cache": show_cache,
     RUNTIME + "model::class::Class": show_object,
-    f"&{CLASS_INFO}": lambda info: f"info of {text(field(CLASS_INFO, info, 'name'))}",
-    f"*mut {CLASS_INFO}": lambda info: f"info of {text(field(CLASS_INFO, info, 'name'))}",
     "core::ptr::non_null::NonNull<u8>": hex,
 }
 
@@ -317,33 +332,114 @@ def is_instance_pointer(kind: gdb.Type) -> bool:
     return False
 
 
-def find_printer(value: gdb.Value) -> Printer | None:
+def show(value: gdb.Value) -> str | None:
     kind = value.type.unqualified()
-    show = PRINTERS.get(kind.name or str(kind))
-    if show is None and is_instance_pointer(kind.strip_typedefs()):
-        show = show_object
+    name = kind.name or ""
+    # An `Option` that takes one word is a pointer, or zero.
+    inner = name.removeprefix("core::option::Option<").removesuffix(">")
+    if inner != name and (inner in PRINTERS or inner.startswith("&")) and kind.sizeof == 8:
+        return PRINTERS.get(inner, hex)(word) if (word := word_of(value)) else "None"
+    if kind.code == gdb.TYPE_CODE_PTR and kind.target().name == CLASS_INFO:
+        return show_info(word_of(value))
+    if name in PRINTERS:
+        return PRINTERS[name](word_of(value))
+    if is_instance_pointer(kind.strip_typedefs()):
+        return show_object(word_of(value))
+    if name.startswith(RUNTIME) and kind.code == gdb.TYPE_CODE_ENUM:
+        return str(value.format_string(raw=True)).rsplit("::", 1)[-1]
+    return None
+
+
+def find_printer(value: gdb.Value) -> Printer | None:
     try:
-        return Printer(show(word_of(value))) if show and not value.is_optimized_out else None
+        shown = None if value.is_optimized_out else show(value)
     except (gdb.error, OverflowError):
         return None  # a variable that has not been set yet
+    return Printer(shown) if shown else None
+
+
+class ShortFrame(FrameDecorator):
+    """A frame of the runtime's, without its module path and its generic arguments."""
+
+    def function(self) -> str | int:
+        name: str | int = super().function()
+        if isinstance(name, str) and name.startswith(RUNTIME):
+            return name.split("<")[0].split("::", 3)[-1]
+        return name
+
+
+class FrameFilter:
+    """Leaves out of `backtrace` the frames that only pass a call on. `-no-filters` shows them."""
+
+    name, priority, enabled = "bare-objc", 100, True
+
+    def filter(self, frames: Iterator[FrameDecorator]) -> Iterator[FrameDecorator]:
+        for frame in frames:
+            name = str(frame.function())
+            if not (name.startswith(RUNTIME) and PLUMBING.search(name.split("<")[0])):
+                yield ShortFrame(frame)
+
+
+class FaultUnwinder(Unwinder):
+    """A fault is reported from another stack. This joins that to the frame that faulted."""
+
+    def __init__(self) -> None:
+        super().__init__("bare-objc fault")
+        self.breakpoint = gdb.Breakpoint(function=KERNEL + "traps::fault::stop", internal=True)
+        self.breakpoint.silent = True
+        self.handler_sp: int | None = None
+        self.site: dict[str, int] = {}
+
+    def on_stop(self, event: gdb.StopEvent) -> None:
+        if self.breakpoint not in getattr(event, "breakpoints", []):
+            return
+        handler = gdb.newest_frame()
+        site = handler.read_var("site")
+        self.site = {name: int(site[name]) for name in ("pc", "lr", "sp", "fp")}
+        self.handler_sp = int(handler.read_register("sp"))
+        gdb.invalidate_cached_frames()
+        print("The program has faulted. `continue` says how, and ends it.")
+        gdb.execute("frame 1")
+
+    def __call__(self, frame: gdb.PendingFrame) -> "gdb.UnwindInfo | None":
+        if int(frame.read_register("sp")) != self.handler_sp:
+            return None
+        site = self.site
+        # gdb takes a caller's pc for a return address, and looks just before it.
+        registers = {"pc": site["pc"] + 4, "sp": site["sp"], "x29": site["fp"], "x30": site["lr"]}
+        values = {
+            name: gdb.Value(word).cast(frame.read_register(name).type)
+            for name, word in registers.items()
+        }
+        info = frame.create_unwind_info(SimpleNamespace(sp=values["sp"], pc=values["pc"]))
+        for name, value in values.items():
+            info.add_saved_register(name, value)
+        return info
 
 
 def start() -> None:
     gdb.current_progspace().pretty_printers.append(find_printer)
+    gdb.current_progspace().frame_filters[FrameFilter.name] = FrameFilter()
     for line in [
         "set print frame-arguments all",
         "set print inferior-events off",
         # QEMU then ends with gdb, and is not left running.
         "set remote query-attached-packet off",
-        # `step` passes over Rust's own library.
+        # `step` passes over Rust's own library, and the insides of bit flags.
         "skip -rfunction ^(core|alloc)::",
-        f"target remote {os.environ['BARE_OBJC_SOCKET']}",
+        "skip -rfunction ::InternalBitFlags::|::from_bits_retain$|::(Shortcuts|Traits)::",
     ]:
         gdb.execute(line, to_string=True)
     # A fatal error stops here, with its stack still in place.
-    gdb.Breakpoint(function="bare_objc_kernel::crash::fatal", internal=True)
+    gdb.Breakpoint(function=KERNEL + "crash::fatal", internal=True)
+    unwinder = FaultUnwinder()
+    register_unwinder(None, unwinder)
+    gdb.events.stop.connect(unwinder.on_stop)
     gdb.Breakpoint(function="main", qualified=True, temporary=True, internal=True)
-    gdb.execute("continue")
+    with gdb.with_parameter("suppress-cli-notifications", True):
+        gdb.execute(f"target remote {os.environ['BARE_OBJC_SOCKET']}", to_string=True)
+        gdb.execute("continue")
+    gdb.execute("frame")
     print("Try `break call_alloc`, `continue`, `step`; and `po`, `isa`, `class` or `cache` EXPR.")
 
 

@@ -59,11 +59,14 @@ static __weak Node *watcher;
     [[Node new] release]; // would take the same block
     [node next];
 }
-+ (void)release2 {
++ (void)releaseFreed {
     [freedNode() release];
 }
-+ (void)retain2 {
++ (void)retainFreed {
     [freedNode() retain];
+}
++ (void)weakFreed {
+    watcher = freedNode();
 }
 + (void)drain {
     @autoreleasepool {
@@ -76,10 +79,10 @@ static __weak Node *watcher;
     Block_release(block);
     block();
 }
-+ (void)dispose2 {
++ (void)disposeTwice {
     object_dispose(freedNode());
 }
-+ (void)free2 {
++ (void)freeTwice {
     void *volatile first = malloc(40), *volatile second = malloc(40);
     free(first);
     free(second);

@@ -1,0 +1,4 @@
+#import <objc/NSObject.h>
+
+@interface Base : NSObject
+@end

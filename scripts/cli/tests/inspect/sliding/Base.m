@@ -1,0 +1,6 @@
+#import "Base.h"
+
+@implementation Base {
+    char hidden[13];
+}
+@end
