@@ -103,7 +103,9 @@ static void a_new_class_is_hidden_until_registered(void) {
     memset(object_getIndexedIvars(object_getClass(cls)), 0xff, 24);
     objc_registerClassPair(cls);
     CHECK(objc_getClass("Made") == cls && isListed(cls));
-    CHECK([cls kingdom] == 7 && [[[cls new] autorelease] legs] == 4);
+    @autoreleasepool {
+        CHECK([cls kingdom] == 7 && [[[cls new] autorelease] legs] == 4);
+    }
     CHECK_EQ(object_getClass(object_getClass(cls)), objc_getMetaClass("NSObject"));
     objc_disposeClassPair(cls);
     CHECK(!objc_getClass("Made") && !isListed(cls));
