@@ -1,10 +1,10 @@
 //! `bare-objc debug`
 
 use std::ffi::OsString;
-use std::io::Write;
-use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 use std::{env, fs, thread};
 
@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use crate::build::{BuildOptions, Program};
 use crate::distribution::Distribution;
 use crate::inspect::debug_info;
-use crate::machine::{Board, Launch, Machine, Qemu, parse_variable};
+use crate::machine::{Board, Debugger, Launch, Machine, Qemu, parse_variable};
 use crate::tools;
 
 const MORE: &str = "\
@@ -30,8 +30,6 @@ Examples:
   bare-objc debug main.m --batch --ex 'break call_alloc' --ex continue --ex backtrace";
 
 const SCRIPT: &str = include_str!("../inspect/debugger.py");
-/// The packet of gdb's protocol that ends the target.
-const KILL: &[u8] = b"$k#6b";
 
 /// Open gdb on a program, stopped at main, with the runtime unoptimised
 #[derive(clap::Args)]
@@ -72,7 +70,8 @@ impl Options {
         let socket = scratch.path().join("socket");
         self.configure(&mut gdb, &program, scratch.path(), &socket)?;
 
-        self.qemu.debugger = Some(socket.clone());
+        let has_quit = Arc::new(AtomicBool::new(false));
+        self.qemu.debugger = Some(Debugger { socket: socket.clone(), has_quit: has_quit.clone() });
         if self.qemu.board == Board::Virt {
             // gdb sees cores, not threads, and loses a thread that moves to another.
             self.qemu.cores.get_or_insert(1);
@@ -91,8 +90,7 @@ impl Options {
             // SAFETY: ignoring a signal runs no code. From here on, Ctrl-C is gdb's.
             unsafe { libc::signal(libc::SIGINT, libc::SIG_IGN) };
             let status = gdb.status().context("cannot start gdb");
-            // QEMU is still there if gdb never connected, detached or crashed.
-            let _line = UnixStream::connect(&socket).inspect(|mut line| _ = line.write_all(KILL));
+            has_quit.store(true, Relaxed);
             machine.join().expect("the machine's thread panicked")?;
             Ok(status?.code().map_or(crate::FAILURE, |code| code as u8))
         })

@@ -4,6 +4,7 @@
 //! stays up meanwhile, and sends whichever parts of the stack it is asked for.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use addr2line::gimli::{
     AArch64, BaseAddresses, CfaRule, EhFrame, EhFrameHdr, LittleEndian, Register, RegisterRule,
@@ -32,7 +33,7 @@ const PLUMBING: [&str; 15] = [
     "bare_objc_platform_",
     "bare_objc_runtime::dispatch::call::",
     "bare_objc_runtime::inspect::",
-    "rust_begin_unwind",
+    "__rustc::",
     "::at_pace",
     "::body",
     "::decide",
@@ -159,9 +160,10 @@ pub fn describe(symbols: &Symbols, calls: &[u64], palette: Palette) -> String {
 }
 
 fn is_plumbing(frame: &Frame) -> bool {
-    let name = frame.function.trim_start_matches('<');
-    let is_standard = frame.file.as_ref().is_some_and(|file| file.starts_with("/rustc"));
-    !frame.is_programs && (is_standard || PLUMBING.iter().any(|part| name.contains(part)))
+    let is_rusts_own = |file: &PathBuf| file.starts_with("/rustc") || file.starts_with("library");
+    !frame.is_programs
+        && (frame.file.as_ref().is_some_and(is_rusts_own)
+            || PLUMBING.iter().any(|part| frame.function.contains(part)))
 }
 
 /// The length of the cycle that `frames` starts with, and how often it comes. One call that comes

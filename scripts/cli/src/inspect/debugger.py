@@ -417,13 +417,19 @@ class FaultUnwinder(Unwinder):
         return info
 
 
+def disconnect(_: gdb.GdbExitingEvent) -> None:
+    """`bare-objc` then ends QEMU, which would complain if gdb did."""
+    if gdb.selected_inferior().connection is not None:
+        gdb.execute("disconnect", to_string=True)
+
+
 def start() -> None:
     gdb.current_progspace().pretty_printers.append(find_printer)
     gdb.current_progspace().frame_filters[FrameFilter.name] = FrameFilter()
     for line in [
         "set print frame-arguments all",
         "set print inferior-events off",
-        # QEMU then ends with gdb, and is not left running.
+        # `quit` then asks about killing the program, and not about detaching from it.
         "set remote query-attached-packet off",
         # `step` passes over Rust's own library, and the insides of bit flags.
         "skip -rfunction ^(core|alloc)::",
@@ -435,6 +441,7 @@ def start() -> None:
     unwinder = FaultUnwinder()
     register_unwinder(None, unwinder)
     gdb.events.stop.connect(unwinder.on_stop)
+    gdb.events.gdb_exiting.connect(disconnect)
     gdb.Breakpoint(function="main", qualified=True, temporary=True, internal=True)
     with gdb.with_parameter("suppress-cli-notifications", True):
         gdb.execute(f"target remote {os.environ['BARE_OBJC_SOCKET']}", to_string=True)

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-pub use self::qemu::{Board, Qemu, write_image};
+pub use self::qemu::{Board, Debugger, Qemu, write_image};
 pub use self::serial::SerialOptions;
 use crate::build::Program;
 

@@ -5,6 +5,8 @@ use std::io::{self, BufReader, ErrorKind, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{self, Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{iter, thread};
@@ -67,9 +69,15 @@ pub struct Qemu {
     #[arg(long, hide = true)]
     pub rubbish: bool,
 
-    /// Wait for gdb to connect to a socket at this path.
     #[arg(skip)]
-    pub debugger: Option<PathBuf>,
+    pub debugger: Option<Debugger>,
+}
+
+/// The machine waits for gdb to connect, and ends when gdb does.
+#[derive(Clone, Debug)]
+pub struct Debugger {
+    pub socket: PathBuf,
+    pub has_quit: Arc<AtomicBool>,
 }
 
 impl Qemu {
@@ -91,7 +99,7 @@ impl Qemu {
         if self.icount {
             qemu.args(["-icount", "shift=0,sleep=off"]);
         }
-        if let Some(socket) = &self.debugger {
+        if let Some(Debugger { socket, .. }) = &self.debugger {
             let line = format!("socket,id=gdb,server=on,wait=off,path={}", escape(socket));
             qemu.args(["-S", "-chardev", &line, "-gdb", "chardev:gdb"]);
         }
@@ -152,7 +160,7 @@ impl Machine for Qemu {
                     .and_then(|_| Ok(io::copy(&mut packets, &mut io::sink()).map(drop)?));
                 _ = sender.send(outcome);
             });
-            let ending = supervise(&mut child, &relayed, launch.timeout);
+            let ending = supervise(&mut child, &relayed, launch.timeout, self.debugger.as_ref());
             child.kill()?;
             child.wait()?;
             ending
@@ -168,12 +176,16 @@ fn supervise(
     qemu: &mut Child,
     relayed: &mpsc::Receiver<Result<()>>,
     timeout: Option<Duration>,
+    debugger: Option<&Debugger>,
 ) -> Result<Ending> {
     let started = Instant::now();
     let outcome = loop {
         match relayed.recv_timeout(Duration::from_millis(20)) {
             Err(RecvTimeoutError::Timeout) => interrupt::check()?,
             outcome => break outcome?,
+        }
+        if debugger.is_some_and(|it| it.has_quit.load(Relaxed)) {
+            return Ok(Ending::Exited(0));
         }
         if let Some(limit) = timeout.filter(|&limit| started.elapsed() >= limit) {
             return Ok(Ending::TimedOut(limit));
