@@ -18,6 +18,8 @@ const TIMED_OUT: i32 = 124;
 
 /// Options that only QEMU's `virt` machine takes.
 const VIRT_ONLY: [&str; 4] = ["--memory", "--cores", "--cpu", "virt"];
+/// Further options that mean nothing to a real board.
+const QEMU_ONLY: [&str; 2] = ["--board", "--icount"];
 
 #[derive(Clone)]
 enum Expectation {
@@ -40,13 +42,16 @@ fn main() -> Result<ExitCode> {
     for entry in WalkDir::new(".").sort_by_file_name() {
         let path = entry?.into_path();
         let Some(case) = Case::described_by(&path)? else { continue };
-        let needs_virt = case.options.iter().any(|it| VIRT_ONLY.iter().any(|x| it.starts_with(x)));
+        let uses =
+            |any: &[&str]| case.options.iter().any(|it| any.iter().any(|x| it.starts_with(x)));
+        let is_unfit =
+            on_a_pi && uses(&VIRT_ONLY) || machine.contains("--serial") && uses(&QEMU_ONLY);
         for level in ["-O0", "-O2"] {
             let name = format!("{}{level}", path.strip_prefix(".")?.with_extension("").display());
             let case = case.clone();
             let trial =
                 Trial::test(name, move || Ok(case.run(level).map_err(|it| format!("{it:#}"))?));
-            trials.push(trial.with_ignored_flag(on_a_pi && needs_virt));
+            trials.push(trial.with_ignored_flag(is_unfit));
         }
     }
     let mut arguments = Arguments::from_args();

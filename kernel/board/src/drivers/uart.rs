@@ -11,8 +11,7 @@ const BAUD: u32 = 115_200;
 /// The PL011's clock on the Pi 3 and 4. The card's `config.txt` pins it to this default.
 const PI_CLOCK_HZ: u32 = 48_000_000;
 
-const HEADER_TRANSMIT_PIN: u32 = 14;
-const HEADER_RECEIVE_PIN: u32 = 15;
+const HEADER_PINS: [u32; 2] = [14, 15];
 const BLUETOOTH_PINS: [u32; 2] = [32, 33];
 
 /// The serial console. On a Pi 5 it is both the debug connector and the header pins.
@@ -47,11 +46,11 @@ impl Board {
     fn take_uart_from_bluetooth(&self, bus: &mut impl Bus) {
         let Some(gpio) = self.open_gpio(bus) else { return };
         BLUETOOTH_PINS.into_iter().for_each(|pin| gpio.configure(bus, pin, Mode::Input));
-        gpio.configure(bus, HEADER_TRANSMIT_PIN, Mode::Input);
-        // An unplugged receive line must idle high, or it reads as noise.
-        gpio.configure(bus, HEADER_RECEIVE_PIN, Mode::InputPullUp);
-        gpio.select_uart(HEADER_TRANSMIT_PIN);
-        gpio.select_uart(HEADER_RECEIVE_PIN);
+        for pin in HEADER_PINS {
+            // A line that nothing drives must idle high, or it reads as noise.
+            gpio.configure(bus, pin, Mode::InputPullUp);
+            gpio.select_uart(pin);
+        }
     }
 }
 

@@ -56,7 +56,7 @@ fn the_pl011_is_stopped_then_set_to_115200_then_given_its_pins_then_started() {
 }
 
 #[test]
-fn the_receive_pin_is_pulled_up_in_each_chips_own_way() {
+fn the_header_pins_are_pulled_up_in_each_chips_own_way() {
     let mut bus = pi_3_or_4();
     board(GpioBlock::Bcm2835(GPIO)).open_uart(&mut bus);
     let clocked =
@@ -65,7 +65,7 @@ fn the_receive_pin_is_pulled_up_in_each_chips_own_way() {
 
     let mut bus = Fake::with(&[(GPIO + 0xe4, 0xaaaa_aaaa)]);
     board(GpioBlock::Bcm2711(GPIO)).open_uart(&mut bus);
-    assert_eq!(bus.value(GPIO + 0xe4), 0x4aaa_aaaa);
+    assert_eq!(bus.value(GPIO + 0xe4), 0x5aaa_aaaa);
 }
 
 #[test]
