@@ -13,6 +13,7 @@ mod inspect;
 mod interrupt;
 mod machine;
 mod on_target;
+mod symbol_table;
 mod tools;
 
 use std::process::ExitCode;

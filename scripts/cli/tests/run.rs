@@ -214,12 +214,34 @@ fn a_folder_of_mixed_languages_builds_with_clangs_options() {
 }
 
 #[test]
-fn a_program_may_define_a_name_that_the_c_library_has() {
+fn a_program_may_define_a_name_that_a_library_has() {
     let folder = Folder::with(&[
         ("a.c", "int atoi(const char *);\nint main(void) { return atoi(\"1\"); }"),
         ("b.c", "int atoi(const char *text) { return 7; }"),
     ]);
     assert_prints(folder.run(&["a.c", "b.c"]), 7, "");
+    let own = "int object_copy(void) { return 8; }\nint main(void) { return object_copy(); }";
+    assert_prints(run_file("own.c", own, &[]), 8, "");
+}
+
+#[test]
+fn foundation_is_linked_when_it_is_used_and_only_then() {
+    let class = r#"int printf(const char *, ...); void *objc_lookUpClass(const char *);
+        int main(void) { printf("%d", !!objc_lookUpClass("NSArray")); }"#;
+    assert_prints(run_file("a.c", class, &[]), 0, "0");
+    let by_symbol = format!(
+        "{class} void NSLog(void *, ...); void (*f)(void *, ...) = NSLog; \
+                             __attribute__((constructor)) void keep(void) {{ if (!f) f(0); }}"
+    );
+    assert_prints(run_file("a.c", &by_symbol, &[]), 0, "1");
+    for import in ["#import <Foundation/Foundation.h>", "@import Foundation;"] {
+        let main = r#"int main(void) { printf("%d", !!objc_lookUpClass("NSArray")); }"#;
+        assert_prints(
+            run_file("a.m", &format!("{import}\n#import <objc/runtime.h>\n{main}"), &[]),
+            0,
+            "1",
+        );
+    }
 }
 
 #[test]

@@ -7,10 +7,13 @@ use std::path::Path;
 use std::process::Output;
 
 use anyhow::{Context, Result, bail};
+use object::elf::{STB_WEAK, STT_FUNC};
+use object::{Object as _, ObjectSymbol, SymbolKind};
 
 use super::compile::Object;
 use super::{BuildOptions, Variant, system};
 use crate::distribution::Distribution;
+use crate::symbol_table::symbols_mut;
 use crate::tools;
 
 pub fn link(
@@ -52,10 +55,28 @@ fn run_linker(
     // picolibc's `memcpy` over the one among Rust's helpers, which are the rest of the archive.
     let archive = system::library(variant, distribution)?;
     let system = elf.with_file_name("system.o");
-    fs::write(&system, system::main_object(&archive)?)?;
+    fs::write(&system, let_programs_override(system::main_object(&archive)?)?)?;
     linker.args(objects.iter().map(|object| &object.path)).arg(system);
     linker.arg(tools::picolibc()?.join("lib/release/libc.a")).arg(archive);
     linker.arg("-o").arg(elf).output().context("cannot run the linker")
+}
+
+/// Makes our functions weak, so that a program's own `operator new` or `object_copy` wins, as it
+/// would over a shared library's. Not the heap's: objects come from it, and `free` must take them.
+fn let_programs_override(mut elf: Vec<u8>) -> Result<Vec<u8>> {
+    const HEAP: [&str; 6] =
+        ["aligned_alloc", "calloc", "free", "malloc", "posix_memalign", "realloc"];
+    let file = object::File::parse(&*elf)?;
+    let functions = file.symbols().filter(|it| it.is_global() && it.kind() == SymbolKind::Text);
+    let chosen: Vec<_> = functions
+        .filter(|it| it.is_definition() && it.name().is_ok_and(|name| !HEAP.contains(&name)))
+        .map(|it| it.index().0)
+        .collect();
+    let symbols = symbols_mut(&mut elf)?;
+    for index in chosen {
+        symbols[index].set_st_info(STB_WEAK, STT_FUNC);
+    }
+    Ok(elf)
 }
 
 fn missing_symbols(linker: &Output) -> Vec<String> {

@@ -13,7 +13,8 @@ use crate::tools;
 /// The loader's flat image.
 pub fn loader_image() -> Result<Vec<u8>> {
     let distribution = Distribution::locate()?;
-    let elf = distribution.prebuilt(recipe::LOADER).map_or_else(|| build(distribution.root), Ok)?;
+    let elf =
+        distribution.prebuilt(recipe::LOADER)?.map_or_else(|| build(distribution.root), Ok)?;
     image::flatten(&fs::read(elf)?)
 }
 

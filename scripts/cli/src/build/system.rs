@@ -15,7 +15,7 @@ pub use recipe::Variant;
 
 /// The library's archive, which cargo builds first if the sources have changed.
 pub fn library(variant: Variant, distribution: &Distribution) -> Result<PathBuf> {
-    if let Some(prebuilt) = distribution.prebuilt(&variant.file_name()) {
+    if let Some(prebuilt) = distribution.prebuilt(&variant.file_name())? {
         return Ok(prebuilt);
     }
     let folder = distribution.root.join("target/system");

@@ -16,8 +16,7 @@ pub struct Options {}
 impl Options {
     pub fn execute(self) -> Result<u8> {
         let distribution = Distribution::locate()?;
-        let needs_rust =
-            Variant::ALL.iter().any(|it| distribution.prebuilt(&it.file_name()).is_none());
+        let needs_rust = Variant::ALL.iter().any(|it| !Distribution::has_prebuilt(&it.file_name()));
         let show = |path: &Path| path.display().to_string();
         let rust_purpose = if needs_rust { None } else { Some("Rust programs") };
         // What is looked for, what it is needed for if not for every run, and what was found.

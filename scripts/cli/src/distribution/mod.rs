@@ -6,12 +6,13 @@
 pub mod recipe;
 
 use std::fs::DirBuilder;
+use std::io::Write;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use tempfile::TempDir;
+use tempfile::NamedTempFile;
 
 include!(concat!(env!("OUT_DIR"), "/bundle.rs"));
 
@@ -27,35 +28,46 @@ impl Distribution {
                 .join("../..")
                 .canonicalize()
                 .context("the checkout that this development build belongs to has gone")?,
-            _ => unpack()?,
+            _ => cache_folder()?.join(format!("{}-{DIGEST}", env!("CARGO_PKG_VERSION"))),
         };
+        unpack(&root, |path| !path.starts_with(recipe::PREBUILT))?;
         Ok(Self { root })
     }
 
-    /// The library or program of this name, if it was built ahead of time.
-    pub fn prebuilt(&self, name: &str) -> Option<PathBuf> {
-        Some(self.root.join(recipe::PREBUILT).join(name)).filter(|path| path.is_file())
+    /// Whether the library or program of this name was built ahead of time.
+    pub fn has_prebuilt(name: &str) -> bool {
+        FILES.iter().any(|file| Path::new(file.0) == prebuilt_path(name))
+    }
+
+    /// Its file, if so. These are large, and each is unpacked when it is first needed.
+    pub fn prebuilt(&self, name: &str) -> Result<Option<PathBuf>> {
+        let wanted = prebuilt_path(name);
+        unpack(&self.root, |path| path == wanted)?;
+        Ok(Self::has_prebuilt(name).then(|| self.root.join(wanted)))
     }
 }
 
-fn unpack() -> Result<PathBuf> {
-    let cache = cache_folder()?;
-    let root = cache.join(format!("{}-{DIGEST}", env!("CARGO_PKG_VERSION")));
-    // File by file, since a cleaner of old files may have taken some. Each appears whole or not
-    // at all, so runs that start together do not see each other's work half done.
-    let missing: Vec<_> = FILES.iter().filter(|(name, _)| !root.join(name).exists()).collect();
-    if !missing.is_empty() {
-        let staging = TempDir::new_in(&cache)?;
-        let staged = staging.path().join("file");
-        for (name, contents) in missing {
-            let path = root.join(name);
-            fs::create_dir_all(path.parent().unwrap_or(&root))
-                .and_then(|()| fs::write(&staged, contents))
-                .and_then(|()| fs::rename(&staged, &path))
-                .with_context(|| format!("cannot write {}", path.display()))?;
+fn prebuilt_path(name: &str) -> PathBuf {
+    Path::new(recipe::PREBUILT).join(name)
+}
+
+/// Writes each chosen file that is not there, so that what a cleaner has taken comes back.
+fn unpack(root: &Path, chosen: impl Fn(&Path) -> bool) -> Result<()> {
+    for (name, contents) in FILES.iter().filter(|file| chosen(Path::new(file.0))) {
+        let path = root.join(name);
+        let folder = path.parent().unwrap_or(root);
+        // Whole or not at all, since another run may be starting too.
+        let write = || -> Result<()> {
+            fs::create_dir_all(folder)?;
+            let mut file = NamedTempFile::new_in(folder)?;
+            file.write_all(contents)?;
+            Ok(file.persist(&path).map(drop)?)
+        };
+        if !path.exists() {
+            write().with_context(|| format!("cannot write {}", path.display()))?;
         }
     }
-    Ok(root)
+    Ok(())
 }
 
 /// The user's folder for files that can be made again.

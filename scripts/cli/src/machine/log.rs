@@ -4,11 +4,11 @@ use std::cell::OnceCell;
 
 use anyhow::{Context, Result};
 use defmt_decoder::{DecodeError, Table};
-use object::elf::{SHT_SYMTAB, Sym64};
-use object::read::elf::{ElfFile64, SectionHeader};
+use object::read::elf::ElfFile64;
 use object::{LittleEndian as LE, U64};
 
 use crate::build::Program;
+use crate::symbol_table::symbols_mut;
 
 pub struct Log<'a> {
     program: &'a Program,
@@ -55,11 +55,7 @@ impl<'a> Log<'a> {
 fn read_table(mut elf: Vec<u8>) -> Result<Table> {
     let sections = *ElfFile64::<LE>::parse(&*elf)?.elf_section_table();
     let (strings, _) = sections.section_by_name(LE, b".defmt").context("no .defmt section")?;
-    let symbols = sections.iter().find(|it| it.sh_type(LE) == SHT_SYMTAB);
-    let (start, size) = symbols.and_then(|it| it.file_range(LE)).context("no symbol table")?;
-    let bytes = elf.get_mut(start as usize..(start + size) as usize);
-    let symbols = bytes.and_then(|it| object::pod::slice_from_all_bytes_mut::<Sym64<LE>>(it).ok());
-    for symbol in symbols.context("damaged symbol table")? {
+    for symbol in symbols_mut(&mut elf)? {
         if usize::from(symbol.st_shndx.get(LE)) == strings.0 {
             symbol.st_value = U64::new(LE, symbol.st_value.get(LE) & 0xffff);
         }
