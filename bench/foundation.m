@@ -94,7 +94,7 @@ ROW(dictionary_lookup) {
 }
 
 ROW(array_queue) {
-    for (long i = 0; i < n; i++) [numbers removeObjectAtIndex:0], [numbers addObject:target];
+    for (long i = 0; i < n; i++) [numbers removeObjectAtIndex:0], [numbers addObject:@(i)];
     return numbers.count;
 }
 

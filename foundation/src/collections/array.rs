@@ -190,10 +190,16 @@ methods! { const ENUMERATING for NSArray {
         buffer: *mut Id,
         capacity: usize,
     ) -> Result<usize> {
-        let (count, mutations) = (count(self)?, storage(self).map(Storage::mutations));
+        use enumerator::fill;
         // SAFETY: the arguments are a `for in` loop's.
         unsafe {
-            enumerator::fill(state, buffer, capacity, mutations, count, |index| peek(self, index))
+            match storage(self) {
+                Some(storage) => storage.read(|all| {
+                    let object_at = |index: usize| Ok(all[index].as_ptr());
+                    fill(state, buffer, capacity, Some(storage.mutations()), all.len(), object_at)
+                }),
+                None => fill(state, buffer, capacity, None, count(self)?, |at| peek(self, at)),
+            }
         }
     }
 
@@ -271,7 +277,7 @@ fn mutable(objects: Vec<Owned>) -> Result<Owned> {
     __NSArrayM::with_ivars(Storage::new(objects.into())).map(Strong::into_object)
 }
 
-#[inline]
+#[inline(always)]
 pub fn storage(array: &Object) -> Option<&Elements> {
     contents!(array, __NSArrayM, __NSArrayI)
 }
@@ -285,14 +291,14 @@ pub fn count(array: &Object) -> Result<usize> {
     storage(array).map_or_else(|| send::count(array), |storage| Ok(storage.read(VecDeque::len)))
 }
 
-#[inline]
+#[inline(always)]
 pub fn element(site: Site, storage: &Elements, index: usize) -> Result<Id> {
     let found = storage.read(|all| all.get(index).map(|element| element.as_ptr()).ok_or(all.len()));
     found.map_err(|count| site.bad_index(index, count))
 }
 
 /// An element, which is good until the array next changes.
-#[inline]
+#[inline(always)]
 pub fn peek(array: &Object, index: usize) -> Result<Id> {
     match storage(array) {
         Some(storage) => element(site(array, "objectAtIndex:"), storage, index),
@@ -300,7 +306,7 @@ pub fn peek(array: &Object, index: usize) -> Result<Id> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn at(array: &Object, index: usize) -> Result<Owned> {
     // SAFETY: nothing has run since the array gave it.
     site(array, "objectAtIndex:").require(unsafe { keep(peek(array, index)?) }, "an element")

@@ -248,7 +248,7 @@ fn mutable(pairs: Vec<Pair>) -> Result<Owned> {
 }
 
 fn entries_of(pairs: Vec<Pair>) -> Result<Hashed<Owned>> {
-    let entries = Hashed::default();
+    let entries = Hashed::with_capacity(pairs.len());
     pairs.into_iter().try_for_each(|(key, value)| put(&entries, &key, value))?;
     Ok(entries)
 }
@@ -258,7 +258,7 @@ pub fn put(entries: &Hashed<Owned>, key: &Object, value: Owned) -> Result<()> {
     entries.insert(key, value, copy_item, core::mem::replace)
 }
 
-#[inline]
+#[inline(always)]
 fn storage(dictionary: &Object) -> Option<&Hashed<Owned>> {
     contents!(dictionary, __NSDictionaryM, __NSDictionaryI)
 }

@@ -2,7 +2,7 @@
 
 use super::enumerator::{self, EnumerationState};
 use crate::plain::table::Table;
-use crate::support::equality::{at_a_glance, hash};
+use crate::support::equality::{at_a_glance, equal_or_nil, hash};
 use crate::support::raise::mutated;
 use crate::support::*;
 
@@ -15,6 +15,10 @@ impl<V> Default for Hashed<V> {
 }
 
 impl<V> Hashed<V> {
+    pub fn with_capacity(count: usize) -> Self {
+        Self(Storage::new(Table::with_capacity(count)))
+    }
+
     pub fn count(&self) -> usize {
         self.0.read(|table| table.entries().len())
     }
@@ -52,28 +56,26 @@ impl<V> Hashed<V> {
         self.find(key, hash(key)?)
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, key: &Object, hash: usize) -> Result<Option<usize>> {
-        let mut doubtful = Vec::new();
-        let found = self.0.read(|table| {
-            table.candidates(hash).find_map(|(position, (candidate, _))| {
-                let verdict = at_a_glance(key, candidate);
-                doubtful.extend(verdict.is_none().then_some(position));
-                verdict?.then_some(position)
-            })
+        // Nearly always, the first entry with the whole hash settles it.
+        let first = self.0.read(|table| {
+            table.first(hash).map(|(position, (other, _))| (position, at_a_glance(key, other)))
         });
-        if found.is_some() || doubtful.is_empty() {
-            Ok(found)
-        } else {
-            self.ask_each(key, doubtful)
+        match first {
+            None => Ok(None),
+            Some((position, Some(true))) => Ok(Some(position)),
+            Some(_) => self.ask_each(key, hash),
         }
     }
 
-    fn ask_each(&self, key: &Object, positions: Vec<usize>) -> Result<Option<usize>> {
+    #[inline(never)]
+    fn ask_each(&self, key: &Object, hash: usize) -> Result<Option<usize>> {
+        let positions: Vec<usize> = self.0.read(|table| table.positions(hash).collect());
         for position in positions {
             // SAFETY: the contents have not changed since the position was found.
-            let ask = || send::is_equal(key, unsafe { keep(self.key_at(position)) }.as_deref());
-            if self.unchanged_by(ask)? {
+            let other = unsafe { keep(self.key_at(position)) };
+            if self.unchanged_by(|| equal_or_nil(Some(key), other.as_deref()))? {
                 return Ok(Some(position));
             }
         }

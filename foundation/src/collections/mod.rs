@@ -19,21 +19,24 @@ mod sort_descriptor;
 mod sorting;
 
 use crate::support::*;
+use crate::text::concrete::is_fixed;
+use crate::values::number::own_scalar;
 
 /// The ivars that `$object` has as an instance of one of these classes, if it is one.
-/// A loop, as a program may have given the object a subclass made at run time.
+/// The second search is for an object that the program has moved to a subclass of its own.
 macro_rules! contents {
     ($object:expr, $($class:ident),*) => {
-        core::iter::successors(Some($object.class()), |class| class.superclass()).find_map(|class| {
-            $(if class == $class::class() {
-                // SAFETY: the object is of that class, or of one below it.
-                return unsafe { $class::from_ptr($object.as_ptr()) }.map(|object| object.ivars());
-            })*
-            None
-        })
+        None$(.or_else(|| exactly::<$class>($object).map(|object| object.ivars())))*
+            $(.or_else(|| $crate::collections::below::<$class>($object).map(|it| it.ivars())))*
     };
 }
 use contents;
+
+#[cold]
+#[inline(never)]
+fn below<T: ClassType>(object: &Object) -> Option<&T> {
+    object.downcast()
+}
 
 /// The objects in a C array, none of which may be nil.
 ///
@@ -62,6 +65,9 @@ fn copy_if(wanted: bool, object: Owned) -> Result<Owned> {
 
 #[inline]
 fn copy_item(object: &Object) -> Result<Owned> {
+    if is_fixed(object) || own_scalar(object).is_some() {
+        return Ok(object.retain());
+    }
     let copy = send::copy_with_zone(object, Zone::default())?;
     site(object, "copyWithZone:").require(copy, "the copy")
 }

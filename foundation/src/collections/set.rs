@@ -249,7 +249,7 @@ pub fn add(
     members.insert(object, count, |object| Ok(object.retain()), merge)
 }
 
-#[inline]
+#[inline(always)]
 pub fn storage(set: &Object) -> Option<&Members> {
     contents!(set, __NSSetM, __NSSetI, NSCountedSet)
 }

@@ -90,9 +90,9 @@ struct Key(String);
 impl Key {
     /// After a prefix that is a word, the key starts with a capital.
     fn name(&self, prefix: &str, suffix: &str) -> Option<CString> {
-        let mut name = format!("{prefix}{}{suffix}", self.0);
-        if let Some(first) = name.get_mut(prefix.len()..=prefix.len()).filter(|_| prefix.len() > 1)
-        {
+        let mut name = Vec::with_capacity(prefix.len() + self.0.len() + suffix.len() + 1);
+        name.extend(prefix.bytes().chain(self.0.bytes()).chain(suffix.bytes()));
+        if let Some(first) = name.get_mut(prefix.len()).filter(|_| prefix.len() > 1) {
             first.make_ascii_uppercase();
         }
         CString::new(name).ok().filter(|_| !self.0.is_empty())

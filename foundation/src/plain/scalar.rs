@@ -87,11 +87,15 @@ impl Scalar {
     }
 
     /// Orders by exact value, whatever the types. NaN equals itself, and precedes all else.
-    #[inline]
+    #[inline(always)]
     pub fn compare(self, other: Self) -> Ordering {
-        if let (Signed(left, _), Signed(right, _)) = (self, other) {
-            return left.cmp(&right);
+        match (self, other) {
+            (Signed(left, _), Signed(right, _)) => left.cmp(&right),
+            _ => self.compare_mixed(other),
         }
+    }
+
+    fn compare_mixed(self, other: Self) -> Ordering {
         // Two values that round to one `f64` differ only if they are large integers.
         let exact = |scalar: Self| match scalar {
             Float(_) | Double(_) => scalar.double() as i128,
@@ -103,10 +107,13 @@ impl Scalar {
     }
 
     /// Equal values hash alike, whatever the types.
-    #[inline]
+    #[inline(always)]
     pub fn hash(self) -> usize {
+        if let Signed(value, _) = self { value as usize } else { self.hash_other() }
+    }
+
+    fn hash_other(self) -> usize {
         match self {
-            Signed(value, _) => value as usize,
             _ if self.double().is_nan() => 0,
             _ if self.compare(Double(self.double())).is_ne()
                 || self.integer() as f64 == self.double() =>

@@ -33,6 +33,10 @@ fn spread(hash: usize) -> u64 {
 }
 
 impl<T> Table<T> {
+    pub fn with_capacity(count: usize) -> Self {
+        Self { entries: Vec::with_capacity(count), positions: HashTable::with_capacity(count) }
+    }
+
     pub fn entries(&self) -> &[Entry<T>] {
         &self.entries
     }
@@ -41,13 +45,17 @@ impl<T> Table<T> {
         &mut self.entries[position].item
     }
 
-    /// The position and item of each entry with this hash.
-    #[inline]
-    pub fn candidates(&self, hash: usize) -> impl Iterator<Item = (usize, &T)> {
-        self.positions.iter_hash(spread(hash)).filter_map(move |&position| {
-            let entry = &self.entries[position];
-            (entry.hash == hash).then_some((position, &entry.item))
-        })
+    /// The position and item of one entry with this hash.
+    #[inline(always)]
+    pub fn first(&self, hash: usize) -> Option<(usize, &T)> {
+        let &position = self.positions.find(spread(hash), |&at| self.entries[at].hash == hash)?;
+        Some((position, &self.entries[position].item))
+    }
+
+    /// The position of each entry with this hash.
+    pub fn positions(&self, hash: usize) -> impl Iterator<Item = usize> {
+        let near = self.positions.iter_hash(spread(hash)).copied();
+        near.filter(move |&position| self.entries[position].hash == hash)
     }
 
     pub fn push(&mut self, hash: usize, item: T) {

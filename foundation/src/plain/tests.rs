@@ -150,7 +150,8 @@ proptest! {
     fn the_table_holds_what_a_set_would(keys in vec(0..40usize, 0..120)) {
         let (mut table, mut model) = (Table::default(), BTreeSet::new());
         for key in keys {
-            let found = table.candidates(key / 4).find(|(_, item)| **item == key).map(|it| it.0);
+            let found = table.positions(key / 4).find(|&at| table.entries()[at].item == key);
+            prop_assert_eq!(table.first(key / 4).is_some(), model.iter().any(|it| it / 4 == key / 4));
             prop_assert_eq!(found.is_some(), model.remove(&key));
             match found {
                 Some(position) => prop_assert_eq!(table.remove(position), key),

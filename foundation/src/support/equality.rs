@@ -4,7 +4,7 @@ use super::*;
 use crate::text::concrete::{hash_units, own_chars};
 use crate::values::number::own_scalar;
 
-#[inline]
+#[inline(always)]
 pub fn hash(object: &Object) -> Result<usize> {
     if let Some(scalar) = own_scalar(object) {
         return Ok(scalar.hash());
@@ -13,11 +13,12 @@ pub fn hash(object: &Object) -> Result<usize> {
 }
 
 /// Whether two objects are equal, if that can be told without running the program's code.
-#[inline]
+#[inline(always)]
 pub fn at_a_glance(left: &Object, right: &Object) -> Option<bool> {
-    if left == right {
-        return Some(true);
-    }
+    if left == right { Some(true) } else { by_value(left, right) }
+}
+
+fn by_value(left: &Object, right: &Object) -> Option<bool> {
     match own_scalar(left) {
         Some(scalar) => Some(scalar.compare(own_scalar(right)?).is_eq()),
         None => Some(*own_chars(left)? == *own_chars(right)?),

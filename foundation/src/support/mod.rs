@@ -69,6 +69,14 @@ pub unsafe fn keep(id: Id) -> Option<Owned> {
     unsafe { Object::from_ptr(id) }.map(Object::retain)
 }
 
+/// The object as a `T`, if it is on the heap or in the image, and its class is exactly `T`.
+#[inline(always)]
+pub fn exactly<T: ClassType>(object: &Object) -> Option<&T> {
+    let is_it = object.as_ptr() as isize > 0 && object.class() == T::class();
+    // SAFETY: that is its class.
+    is_it.then(|| unsafe { &*object.as_ptr().cast() })
+}
+
 #[inline]
 pub fn id_of(object: Any) -> Id {
     object.map_or(NIL, Object::as_ptr)

@@ -3,12 +3,12 @@
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::sync::Arc;
-use core::hash::BuildHasher;
+use core::hash::Hasher;
 use core::ops::Deref;
 use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::{AcqRel, Acquire};
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
 use super::mutable::NSMutableString;
 use super::string::NSString;
@@ -79,9 +79,8 @@ impl Literal {
 
     #[inline]
     pub fn of(object: &Object) -> Option<&Self> {
-        let is_literal = object.class() == __NSCFConstantString::class();
         // SAFETY: every instance of that class has this layout.
-        is_literal.then(|| unsafe { &*object.as_ptr().cast() })
+        exactly::<__NSCFConstantString>(object).map(|_| unsafe { &*object.as_ptr().cast() })
     }
 
     pub fn as_object(&self) -> &Object {
@@ -94,7 +93,7 @@ impl Literal {
     }
 
     #[inline]
-    fn units(&self) -> &[u16] {
+    pub fn units(&self) -> &[u16] {
         let packed = match self.decoded.load(Acquire) {
             0 => self.decode(),
             packed => packed,
@@ -152,7 +151,7 @@ pub enum Chars<'a> {
 impl Deref for Chars<'_> {
     type Target = [u16];
 
-    #[inline]
+    #[inline(always)]
     fn deref(&self) -> &[u16] {
         match self {
             Self::Borrowed(units) => units,
@@ -169,7 +168,7 @@ impl Chars<'_> {
 }
 
 /// The units of one of our own strings. It sends no message.
-#[inline]
+#[inline(always)]
 pub fn own_chars(object: &Object) -> Option<Chars<'_>> {
     let bits = object.as_ptr() as usize;
     if bits >> 60 == TAGGED >> 60 {
@@ -179,14 +178,14 @@ pub fn own_chars(object: &Object) -> Option<Chars<'_>> {
     if let Some(literal) = Literal::of(object) {
         return Some(Chars::Borrowed(literal.units()));
     }
-    Some(match object.downcast::<__NSCFString>()?.ivars() {
+    Some(match exactly::<__NSCFString>(object)?.ivars() {
         Text::Fixed(units) => Chars::Borrowed(units),
         Text::Mutable(units) => Chars::Shared(units.read(Arc::clone)),
     })
 }
 
 /// The units of any string.
-#[inline]
+#[inline(always)]
 pub fn chars(object: &Object) -> Result<Chars<'_>> {
     own_chars(object).map_or_else(|| ask_for_chars(object), Ok)
 }
@@ -203,7 +202,10 @@ pub fn chars_or_empty(object: Any<'_>) -> Result<Chars<'_>> {
 }
 
 pub fn hash_units(units: &[u16]) -> usize {
-    FxBuildHasher.hash_one(units) as usize
+    // Unit by unit: to hash bytes is to load words from any address, which is slow on this target.
+    let mut hasher = FxHasher::with_seed(units.len());
+    units.iter().for_each(|&unit| hasher.write_u16(unit));
+    hasher.finish() as usize
 }
 
 /// A new immutable string. It takes over a vector, and copies a slice.

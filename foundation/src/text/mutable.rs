@@ -70,12 +70,13 @@ methods! { const CHANGING for NSMutableString {
     }
 } }
 
-#[inline]
+#[inline(always)]
 fn replace_with(site: Site, range: Option<NSRange>, text: Any) -> Result<()> {
     replace(site, range, &chars(site.require(text, "the string")?)?)
 }
 
 /// With no range, it appends.
+#[inline(always)]
 fn replace(site: Site, range: Option<NSRange>, text: &[u16]) -> Result<()> {
     let this = site.receiver;
     match this.downcast::<__NSCFString>().map(|string| string.ivars()) {

@@ -1,6 +1,8 @@
 //! `NSString`: its primitives, equality and copying. The rest is in the files beside this.
 
-use super::concrete::{__NSCFString, Text, hash_units, is_fixed, mutable_string, own_chars};
+use super::concrete::{
+    __NSCFString, Literal, Text, hash_units, is_fixed, mutable_string, own_chars,
+};
 use super::converting::CONVERTING;
 use super::creating::{CONSTRUCTORS, INITIALIZERS};
 use super::deriving::DERIVING;
@@ -49,8 +51,11 @@ methods! { const BASICS for NSString {
 } }
 
 /// Looks at one of our own strings, and spares a mutable one the cost of sharing its units.
-#[inline]
+#[inline(always)]
 fn glance<R>(object: &Object, look: impl FnOnce(&[u16]) -> R) -> Option<R> {
+    if let Some(literal) = Literal::of(object) {
+        return Some(look(literal.units()));
+    }
     match object.downcast::<__NSCFString>().map(|string| string.ivars()) {
         Some(Text::Fixed(units)) => Some(look(units)),
         Some(Text::Mutable(units)) => Some(units.read(|units| look(units))),

@@ -125,7 +125,7 @@ pub fn number(value: impl Into<Scalar>) -> Result<Owned> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn untag(bits: usize) -> Scalar {
     let integer = (bits << 4) as i64 >> 8;
     match bits & 7 {
@@ -136,31 +136,28 @@ fn untag(bits: usize) -> Scalar {
 }
 
 /// The value of one of our own numbers. It sends no message.
-#[inline]
+#[inline(always)]
 pub fn own_scalar(object: &Object) -> Option<Scalar> {
     let bits = object.as_ptr() as usize;
     if bits >> 60 == TAGGED >> 60 {
         return Some(untag(bits));
     }
-    match object.class() {
-        class if class == __NSCFBoolean::class() => {
-            Some(Scalar::Bool(object == BOOLEANS[1].as_object()))
-        }
-        class if class == __NSCFNumber::class() => {
-            Some(*object.downcast::<__NSCFNumber>()?.ivars())
-        }
-        _ => None,
-    }
+    let boolean = || exactly::<__NSCFBoolean>(object).map(|_| object == BOOLEANS[1].as_object());
+    exactly::<__NSCFNumber>(object).map(|it| *it.ivars()).or_else(|| boolean().map(Scalar::Bool))
 }
 
 /// The value of any number.
-#[inline]
+#[inline(always)]
 pub fn scalar(object: &Object) -> Result<Scalar> {
     own_scalar(object).map_or_else(|| ask_for_scalar(object), Ok)
 }
 
 #[cold]
 fn ask_for_scalar(object: &Object) -> Result<Scalar> {
+    // The program may have moved one of ours to a subclass of its own.
+    if let Some(moved) = object.downcast::<__NSCFNumber>() {
+        return Ok(*moved.ivars());
+    }
     let (encoding, bytes) = value::contents(object)?;
     value::as_scalar(encoding.to_bytes(), &bytes)
         .ok_or_else(|| site(object, "objCType").invalid("the type is not a number's"))
