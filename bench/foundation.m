@@ -1,9 +1,8 @@
 // Foundation's common operations. Rows that end in 1k and 1m do the same work on a thousand and on
-// a million elements, and give the cost of one element. Prints "row <name> <ops> <ns per op>".
+// a million elements, and give the cost of one element.
 #import <Foundation/Foundation.h>
 
-#define NOINLINE __attribute__((noinline))
-#define KEEP(value) __asm__ volatile("" : : "r"(value) : "memory")
+#include "measure.h"
 
 #define TEN(text) text text text text text text text text text text
 static NSString *const literal_1k = @TEN(TEN("aé€bcdefgh"));
@@ -31,8 +30,6 @@ static NSMutableArray<NSNumber *> *numbers;
 static NSMutableDictionary *table;
 static Target *target;
 
-// Each row does `n` operations and returns how many of them gave the right answer.
-#define ROW(name) static NOINLINE long name(long n)
 #define EACH(name, ...) \
     ROW(name) { \
         long ok = 0; \
@@ -111,53 +108,25 @@ ROW(character_at_index) {
     return ok;
 }
 
-// Every second entry to this function is the start of a row.
-NOINLINE uint64_t bench_counter(void) {
-    uint64_t ticks;
-    __asm__ volatile("isb; mrs %0, cntvct_el0" : "=r"(ticks) : : "memory");
-    return ticks;
-}
-
-static int measure(const char *name, long (*row)(long), long n) {
-    uint64_t hertz;
-    __asm__("mrs %0, cntfrq_el0" : "=r"(hertz));
-    // The short rows warm the method caches for the long ones too.
-    if (n <= 1000) @autoreleasepool {
-            row(n);
-        }
-    uint64_t start = bench_counter();
-    long ok;
-    @autoreleasepool {
-        ok = row(n);
-    }
-    double each = (bench_counter() - start) * 1e9 / hertz / n;
-    printf("row %s %ld %.1f%s\n", name, n, each, ok == n ? "" : " WRONG");
-    return ok != n;
-}
+#define SIZED_ROWS(X) \
+    X(array_append) \
+    X(array_index) X(array_for_in) X(array_sort) X(dictionary_insert) X(dictionary_lookup) \
+        X(array_queue) X(string_append) X(character_at_index)
+#define SMALL(name) name(1000), measure(#name "_1k", name, 1000);
+#define LARGE(name) measure(#name "_1m", name, 1000000);
 
 int main(void) {
     target = [Target new];
+    RUN(box_and_unbox, 256);
+    RUN(string_with_format, 128);
+    RUN(array_literal_of_3, 128);
+    RUN(dictionary_literal_of_2, 128);
+    RUN(lookup_string_key, 256);
+    RUN(value_for_key, 64);
+    RUN(forward_invocation, 64);
+    SIZED_ROWS(SMALL)
+    // A literal is decoded once, when it is first read.
     KEEP(literal_1m.length);
-    int wrong = 0;
-#define RUN(name, suffix, n) wrong += measure(#name suffix, name, n)
-    RUN(box_and_unbox, "", 256);
-    RUN(string_with_format, "", 128);
-    RUN(array_literal_of_3, "", 128);
-    RUN(dictionary_literal_of_2, "", 128);
-    RUN(lookup_string_key, "", 256);
-    RUN(value_for_key, "", 64);
-    RUN(forward_invocation, "", 64);
-    for (long n = 1000; n <= 1000000; n *= 1000) {
-#define RUN_SIZED(name) (n == 1000 ? (RUN(name, "_1k", n)) : (RUN(name, "_1m", n)))
-        RUN_SIZED(array_append);
-        RUN_SIZED(array_index);
-        RUN_SIZED(array_for_in);
-        RUN_SIZED(array_sort);
-        RUN_SIZED(dictionary_insert);
-        RUN_SIZED(dictionary_lookup);
-        RUN_SIZED(array_queue);
-        RUN_SIZED(string_append);
-        RUN_SIZED(character_at_index);
-    }
-    return wrong;
+    SIZED_ROWS(LARGE)
+    return wrong_rows;
 }

@@ -245,7 +245,33 @@ static void index_sets(void) {
     RAISES(NSRangeException, [set addIndex:NSNotFound]);
 }
 
+@implementation NSMutableArray (Forgiving)
+- (void)forgivingInsert:(id)object atIndex:(NSUInteger)index {
+    if (object) [self forgivingInsert:object atIndex:index];
+}
+@end
+
+static void toggle_forgiveness(void) {
+    Class cls = NSClassFromString(@"__NSArrayM");
+    method_exchangeImplementations(class_getInstanceMethod(cls, @selector(insertObject:atIndex:)),
+                                   class_getInstanceMethod(cls, @selector(forgivingInsert:
+                                                                                  atIndex:)));
+}
+
+static void changing_the_class(void) {
+    NSMutableArray *array = [NSMutableArray arrayWithObject:@1];
+    toggle_forgiveness();
+    [array addObject:none];
+    toggle_forgiveness();
+    static Class spy;
+    if (!spy) objc_registerClassPair(spy = objc_allocateClassPair([array class], "Spy", 0));
+    object_setClass(array, spy);
+    [array addObjectsFromArray:array];
+    LISTS("1 1", array);
+}
+
 static void test(void) {
+    changing_the_class();
     reading(), changing([NSMutableArray class]), changing([Wrapper class]), enumerating(),
         sorting(), index_sets();
 }

@@ -68,10 +68,9 @@ static void reentering(void) {
 static void sorting(void) {
     NSMutableArray *array = [NSMutableArray array];
     for (int n = 0; n < 300; n++) [array addObject:@(n + 0.5)];
+    srand(1);
     NSSet *before = [NSSet setWithArray:array];
-    [array sortUsingComparator:^NSComparisonResult(id a, id b) {
-        return (int)arc4random_uniform(3) - 1;
-    }];
+    [array sortUsingComparator:^NSComparisonResult(id a, id b) { return rand() % 3 - 1; }];
     __block int calls = 0;
     RAISES(@"Tired", [array sortUsingComparator:^(id a, id b) {
                if (++calls == 500) [NSException raise:@"Tired" format:@""];

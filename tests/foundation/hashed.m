@@ -78,7 +78,12 @@ static void dictionaries(void) {
     [ages enumerateKeysAndObjectsUsingBlock:^(NSString *key, NSNumber *age, BOOL *stop) {
         sum += key.length * age.intValue;
     }];
-    CHECK(sum == 5);
+    [ages enumerateKeysAndObjectsWithOptions:NSEnumerationConcurrent
+                                  usingBlock:^(id key, id age, BOOL *stop) { sum++, *stop = YES; }];
+    CHECK(sum == 6);
+    PRINTS("bb", sorted([ages keysOfEntriesPassingTest:^BOOL(id key, id age, BOOL *stop) {
+               return [age isEqual:@2];
+           }]));
     RAISES(NSInvalidArgumentException, (void)@{@"a" : none});
     RAISES(NSInvalidArgumentException, [NSDictionary dictionaryWithObjectsAndKeys:@1, nil]);
     RAISES(NSInvalidArgumentException, [NSDictionary dictionaryWithObjects:@[ @1 ] forKeys:@[]]);

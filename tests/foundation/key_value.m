@@ -79,6 +79,7 @@ static void keys(void) {
     [ann setValue:@"12" forKey:@"age"];
     CHECK(!ann->_secret && ann.age == 12 && [[ann valueForKey:@"title"] isEqual:@"Dr"] &&
           ![ann valueForKey:@"friend"]);
+    CHECK([ann valueForKey:@"isa"] == [Person class]);
     RAISES(NSUndefinedKeyException, [ann valueForKey:@"missing"]);
     RAISES(@"NSUnknownKeyException", [ann setValue:@1 forKey:@""]);
     RAISES(NSInvalidArgumentException, [ann setValue:nil forKey:@"age"]);

@@ -59,6 +59,8 @@ static void reading(void) {
     unichar units[2];
     [text getCharacters:units range:NSMakeRange(1, 2)];
     CHECK(units[1] == 0x20ac);
+    [@"no" getCharacters:units];
+    CHECK(units[1] == 'o' && [text localizedCaseInsensitiveContainsString:@"AÉ"]);
     NSData *data = [text dataUsingEncoding:NSUTF8StringEncoding];
     PRINTS("aé€😀", POOLED([[NSString alloc] initWithData:data encoding:NSUTF8StringEncoding]));
 

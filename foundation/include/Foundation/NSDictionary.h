@@ -3,6 +3,8 @@
 
 #import <Foundation/NSEnumerator.h>
 
+@class NSSet<__covariant ObjectType>;
+
 @interface NSDictionary<__covariant KeyType, __covariant ObjectType>
     : NSObject <NSCopying, NSMutableCopying, NSFastEnumeration>
 
@@ -39,6 +41,9 @@
 
 - (NSEnumerator<ObjectType> *)objectEnumerator;
 - (void)enumerateKeysAndObjectsUsingBlock:(void(NS_NOESCAPE ^)(KeyType, ObjectType, BOOL *))block;
+- (void)enumerateKeysAndObjectsWithOptions:(NSEnumerationOptions)options
+                                usingBlock:(void(NS_NOESCAPE ^)(KeyType, ObjectType, BOOL *))block;
+- (NSSet<KeyType> *)keysOfEntriesPassingTest:(BOOL(NS_NOESCAPE ^)(KeyType, ObjectType, BOOL *))test;
 @end
 
 @interface NSMutableDictionary<KeyType, ObjectType> : NSDictionary <KeyType, ObjectType>

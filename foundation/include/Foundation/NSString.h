@@ -63,6 +63,7 @@ enum : NSStringEncoding {
 - (BOOL)getCString:(char *)buffer maxLength:(NSUInteger)size encoding:(NSStringEncoding)encoding;
 - (NSUInteger)lengthOfBytesUsingEncoding:(NSStringEncoding)encoding;
 - (NSData *)dataUsingEncoding:(NSStringEncoding)encoding;
+- (void)getCharacters:(unichar *)buffer;
 - (void)getCharacters:(unichar *)buffer range:(NSRange)range;
 
 @property(readonly) int intValue;
@@ -87,6 +88,7 @@ enum : NSStringEncoding {
 - (BOOL)hasPrefix:(NSString *)prefix;
 - (BOOL)hasSuffix:(NSString *)suffix;
 - (BOOL)containsString:(NSString *)part;
+- (BOOL)localizedCaseInsensitiveContainsString:(NSString *)part;
 - (NSRange)rangeOfString:(NSString *)part;
 - (NSRange)rangeOfString:(NSString *)part options:(NSStringCompareOptions)options;
 - (NSRange)rangeOfString:(NSString *)part

@@ -5,6 +5,7 @@ use super::empty::__NSDictionary0;
 use super::enumerator::{self, EnumerationState};
 use super::hashed::{Hashed, visit};
 use super::mutable_dictionary::{__NSDictionaryM, NSMutableDictionary};
+use super::set::set;
 use super::sorting::{Comparator, Order, by_block, by_selector};
 use super::{contents, copy_if, copy_item, description, from_c_array, to_c_array};
 use crate::messaging::key_path::DICTIONARY_KEYS;
@@ -16,6 +17,7 @@ use crate::support::*;
 
 /// A key and its value.
 pub type Pair = (Owned, Owned);
+type Visitor<R = ()> = Block<(Id, Id, Stop), R>;
 
 class! {
     pub unsafe struct NSDictionary: NSObject {
@@ -82,9 +84,8 @@ constructors! { const CONSTRUCTORS for NSDictionary {
     }
 
     "dictionaryWithPairList:" / "initWithPairList:" =>
-    fn with_list(this, list: *mut c_void) -> Result<Option<Owned>> {
-        // SAFETY: only the variadic methods send this.
-        let objects = unsafe { VaList::from_argument(list) }.objects();
+    fn with_list(this, list: VaList) -> Result<Option<Owned>> {
+        let objects = list.objects();
         let (pairs, []) = objects.as_chunks() else {
             return Err(site(this, "initWithObjectsAndKeys:")
                 .invalid("second object of each pair must be non-nil"));
@@ -203,13 +204,29 @@ methods! { const ENUMERATING for NSDictionary {
         })
     }
 
-    "enumerateKeysAndObjectsUsingBlock:" =>
-    fn each(&self, block: &Block<(Id, Id, Stop), ()>) -> Result<()> {
+    "keysOfEntriesPassingTest:" => fn passing(&self, test: &Visitor<bool>) -> Result<Owned> {
+        let mut passed = Vec::new();
         visit(self, storage(self), pairs(self)?, |(key, value), stop| {
-            block.call((key.as_ptr(), value.as_ptr(), stop))
-        })
+            let passes = test.call((key.as_ptr(), value.as_ptr(), stop))?;
+            passed.extend(passes.then_some(key));
+            Ok(())
+        })?;
+        set(passed)
+    }
+
+    "enumerateKeysAndObjectsWithOptions:usingBlock:" =>
+    fn each_with(&self, _options: usize, block: &Visitor) -> Result<()> { visit_pairs(self, block) }
+
+    "enumerateKeysAndObjectsUsingBlock:" => fn each(&self, block: &Visitor) -> Result<()> {
+        visit_pairs(self, block)
     }
 } }
+
+fn visit_pairs(this: &Object, block: &Visitor) -> Result<()> {
+    visit(this, storage(this), pairs(this)?, |(key, value), stop| {
+        block.call((key.as_ptr(), value.as_ptr(), stop))
+    })
+}
 
 #[inline]
 fn kind(allocated: &Object) -> Kind {

@@ -25,7 +25,10 @@ primitives!(__NSArrayM);
 
 methods! { const CHANGING_PRIMITIVES for __NSArrayM {
     "addObject:" => fn add(&self, object: Any) -> Result<()> {
-        let object = site(self, "insertObject:atIndex:").require(object, "object")?.retain();
+        let Some(object) = object.map(Object::retain) else {
+            // As on a Mac, it is this method that refuses nil, unless it has been swizzled.
+            return send::insert_object(self, None, count(self)?);
+        };
         self.ivars().write(|all| all.push_back(object));
         Ok(())
     }
@@ -83,7 +86,7 @@ methods! { const ADDING for NSMutableArray {
     }
 
     "addObject:" => fn add(&self, object: Any) -> Result<()> {
-        send::insert_object(self, site(self, "addObject:").require(object, "object")?, count(self)?)
+        send::insert_object(self, object, count(self)?)
     }
 
     "setObject:atIndexedSubscript:" => fn set(&self, object: Any, index: usize) -> Result<()> {
@@ -211,7 +214,7 @@ pub fn splice(array: &Object, range: Range<usize>, new: Vec<Owned>) -> Result<()
         range.clone().rev().try_for_each(|index| send::remove_object_at(array, index))?;
         return (range.start..)
             .zip(&new)
-            .try_for_each(|(index, it)| send::insert_object(array, it, index));
+            .try_for_each(|(index, it)| send::insert_object(array, Some(it), index));
     };
     let range = checked(array, range.into())?;
     let removed: Vec<Owned> = storage.write(|all| {

@@ -57,10 +57,7 @@ constructors! { const CONSTRUCTORS for NSSet {
     }
 
     "setWithObjectList:" / "initWithObjectList:" =>
-    fn with_list(this, list: *mut c_void) -> Result<Option<Owned>> {
-        // SAFETY: only the variadic methods send this.
-        holding(this, unsafe { VaList::from_argument(list) }.objects())
-    }
+    fn with_list(this, list: VaList) -> Result<Option<Owned>> { holding(this, list.objects()) }
 
     "setWithArray:" / "initWithArray:" => fn with_array(this, other: Any) -> Result<Option<Owned>> {
         holding(this, elements_or_none(other)?)

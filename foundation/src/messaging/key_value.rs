@@ -150,6 +150,9 @@ fn get(site: Site, name: &Object) -> Result<Option<Owned>> {
             _ => to_object(&result.encoding, call.value(result)).map(Some),
         };
     }
+    if key.0 == "isa" {
+        return Ok(Some(object.class().as_object().retain()));
+    }
     let Some(ivar) = key.ivar(object)? else { return send::value_for_undefined_key(object, name) };
     let size = size_of_type(site, ivar.encoding().to_bytes())?;
     // SAFETY: the object has that ivar, of that type.

@@ -250,9 +250,14 @@ impl Spec {
 }
 
 /// Takes the next character, if it is one of these.
-#[inline]
+#[inline(always)]
+#[expect(
+    reason = "`contains` calls `memchr`, where this is a few comparisons"
+)]
 fn take(rest: &mut &[u16], choices: &[u8]) -> Option<u8> {
-    let byte = u8::try_from(*rest.first()?).ok().filter(|byte| choices.contains(byte))?;
+    let byte = u8::try_from(*rest.first()?)
+        .ok()
+        .filter(|byte| choices.iter().any(|choice| choice == byte))?;
     *rest = &rest[1..];
     Some(byte)
 }

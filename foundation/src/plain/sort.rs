@@ -19,6 +19,12 @@ fn merge_sort<T: Copy, E>(
     if middle == 0 {
         return Ok(());
     }
+    if let [first, second] = items {
+        if belongs_after(*first, *second)? {
+            core::mem::swap(first, second);
+        }
+        return Ok(());
+    }
     merge_sort(&mut items[..middle], spare, belongs_after)?;
     merge_sort(&mut items[middle..], spare, belongs_after)?;
     // Sorted input then takes linear time. For short runs the test would cost more than it saves.

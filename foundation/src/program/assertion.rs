@@ -27,24 +27,22 @@ methods! { const METHODS for NSAssertionHandler {
         NSAssertionHandler::new()
     }
 
-    "handleMethodList:" => fn in_method(&self, list: *mut c_void) -> Result<()> {
-        // SAFETY: only the variadic method sends this.
-        let list = unsafe { VaList::from_argument(list) };
+    "handleMethodList:" => fn in_method(&self, list: VaList) -> Result<()> {
+        let mut list = list;
         // SAFETY: a selector is the address of its name.
         let selector = unsafe { c_string(list.word() as _) }.unwrap_or_default().to_string_lossy();
         let object = list.object();
         fail(site(object.unwrap_or(self), &selector), list)
     }
 
-    "handleFunctionList:" => fn in_function(&self, list: *mut c_void) -> Result<()> {
-        // SAFETY: only the variadic method sends this.
-        let list = unsafe { VaList::from_argument(list) };
+    "handleFunctionList:" => fn in_function(&self, list: VaList) -> Result<()> {
+        let mut list = list;
         fail(describe(list.object())?, list)
     }
 } }
 
 /// The list holds the file, the line, the format, and then its arguments.
-fn fail(place: impl core::fmt::Display, list: &mut VaList) -> Result<()> {
+fn fail(place: impl core::fmt::Display, mut list: VaList) -> Result<()> {
     let (file, line) = (describe(list.object())?, list.word());
     log(format_args!("*** Assertion failure in {place}, {file}:{line}"));
     raise_formatted(

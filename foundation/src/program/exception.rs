@@ -64,16 +64,14 @@ methods! { const METHODS for NSException {
         send::reason(self)?.map_or_else(|| send::name(self), |reason| Ok(Some(reason)))
     }
 
-    "raiseWithList:" => fn raise_with_list(class, list: *mut c_void) -> Result<()> {
-        // SAFETY: only the variadic method sends this.
-        let list = unsafe { VaList::from_argument(list) };
+    "raiseWithList:" => fn raise_with_list(class, list: VaList) -> Result<()> {
+        let mut list = list;
         raise_formatted(class, list.object(), list.object(), list)
     }
 
     "raise:format:arguments:" =>
-    fn raise_with(class, name: Any, template: Any, list: *mut c_void) -> Result<()> {
-        // SAFETY: the header says that it is the format's `va_list`.
-        raise_formatted(class, name, template, unsafe { VaList::from_argument(list) })
+    fn raise_with(class, name: Any, template: Any, list: VaList) -> Result<()> {
+        raise_formatted(class, name, template, list)
     }
 } }
 
@@ -94,12 +92,7 @@ functions! { unsafe extern "C" {
 } }
 
 /// `class` is `NSException`, or a subclass.
-pub fn raise_formatted(
-    class: Class,
-    name: Any,
-    template: Any,
-    arguments: &mut VaList,
-) -> Result<()> {
+pub fn raise_formatted(class: Class, name: Any, template: Any, arguments: VaList) -> Result<()> {
     let reason = template.map(|template| string(format_with(template, arguments)?)).transpose()?;
     // SAFETY: the header declares it so.
     let made: Option<Owned> = unsafe {

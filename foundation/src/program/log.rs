@@ -17,12 +17,11 @@ unsafe extern "C" fn NSLog() {
 }
 
 functions! { unsafe extern "C" {
-    fn NSLogv(template: Any, list: *mut c_void) -> Result<()> {
+    fn NSLogv(template: Any, list: VaList) -> Result<()> {
         let Some(template) = template else { return Ok(()) };
         // A line leaves nothing in the caller's pool, which may never be drained.
         let pool = ffi::push_pool();
-        // SAFETY: the header says that it is the format's `va_list`.
-        let text = format_with(template, unsafe { VaList::from_argument(list) })?;
+        let text = format_with(template, list)?;
         log(utf16::to_string(&text));
         // SAFETY: the text is not an object, and holds none.
         unsafe { ffi::pop_pool(pool) }

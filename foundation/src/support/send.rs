@@ -4,7 +4,8 @@ use super::*;
 
 macro_rules! messages {
     ($($selector:literal => fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {$(
-        #[inline]
+        // Inlined, a send would make its caller save registers even on paths that skip it.
+        #[inline(never)]
         pub fn $name(receiver: &Object $(, $argument: $type)*) -> Result<$result> {
             // SAFETY: the headers declare the selector with these types.
             unsafe { send!(receiver, $selector $(, $argument)*) }
@@ -14,6 +15,7 @@ macro_rules! messages {
 
 // An `Id` result is one that the receiver, or the current pool, keeps alive.
 messages! {
+    "alloc" => fn alloc() -> Option<Owned>;
     "init" => fn init() -> Option<Owned>;
     "copy" => fn copy() -> Option<Owned>;
     "copyWithZone:" => fn copy_with_zone(zone: Zone) -> Option<Owned>;
@@ -43,7 +45,7 @@ messages! {
 
     "count" => fn count() -> usize;
     "objectAtIndex:" => fn object_at(index: usize) -> Id;
-    "insertObject:atIndex:" => fn insert_object(object: &Object, index: usize) -> ();
+    "insertObject:atIndex:" => fn insert_object(object: Any, index: usize) -> ();
     "removeObjectAtIndex:" => fn remove_object_at(index: usize) -> ();
     "replaceObjectAtIndex:withObject:" => fn replace_object(index: usize, object: &Object) -> ();
     "initWithObjects:count:" =>

@@ -3,7 +3,9 @@
 
 use super::*;
 
-/// C's `va_list`, as AAPCS64 lays it out. A function that takes one is passed its address.
+/// C's `va_list`, as AAPCS64 lays it out. As with any argument, its sender vouches for it: what is
+/// read from it is what its maker passed.
+#[derive(Clone, Copy)]
 #[repr(C)]
 pub struct VaList {
     stack: *const u8,
@@ -14,14 +16,9 @@ pub struct VaList {
     vector_offset: i32,
 }
 
-impl VaList {
-    /// # Safety
-    /// `list` is a `va_list` argument, and what is read from it is what its maker passed.
-    pub unsafe fn from_argument<'a>(list: *mut c_void) -> &'a mut Self {
-        // SAFETY: the caller's promise.
-        unsafe { &mut *list.cast() }
-    }
+plain_data! { unsafe VaList = "{__va_list=^v^v^vii}" }
 
+impl VaList {
     pub fn word(&mut self) -> usize {
         Self::take(&mut self.stack, self.integers_end, &mut self.integer_offset, 8)
     }
@@ -32,12 +29,12 @@ impl VaList {
     }
 
     pub fn object<'a>(&mut self) -> Any<'a> {
-        // SAFETY: the promise made to `from_argument`. The sender keeps its arguments alive.
+        // SAFETY: its sender's promise. The sender keeps its arguments alive.
         unsafe { Object::from_ptr(self.word() as Id) }
     }
 
     /// The objects before the first nil.
-    pub fn objects(&mut self) -> Vec<Owned> {
+    pub fn objects(mut self) -> Vec<Owned> {
         core::iter::from_fn(|| self.object()).map(Object::retain).collect()
     }
 
@@ -49,7 +46,7 @@ impl VaList {
             *stack = address.wrapping_add(size_of::<T>());
             address
         };
-        // SAFETY: the promise made to `from_argument`.
+        // SAFETY: its sender's promise.
         unsafe { address.cast::<T>().read() }
     }
 }

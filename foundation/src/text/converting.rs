@@ -38,6 +38,11 @@ methods! { pub const CONVERTING for NSString {
         encode(self, encoding)?.map(data::data).transpose()
     }
 
+    "getCharacters:" => fn get_all_characters(&self, buffer: *mut u16) -> Result<()> {
+        // SAFETY: the sender made room for them all.
+        chars(self).map(|units| unsafe { copy_out(&units, buffer) })
+    }
+
     "getCharacters:range:" =>
     fn get_characters(&self, buffer: *mut u16, range: NSRange) -> Result<()> {
         let units = chars(self)?;

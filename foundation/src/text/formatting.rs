@@ -49,20 +49,15 @@ pub fn describe(object: Any) -> Result<String> {
     Ok(utf16::to_string(&units))
 }
 
-pub fn format_with(template: &Object, arguments: &mut VaList) -> Result<Vec<u16>> {
+pub fn format_with(template: &Object, mut arguments: VaList) -> Result<Vec<u16>> {
     let template = chars(template)?;
     let mut out = Vec::with_capacity(template.len() + 16);
-    format::format(&mut out, &template, arguments)?;
+    format::format(&mut out, &template, &mut arguments)?;
     Ok(out)
 }
 
 /// Formats a list that starts with the format itself.
-///
-/// # Safety
-/// `list` is such a `va_list`.
-pub unsafe fn format_list(site: raise::Site, list: *mut c_void) -> Result<Vec<u16>> {
-    // SAFETY: the caller's promise.
-    let list = unsafe { VaList::from_argument(list) };
+pub fn format_list(site: raise::Site, mut list: VaList) -> Result<Vec<u16>> {
     format_with(site.require(list.object(), "the format")?, list)
 }
 
@@ -73,34 +68,26 @@ pub const VARIADIC: &[Method<NSString>] = &[
 ];
 
 methods! { pub const FORMATTING for NSString {
-    "stringWithFormatList:" => fn with_list(class, list: *mut c_void) -> Result<Option<Owned>> {
-        // SAFETY: only the variadic method sends this, and `alloc` returns an object.
-        unsafe {
-            let units = format_list(site(class.as_object(), "stringWithFormat:"), list)?;
-            if class == NSString::class() {
-                return string(units).map(Some);
-            }
-            let allocated: Owned = send!(class, "alloc")?;
-            holding(&allocated, units)
+    "stringWithFormatList:" => fn with_list(class, list: VaList) -> Result<Option<Owned>> {
+        let units = format_list(site(class.as_object(), "stringWithFormat:"), list)?;
+        if class == NSString::class() {
+            return string(units).map(Some);
         }
+        send::alloc(class.as_object())?.map_or(Ok(None), |allocated| holding(&allocated, units))
     }
 
-    "initWithFormatList:" =>
-    init init_with_list(&self, list: *mut c_void) -> Result<Option<Owned>> {
-        // SAFETY: only the variadic method sends this.
-        holding(self, unsafe { format_list(site(self, "initWithFormat:"), list) }?)
+    "initWithFormatList:" => init init_with_list(&self, list: VaList) -> Result<Option<Owned>> {
+        holding(self, format_list(site(self, "initWithFormat:"), list)?)
     }
 
     "initWithFormat:arguments:" =>
-    init with_arguments(&self, template: Any, list: *mut c_void) -> Result<Option<Owned>> {
+    init with_arguments(&self, template: Any, list: VaList) -> Result<Option<Owned>> {
         let template = site(self, "initWithFormat:arguments:").require(template, "the format")?;
-        // SAFETY: the header says that it is the format's `va_list`.
-        holding(self, format_with(template, unsafe { VaList::from_argument(list) })?)
+        holding(self, format_with(template, list)?)
     }
 
-    "stringByAppendingFormatList:" => fn appending_list(&self, list: *mut c_void) -> Result<Owned> {
-        // SAFETY: only the variadic method sends this.
-        let suffix = unsafe { format_list(site(self, "stringByAppendingFormat:"), list) }?;
+    "stringByAppendingFormatList:" => fn appending_list(&self, list: VaList) -> Result<Owned> {
+        let suffix = format_list(site(self, "stringByAppendingFormat:"), list)?;
         string([&*chars(self)?, &suffix].concat())
     }
 } }

@@ -35,10 +35,9 @@ methods! { const CHANGING for NSMutableString {
         replace_with(site(self, "appendString:"), None, text)
     }
 
-    "appendFormatList:" => fn append_list(&self, list: *mut c_void) -> Result<()> {
+    "appendFormatList:" => fn append_list(&self, list: VaList) -> Result<()> {
         let site = site(self, "appendFormat:");
-        // SAFETY: only the variadic method sends this.
-        replace(site, None, &unsafe { format_list(site, list) }?)
+        replace(site, None, &format_list(site, list)?)
     }
 
     "insertString:atIndex:" => fn insert(&self, text: Any, index: usize) -> Result<()> {

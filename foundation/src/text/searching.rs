@@ -53,6 +53,11 @@ methods! { pub const SEARCHING for NSString {
         Ok(find_in(self, part, 0, None)?.is_some())
     }
 
+    "localizedCaseInsensitiveContainsString:" =>
+    fn contains_caseless(&self, part: Any) -> Result<bool> {
+        Ok(find_in(self, part, CASELESS, None)?.is_some())
+    }
+
     "rangeOfString:" => fn find(&self, part: Any) -> Result<NSRange> {
         Ok(find_in(self, part, 0, None)?.into())
     }
