@@ -31,11 +31,11 @@ typedef union {
     X(float, float, 1.5f) \
     X(double, double, -2.25) \
     X(quad, long double, 3.5L) \
-    X(wide, __int128, (__int128)7 << 90) X(tiny, Tiny, {1, 2, 3}) X(mixed, Mixed, {4, 5.5}) \
-        X(floats, Floats, {{6, 7, 8}}) X(large, Large, {{1, 2, 3, 4, 5}}) \
-            X(rect, NSRect, {{1, 2}, {3, 4}}) X(range, NSRange, {9, 10}) \
-                X(bits, Bits, {5, 99999, -7}) X(either, Either, {.two = {1, 2}}) \
-                    X(complex, double _Complex, 1 + 2i)
+    X(wide, __int128, (__int128)7 << 90) \
+    X(tiny, Tiny, {1, 2, 3}) X(mixed, Mixed, {4, 5.5}) X(floats, Floats, {{6, 7, 8}}) \
+        X(large, Large, {{1, 2, 3, 4, 5}}) X(rect, NSRect, {{1, 2}, {3, 4}}) \
+            X(range, NSRange, {9, 10}) X(bits, Bits, {5, 99999, -7}) \
+                X(either, Either, {.two = {1, 2}}) X(complex, double _Complex, 1 + 2i)
 #define FILLERS \
     a: \
     (int)a b : (long)b c : (NSRange)c d : (char)d e : (NSRect)e f : (Floats)f

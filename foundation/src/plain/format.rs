@@ -251,10 +251,8 @@ impl Spec {
 
 /// Takes the next character, if it is one of these.
 #[inline(always)]
-#[expect(
-    reason = "`contains` calls `memchr`, where this is a few comparisons"
-)]
 fn take(rest: &mut &[u16], choices: &[u8]) -> Option<u8> {
+    // Not `contains`, which calls `memchr` where this is a few comparisons.
     let byte = u8::try_from(*rest.first()?)
         .ok()
         .filter(|byte| choices.iter().any(|choice| choice == byte))?;
