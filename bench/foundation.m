@@ -108,10 +108,11 @@ ROW(character_at_index) {
     return ok;
 }
 
+// clang-format off
 #define SIZED_ROWS(X) \
-    X(array_append) \
-    X(array_index) X(array_for_in) X(array_sort) X(dictionary_insert) X(dictionary_lookup) \
-        X(array_queue) X(string_append) X(character_at_index)
+    X(array_append) X(array_index) X(array_for_in) X(array_sort) X(dictionary_insert) \
+    X(dictionary_lookup) X(array_queue) X(string_append) X(character_at_index)
+// clang-format on
 #define SMALL(name) name(1000), measure(#name "_1k", name, 1000);
 #define LARGE(name) measure(#name "_1m", name, 1000000);
 

@@ -25,17 +25,14 @@ typedef union {
 } Either;
 
 // Each shape goes in registers, and again after the registers of both kinds have run out.
+// clang-format off
 #define SHAPES(X) \
-    X(char, char, -3) \
-    X(flag, BOOL, YES) \
-    X(float, float, 1.5f) \
-    X(double, double, -2.25) \
-    X(quad, long double, 3.5L) \
-    X(wide, __int128, (__int128)7 << 90) \
-    X(tiny, Tiny, {1, 2, 3}) X(mixed, Mixed, {4, 5.5}) X(floats, Floats, {{6, 7, 8}}) \
-        X(large, Large, {{1, 2, 3, 4, 5}}) X(rect, NSRect, {{1, 2}, {3, 4}}) \
-            X(range, NSRange, {9, 10}) X(bits, Bits, {5, 99999, -7}) \
-                X(either, Either, {.two = {1, 2}}) X(complex, double _Complex, 1 + 2i)
+    X(char, char, -3) X(flag, BOOL, YES) X(float, float, 1.5f) X(double, double, -2.25) \
+    X(quad, long double, 3.5L) X(wide, __int128, (__int128)7 << 90) X(tiny, Tiny, {1, 2, 3}) \
+    X(mixed, Mixed, {4, 5.5}) X(floats, Floats, {{6, 7, 8}}) X(large, Large, {{1, 2, 3, 4, 5}}) \
+    X(rect, NSRect, {{1, 2}, {3, 4}}) X(range, NSRange, {9, 10}) X(bits, Bits, {5, 99999, -7}) \
+    X(either, Either, {.two = {1, 2}}) X(complex, double _Complex, 1 + 2i)
+// clang-format on
 #define FILLERS \
     a: \
     (int)a b : (long)b c : (NSRange)c d : (char)d e : (NSRect)e f : (Floats)f
