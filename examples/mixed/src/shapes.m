@@ -30,9 +30,7 @@ typedef struct Extent {
 - (double)areaScaledBy:(double)factor orElse:(double (^)(id))fallback {
     @try {
         return [[self scaledBy:factor] area];
-    } @catch (Shape *refuser) {
-        return fallback(refuser);
-    }
+    } @catch (Shape *refuser) { return fallback(refuser); }
 }
 
 - (void)refuse {

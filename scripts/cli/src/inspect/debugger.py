@@ -35,7 +35,16 @@ ISA_FLAGS = {
 }
 EXTRA_RC_SHIFT = 45
 # As in model/class.rs, model/info.rs and model/cache.rs.
-SHORTCUTS = "alloc alloc_init plain_alloc init counting dealloc plain_death identity".split()
+SHORTCUTS = [
+    "alloc",
+    "alloc_init",
+    "plain_alloc",
+    "init",
+    "counting",
+    "dealloc",
+    "plain_death",
+    "identity",
+]
 INITIALIZATION = ["not started", "running", "waiting for its superclass's", "finished"]
 TABLE_SHIFT = 28
 BUCKET_SIZE = 16
