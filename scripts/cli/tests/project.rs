@@ -62,7 +62,11 @@ fn a_new_project_runs_and_each_kind_of_failure_fails_its_tests() {
     expect("test", false, &["2 passed; 4 failed; 1 ignored"]);
     expect("test passes", true, &["1 passed; 0 failed", "6 filtered out"]);
     expect("test fails", false, &["0 passed; 1 failed"]);
-    expect("test -- --exact tests::panics", false, &["0 passed; 1 failed", "on purpose"]);
+    expect(
+        "test -- --exact tests::panics",
+        false,
+        &["0 passed; 1 failed", "on purpose", "panics at tests/objects.rs:12"],
+    );
     expect("test hangs", false, &["0 passed; 1 failed", "timed out after 1s"]);
     expect("test faults", false, &["0 passed; 1 failed", "status 139"]);
 }
