@@ -34,6 +34,7 @@ mod ctype;
 
 mod errno;
 
+mod long_double;
 mod malloc;
 
 mod libc_support;

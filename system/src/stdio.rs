@@ -13,6 +13,7 @@ use bare_objc_kernel::sync::SpinLock;
 
 use crate::errno::{EINVAL, ENOMEM, or_minus_one};
 use crate::libc_support::LIBC;
+use crate::long_double;
 use crate::malloc::realloc;
 
 const READABLE: u8 = 0x01;
@@ -123,16 +124,13 @@ unsafe extern "C" fn __wrap_vfprintf(
     }
     // SAFETY: the caller's arguments pass through, with a valid file.
     unsafe {
-        let Some(stream) = stream_of(file) else {
-            return exclusively(file, || __real_vfprintf(file, format, arguments));
+        let print = |file| {
+            long_double::narrowed(format, arguments, |list| __real_vfprintf(file, format, list))
         };
-        io::with(stream, |out| {
-            __real_vfprintf(
-                ptr::from_mut(&mut Locked(output(put_locked), out)).cast(),
-                format,
-                arguments,
-            )
-        })
+        let Some(stream) = stream_of(file) else {
+            return exclusively(file, || print(file));
+        };
+        io::with(stream, |out| print(ptr::from_mut(&mut Locked(output(put_locked), out)).cast()))
     }
 }
 

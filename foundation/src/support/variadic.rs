@@ -3,29 +3,24 @@
 
 use super::*;
 
-/// C's `va_list`, as AAPCS64 lays it out. As with any argument, its sender vouches for it: what is
+/// C's `va_list`. As with any argument, its sender vouches for it: what is
 /// read from it is what its maker passed.
 #[derive(Clone, Copy)]
-#[repr(C)]
-pub struct VaList {
-    stack: *const u8,
-    integers_end: *const u8,
-    vectors_end: *const u8,
-    /// From each end, back to the next saved register. Zero or more: there are none left.
-    integer_offset: i32,
-    vector_offset: i32,
-}
+#[repr(transparent)]
+pub struct VaList(bare_objc_runtime::ffi::VaList);
 
 plain_data! { unsafe VaList = "{__va_list=^v^v^vii}" }
 
 impl VaList {
     pub fn word(&mut self) -> usize {
-        Self::take(&mut self.stack, self.integers_end, &mut self.integer_offset, 8)
+        // SAFETY: its sender's promise.
+        unsafe { self.0.word() }
     }
 
     /// The bits of a `double` if `T` is `u64`, or of a `long double` if it is `u128`.
     pub fn float<T: Copy>(&mut self) -> T {
-        Self::take(&mut self.stack, self.vectors_end, &mut self.vector_offset, 16)
+        // SAFETY: its sender's promise.
+        unsafe { self.0.float() }
     }
 
     pub fn object<'a>(&mut self) -> Any<'a> {
@@ -36,18 +31,6 @@ impl VaList {
     /// The objects before the first nil.
     pub fn objects(mut self) -> Vec<Owned> {
         core::iter::from_fn(|| self.object()).map(Object::retain).collect()
-    }
-
-    fn take<T: Copy>(stack: &mut *const u8, end: *const u8, offset: &mut i32, step: i32) -> T {
-        let address = if *offset < 0 {
-            end.wrapping_offset(core::mem::replace(offset, *offset + step) as isize)
-        } else {
-            let address = stack.map_addr(|address| address.next_multiple_of(size_of::<T>()));
-            *stack = address.wrapping_add(size_of::<T>());
-            address
-        };
-        // SAFETY: its sender's promise.
-        unsafe { address.cast::<T>().read() }
     }
 }
 

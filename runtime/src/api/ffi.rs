@@ -4,6 +4,7 @@ use core::fmt;
 
 use super::calling::outgoing::{self, Family, Receiver};
 use super::calling::registers::assert_fit;
+pub use super::calling::va_list::VaList;
 use super::calling::value::{Arguments, Value};
 use super::class::{Class, Sel};
 use super::exception::{Exception, Result, or_terminate};

@@ -48,7 +48,7 @@ impl Request {
     pub const CREATE: Self = Self { calls_bad_alloc_handler: false, ..Self::ALLOC };
 }
 
-/// Where every spelling of `alloc` leads. Objc4's nil check is here whether `class` can be `None`.
+/// Where every spelling of `alloc` leads. A caller that skips objc4's nil check passes `Some`.
 #[doc(alias = "callAlloc")]
 #[cfg_attr(quick_paths, inline(always))]
 pub fn call_alloc<P: Pace>(class: Option<Class>, fallback: Fallback) -> Result<Id, P::Stop> {

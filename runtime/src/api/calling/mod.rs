@@ -5,4 +5,5 @@ pub mod incoming;
 pub mod outgoing;
 pub mod registers;
 pub mod untyped;
+pub mod va_list;
 pub mod value;
