@@ -11,6 +11,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from types import SimpleNamespace
+from typing import Any
 
 import gdb
 from gdb.FrameDecorator import FrameDecorator
@@ -370,7 +371,8 @@ def find_printer(value: gdb.Value) -> Printer | None:
 class ShortFrame(FrameDecorator):
     """A frame of the runtime's, without its module path and its generic arguments."""
 
-    def function(self) -> str | int:
+    # gdb gives an address when it knows no name, though its stubs say otherwise.
+    def function(self) -> str | int:  # type: ignore[override]
         name: str | int = super().function()
         if isinstance(name, str) and name.startswith(RUNTIME):
             return name.split("<")[0].split("::", 3)[-1]
@@ -382,8 +384,8 @@ class FrameFilter:
 
     name, priority, enabled = "bare-objc", 100, True
 
-    def filter(self, frames: Iterator[FrameDecorator]) -> Iterator[FrameDecorator]:
-        for frame in frames:
+    def filter(self, iterator: Iterator[Any]) -> Iterator[FrameDecorator]:
+        for frame in iterator:
             name = str(frame.function())
             if not (name.startswith(RUNTIME) and PLUMBING.search(name.split("<")[0])):
                 yield ShortFrame(frame)
@@ -410,17 +412,17 @@ class FaultUnwinder(Unwinder):
         print("The program has faulted. `continue` says how, and ends it.")
         gdb.execute("frame 1")
 
-    def __call__(self, frame: gdb.PendingFrame) -> "gdb.UnwindInfo | None":
-        if int(frame.read_register("sp")) != self.handler_sp:
+    def __call__(self, pending_frame: gdb.PendingFrame) -> "gdb.UnwindInfo | None":
+        if int(pending_frame.read_register("sp")) != self.handler_sp:
             return None
         site = self.site
         # gdb takes a caller's pc for a return address, and looks just before it.
         registers = {"pc": site["pc"] + 4, "sp": site["sp"], "x29": site["fp"], "x30": site["lr"]}
         values = {
-            name: gdb.Value(word).cast(frame.read_register(name).type)
+            name: gdb.Value(word).cast(pending_frame.read_register(name).type)
             for name, word in registers.items()
         }
-        info = frame.create_unwind_info(SimpleNamespace(sp=values["sp"], pc=values["pc"]))
+        info = pending_frame.create_unwind_info(SimpleNamespace(sp=values["sp"], pc=values["pc"]))
         for name, value in values.items():
             info.add_saved_register(name, value)
         return info
