@@ -29,9 +29,13 @@ fn main() -> Result<()> {
     }
     let mut hasher = DefaultHasher::new();
     let mut code = String::from("const FILES: &[(&str, &[u8])] = &[\n");
-    for (name, path) in files {
-        (&name, fs::read(&path)?).hash(&mut hasher);
-        writeln!(code, "({name:?}, include_bytes!({path:?})),")?;
+    for (number, (name, path)) in files.into_iter().enumerate() {
+        // The libraries are mostly debugging information, which shrinks severalfold.
+        let deflated = miniz_oxide::deflate::compress_to_vec(&fs::read(path)?, 3);
+        let packed = out.join(format!("{number}.deflate"));
+        fs::write(&packed, &deflated)?;
+        (&name, deflated).hash(&mut hasher);
+        writeln!(code, "({name:?}, include_bytes!({packed:?})),")?;
     }
     writeln!(code, "];\nconst DIGEST: &str = \"{:016x}\";", hasher.finish())?;
     Ok(fs::write(out.join("bundle.rs"), code)?)

@@ -53,14 +53,15 @@ fn prebuilt_path(name: &str) -> PathBuf {
 
 /// Writes each chosen file that is not there, so that what a cleaner has taken comes back.
 fn unpack(root: &Path, chosen: impl Fn(&Path) -> bool) -> Result<()> {
-    for (name, contents) in FILES.iter().filter(|file| chosen(Path::new(file.0))) {
+    for (name, deflated) in FILES.iter().filter(|file| chosen(Path::new(file.0))) {
         let path = root.join(name);
         let folder = path.parent().unwrap_or(root);
         // Whole or not at all, since another run may be starting too.
         let write = || -> Result<()> {
             fs::create_dir_all(folder)?;
             let mut file = NamedTempFile::new_in(folder)?;
-            file.write_all(contents)?;
+            let contents = miniz_oxide::inflate::decompress_to_vec(deflated);
+            file.write_all(&contents.ok().context("this command's copy is damaged")?)?;
             Ok(file.persist(&path).map(drop)?)
         };
         if !path.exists() {
