@@ -7,7 +7,7 @@ use core::ptr::NonNull;
 use super::dispose;
 use super::zone::Zone;
 use crate::base::hook::Hook;
-use crate::base::platform::{self, MAX_CACHED_SIZE, stop};
+use crate::base::platform::{self, stop};
 use crate::data::abi::Imp;
 use crate::data::isa::Isa;
 use crate::data::object::{Id, Obj};
@@ -104,7 +104,7 @@ pub fn create_instance<P: Pace>(class: Class, request: &Request) -> Result<Id, P
         move || {
             // For most classes, the four steps come down to two answers that the class holds ready.
             if cfg!(quick_paths) && request.zone.is_none() {
-                let size = quick_size(class, request.extra_bytes);
+                let size = quick_size(class, &request);
                 // SAFETY: the size is 0, or one that the platform may be asked for.
                 if let Some(block) = unsafe { platform::take_cached(size) } {
                     // SAFETY: the block is new, and has the size of an instance.
@@ -117,16 +117,17 @@ pub fn create_instance<P: Pace>(class: Class, request: &Request) -> Result<Id, P
     )
 }
 
-/// The size of the cached block that is all an instance needs, or 0 if it needs more.
+/// The class object holds the usual answer, and its info works out any other.
 #[cfg_attr(quick_paths, inline(always))]
-fn quick_size(class: Class, extra_bytes: usize) -> usize {
-    match class.quick_size() {
-        size if size == 0 || extra_bytes == 0 => size,
-        _ => class
-            .info_if_realized()
-            .and_then(|info| sizing::allocation_size(info.instance_size(), extra_bytes))
-            .filter(|&size| size <= MAX_CACHED_SIZE)
-            .unwrap_or(0),
+fn quick_size(class: Class, request: &Request) -> usize {
+    if request.extra_bytes == 0 && request.runs_constructors {
+        return class.quick_size();
+    }
+    match class.info_if_realized() {
+        Some(info) if info.is_initialized() => {
+            info.quick_size(request.extra_bytes, request.runs_constructors)
+        }
+        _ => 0,
     }
 }
 

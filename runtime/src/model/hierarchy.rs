@@ -121,15 +121,18 @@ impl ClassInfo {
         if !self.is_initialized() {
             return self.class.set_answers(fresh_isa, 0, Shortcuts::empty());
         }
-        let quick_size = sizing::allocation_size(self.instance_size(), 0).filter(|&size| {
-            size <= MAX_CACHED_SIZE && !traits.intersects(Traits::CONSTRUCTOR | Traits::RAW_ISA)
-        });
-        // A change to a metaclass reaches only its own class, so a duplicate assumes the worst.
-        let class_side = self.original().map_or(self.metaclass().traits(), |_| Traits::all());
-        self.class.set_answers(
-            fresh_isa,
-            quick_size.unwrap_or(0) as u16,
-            traits.shortcuts(class_side),
-        );
+        let shortcuts = traits.shortcuts(self.metaclass().traits());
+        self.class.set_answers(fresh_isa, self.quick_size(0, true) as u16, shortcuts);
+    }
+
+    /// The size of the cached block that is all an instance needs, or 0 if it needs more.
+    #[inline(always)]
+    pub fn quick_size(&self, extra_bytes: usize, runs_constructors: bool) -> usize {
+        let mut obstacles = Traits::RAW_ISA;
+        obstacles.set(Traits::CONSTRUCTOR, runs_constructors);
+        match sizing::allocation_size(self.instance_size(), extra_bytes) {
+            Some(size @ ..=MAX_CACHED_SIZE) if !self.traits().intersects(obstacles) => size,
+            _ => 0,
+        }
     }
 }
