@@ -33,18 +33,19 @@ pub enum Stream {
     Error,
 }
 
-/// Runs `work` with a stream to itself, and interrupts masked. It must not block.
+/// Runs `work` with a stream to itself, and interrupts masked. If it blocks, others may write
+/// until it goes on.
 #[inline]
 pub fn with<R>(stream: Stream, work: impl FnOnce(&mut Writer) -> R) -> R {
     console::with(if stream == Stream::Out { Kind::Stdout } else { Kind::Stderr }, |writer| {
-        let was_empty = writer.last_buffered().is_none();
         let result = work(writer);
         match writer.last_buffered() {
             None => {}
             Some(_) if stream == Stream::Error => writer.flush(),
             Some(b'\n') if may_send_line() => writer.flush(),
-            // Whoever left the buffer with something in it has asked for a flush already.
-            Some(_) if was_empty => interrupts::flush_console_by(clock::after(FLUSH_DELAY)),
+            Some(_) if writer.promise_flush() => {
+                interrupts::flush_console_by(clock::after(FLUSH_DELAY))
+            }
             Some(_) => {}
         }
         result

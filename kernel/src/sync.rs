@@ -56,13 +56,6 @@ pub struct Hold {
     outermost: bool,
 }
 
-impl Hold {
-    /// Whether releasing this hold opens the lock.
-    pub fn is_outermost(self) -> bool {
-        self.outermost
-    }
-}
-
 impl Default for ReentrantLock {
     fn default() -> Self {
         Self::new()
@@ -109,6 +102,21 @@ impl ReentrantLock {
         // SAFETY: `work` has undone its own masks.
         unsafe { self.release(hold) };
         result
+    }
+
+    /// Runs `leave`, which may resume on another core. If the caller holds the lock, it is open
+    /// meanwhile: it belongs to a core, whose next thread would otherwise walk in.
+    #[inline]
+    pub(crate) fn open_during(&self, leave: impl FnOnce()) {
+        // A holder is masked, and so cannot move between reading its index and the owner.
+        let is_held = cpu::interrupts_masked() && self.owner.load(Relaxed) == cpu::index() + 1;
+        if is_held {
+            self.owner.store(0, Release);
+        }
+        leave();
+        if is_held {
+            _ = self.acquire(); // the caller's own holds will release it
+        }
     }
 
     /// Takes the lock for good. At `deadline` it takes it from a holder that is stuck.

@@ -25,6 +25,8 @@ const OUTPUT_SIZE: usize = 4096;
 struct Buffers {
     kind: Option<Kind>,
     length: usize,
+    /// Whether a timer has been set to send what is buffered.
+    is_flush_promised: bool,
     output: [u8; HEADER_SIZE + OUTPUT_SIZE],
     unread: Range<usize>,
     input: [u8; INPUT_SIZE],
@@ -43,6 +45,7 @@ static CONSOLE: Console = Console {
     buffers: UnsafeCell::new(Buffers {
         kind: None,
         length: 0,
+        is_flush_promised: false,
         output: [0; _],
         unread: 0..0,
         input: [0; _],
@@ -60,6 +63,12 @@ pub struct Writer {
 pub fn with<R>(kind: Kind, work: impl FnOnce(&mut Writer) -> R) -> R {
     // SAFETY: the writer lives only inside the lock.
     CONSOLE.lock.with(|| work(&mut unsafe { Writer::new(kind) }))
+}
+
+/// Runs `leave`, in which the thread gives up its core, and lets others print meanwhile.
+#[inline]
+pub fn unlocked_during(leave: impl FnOnce()) {
+    CONSOLE.lock.open_during(leave);
 }
 
 /// Locks the console for good, so that the program's last words are not mixed with any others.
@@ -105,6 +114,7 @@ pub fn read(into: &mut [u8]) -> Option<usize> {
 
 impl Buffers {
     fn flush(&mut self) {
+        self.is_flush_promised = false;
         if let (Some(kind), length @ 1..) = (self.kind, core::mem::take(&mut self.length)) {
             link::send(kind, &mut self.output[..HEADER_SIZE + length]);
         }
@@ -123,15 +133,15 @@ impl Buffers {
 
 impl Writer {
     /// # Safety
-    /// This core holds the console's lock for as long as the writer lives.
+    /// This core holds the console's lock whenever the writer is used.
     unsafe fn new(kind: Kind) -> Self {
         Self { kind, stays_on_this_core: PhantomData }
     }
 
     #[inline]
     fn buffers(&mut self) -> &mut Buffers {
-        // SAFETY: this core holds the lock. No borrow lasts across a call that could make another
-        // writer, other than a crash, which never returns to it.
+        // SAFETY: this core holds the lock. No borrow lasts across a call that could block or make
+        // another writer, other than a crash, which never returns to it.
         unsafe { &mut *CONSOLE.buffers.get() }
     }
 
@@ -158,6 +168,12 @@ impl Writer {
     /// Sends all that is buffered.
     pub fn flush(&mut self) {
         self.buffers().flush();
+    }
+
+    /// Says whether the caller is the first to ask since the last flush, and so must set a timer.
+    #[inline]
+    pub(crate) fn promise_flush(&mut self) -> bool {
+        !core::mem::replace(&mut self.buffers().is_flush_promised, true)
     }
 
     #[inline]

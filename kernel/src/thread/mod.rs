@@ -44,7 +44,9 @@ pub(crate) enum Request<'a> {
 
 fn request(request: Request<'_>) {
     // SAFETY: the trap reads the request, and restores every register when the thread resumes.
-    unsafe { asm!("svc #0", in("x0") &raw const request, options(nostack, preserves_flags)) };
+    console::unlocked_during(|| unsafe {
+        asm!("svc #0", in("x0") &raw const request, options(nostack, preserves_flags));
+    });
 }
 
 /// A thread that [`spawn`] started. Dropping this detaches the thread.
@@ -197,7 +199,7 @@ pub unsafe fn exit_or_outlive(result: *mut c_void) {
     if id != ThreadId::MAIN {
         request(Request::Exit(result.expose_provenance()));
     }
-    records::finish(id, result.expose_provenance());
+    finish(id, result.expose_provenance());
     while let live @ 2.. = LIVE.load(Acquire) {
         wait(&LIVE, live, NEVER);
     }
@@ -222,10 +224,15 @@ pub(crate) unsafe fn bury(task: NonNull<Task>, result: usize) {
         Task::destroy(task);
         id
     };
-    records::finish(id, result);
+    finish(id, result);
     if LIVE.fetch_sub(1, AcqRel) == 2 {
         wake(&LIVE, 1);
     }
+}
+
+fn finish(id: ThreadId, result: usize) {
+    records::finish(id, result);
+    wake(records::finished(id), usize::MAX);
 }
 
 /// Lets any thread that is waiting for a core go first. In a handler it does nothing.

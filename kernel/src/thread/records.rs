@@ -5,7 +5,6 @@ use core::num::NonZeroU64;
 use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::{Relaxed, Release};
 
-use super::scheduler;
 use crate::sync::SpinLock;
 
 /// How many threads may be running, or finished but not joined.
@@ -116,7 +115,6 @@ pub fn finish(id: ThreadId, result: usize) {
         finished(id).store(1, Release);
         table.drop_if_abandoned(id);
     });
-    scheduler::wake(finished(id).as_ptr().addr(), usize::MAX);
 }
 
 /// Makes the caller the one thread that may [`remove`] this record.

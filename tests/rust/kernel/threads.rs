@@ -10,6 +10,7 @@ mod tests {
     use core::time::Duration;
 
     use bare_objc_kernel::arch::{clock, cpu};
+    use bare_objc_kernel::io::{self, Stream};
     use bare_objc_kernel::mmu::{self, Kind};
     use bare_objc_kernel::sync::SpinLock;
     use bare_objc_kernel::{interrupts, machine, thread, time};
@@ -166,6 +167,14 @@ mod tests {
         };
         let threads = [log; 4].map(|log| thread::spawn(log).unwrap());
         assert_eq!(threads.map(thread::JoinHandle::join), [50; 4]);
+    }
+
+    #[test]
+    fn a_thread_that_blocks_while_it_prints_lets_the_others_print() {
+        let print = || io::with(Stream::Out, |_| thread::sleep(Duration::from_millis(1)));
+        let printers = [(); 8].map(|()| thread::spawn(move || (0..20).map(|_| print()).count()));
+        let lines = io::with(Stream::Out, |_| printers.map(|printer| printer.unwrap().join()));
+        assert_eq!(lines, [20; 8]);
     }
 
     #[test]
