@@ -6,6 +6,7 @@ pub mod vectors;
 
 use core::ptr::NonNull;
 
+use aarch64_cpu::asm::barrier;
 use aarch64_cpu::registers::ESR_EL1;
 use tock_registers::interfaces::Readable;
 
@@ -40,6 +41,9 @@ unsafe extern "C" fn from_thread(task: NonNull<Task>, trap: Trap) -> *const Task
             Reason::Idle
         }
         (Trap::Interrupt, _) => {
+            // The thread may resume elsewhere, where its own `dsb` would not wait for the cache or
+            // TLB maintenance that it began on this core.
+            barrier::dsb(barrier::SY);
             serve_interrupts();
             Reason::Interrupted(stopped)
         }
