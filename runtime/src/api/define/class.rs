@@ -74,7 +74,9 @@
 /// function made for it is safe to call. The `unsafe_code` lint does not see this use of the word.
 ///
 /// `unsafe extern struct Name: Super;` declares a class that is written in Objective-C, and vouches
-/// for its superclass, and that it may be allocated, sent `init` or not, and released.
+/// for its superclass, and that it may be allocated, sent `init` or not, and released. Both forms
+/// also vouch for every safe subclass. One can override a method that has no raw pointer, pass
+/// `inherited` any object for an `id`, return any object, and keep `self` past the call.
 #[doc(alias("define_class", "extern_class", "@implementation", "@interface"))]
 #[macro_export]
 macro_rules! class {
@@ -121,6 +123,12 @@ macro_rules! class {
             impl $name {
                 const __EMITTED: *const __objc::EmittedClass = &raw const __CLASS;
 
+                // A function of its own, so that a `return` in the value cannot skip the write.
+                #[inline(always)]
+                fn __first_ivars() -> ($($ivars)?) {
+                    $crate::class!(@first $($($initial,)?)? $crate::Zeroable::zeroed())
+                }
+
                 /// The ivars that this class adds to its superclass's.
                 #[inline(always)]
                 pub(crate) fn ivars(&self) -> &($($ivars)?) {
@@ -142,7 +150,7 @@ macro_rules! class {
             ]);
             const __CONSTRUCTOR: &[$crate::Method<$name>] = $crate::methods!(@list $name;
                 ".cxx_construct" => fn construct(&self) -> &Self {
-                    let ivars = $crate::class!(@first $($($initial,)?)? $crate::Zeroable::zeroed());
+                    let ivars = Self::__first_ivars();
                     // SAFETY: the object is new, and nothing has read its ivars.
                     unsafe { __OFFSET.find(self).write(ivars) };
                     self

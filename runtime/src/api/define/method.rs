@@ -106,14 +106,15 @@ const fn refuse(selector: &str, reason: &str) -> ! {
     panic!("{}", Encoding::new::<()>("the method `").then(selector).then(reason).as_str())
 }
 
-/// The methods that the runtime trusts with counts or classes, or that send what they are told to.
+/// The methods that the runtime trusts with counts or classes, that send what they are told to, or
+/// whose encoding says "any object" for a protocol.
 #[rustfmt::skip]
 const TRUSTED: &[&CStr] = &[
     c"alloc", c"allocWithZone:", c"new", c"dealloc", c".cxx_construct", c".cxx_destruct",
     c"retain", c"release", c"autorelease", c"retainCount", c"_tryRetain", c"_isDeallocating",
     c"allowsWeakReference", c"retainWeakReference", c"_objc_initiateDealloc",
     c"class", c"superclass", c"self", c"isKindOfClass:", c"isMemberOfClass:",
-    c"zone", c"copy", c"mutableCopy",
+    c"conformsToProtocol:", c"zone", c"copy", c"mutableCopy",
     c"performSelector:", c"performSelector:withObject:", c"performSelector:withObject:withObject:",
     c"forwardingTargetForSelector:", c"forwardInvocation:",
 ];
