@@ -20,8 +20,8 @@ static INTERRUPTS: SetOnce<Interrupts> = SetOnce::new();
 /// One bit for each core that can be woken.
 static ONLINE: AtomicUsize = AtomicUsize::new(0);
 
-/// How drivers map their registers.
-pub struct DeviceBus;
+/// How drivers map their registers. It checks no address, so it is for them alone.
+pub(crate) struct DeviceBus;
 
 impl Bus for DeviceBus {
     type Block = Mmio;

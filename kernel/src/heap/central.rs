@@ -2,12 +2,11 @@
 
 use core::ops::Range;
 use core::ptr::{NonNull, null_mut};
-use core::sync::atomic::AtomicIsize;
-use core::sync::atomic::Ordering::Relaxed;
 
 use intrusive_collections::{LinkedList, LinkedListLink, UnsafeRef, intrusive_adapter};
 
 use super::cache::{Cache, Class, Local};
+use super::countdown::Countdown;
 use super::map::{self, MAX_SMALL, SPAN_SIZE, UNIT};
 use super::runs::Runs;
 use super::spans::{Block, Chain, Spans};
@@ -39,8 +38,7 @@ static CENTRAL: SpinLock<Central> = SpinLock::new(Central {
     lent: 0,
 });
 
-/// How many allocations may succeed before one is made to fail, or negative if none is to.
-static COUNTDOWN: AtomicIsize = AtomicIsize::new(-1);
+static COUNTDOWN: Countdown = Countdown::off();
 
 impl Central {
     /// # Safety
@@ -127,13 +125,13 @@ pub fn nth_cache(index: usize) -> Option<usize> {
 
 /// Counts one allocation, and says whether it is the one that is to fail.
 pub fn is_refused() -> bool {
-    COUNTDOWN.try_update(Relaxed, Relaxed, |left| (left >= 0).then(|| left - 1)) == Ok(0)
+    COUNTDOWN.refuses()
 }
 
 /// Gives a list more room if it may have it, and says whether it got any.
 fn deepen(cache: &Cache, class: Class) -> bool {
     // Lists stay empty during a countdown, so that every allocation is counted.
-    let is_counting = COUNTDOWN.load(Relaxed) >= 0;
+    let is_counting = COUNTDOWN.is_running();
     if is_counting || cache.capacity() > MAX_CACHE_CAPACITY.min(map::bounds().len() / 16) {
         // Starting afresh lets the sizes now in use take the place of those that were.
         CENTRAL.with(|central| central.reset(cache));
@@ -221,12 +219,12 @@ pub fn live_bytes() -> usize {
 ///
 /// A thread that is running elsewhere at the time is counted only once its own lists run out.
 pub fn fail_after(successes: Option<usize>) {
-    COUNTDOWN.store(successes.map_or(-1, |count| count.try_into().unwrap_or(isize::MAX)), Relaxed);
+    COUNTDOWN.set(successes);
     // An attempt that always fails empties every cache that may be touched.
     CENTRAL.with(|central| central.insist(Some(&Local::current().cache), |_| None::<()>));
 }
 
 /// Whether the failure that [`fail_after`] asked for is still to come.
 pub fn failure_is_pending() -> bool {
-    COUNTDOWN.load(Relaxed) >= 0
+    COUNTDOWN.is_running()
 }

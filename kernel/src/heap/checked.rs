@@ -8,14 +8,12 @@ mod plain;
 
 use core::alloc::{GlobalAlloc, Layout};
 use core::ptr::{NonNull, null_mut};
-use core::sync::atomic::AtomicIsize;
-use core::sync::atomic::Ordering::Relaxed;
 
 use bare_objc_runtime::inspect::ledger;
 pub use plain::*;
 
 /// [`fail_after`]'s count. The plain heap's would count the ledger's own allocations.
-static COUNTDOWN: AtomicIsize = AtomicIsize::new(-1);
+static COUNTDOWN: Countdown = Countdown::off();
 
 /// Declines, so that every block takes the long way.
 ///
@@ -106,17 +104,16 @@ pub fn fail_after(successes: Option<usize>) {
     if !ledger::is_watching() {
         return plain::fail_after(successes);
     }
-    COUNTDOWN.store(successes.map_or(-1, |count| count.try_into().unwrap_or(isize::MAX)), Relaxed);
+    COUNTDOWN.set(successes);
 }
 
 /// Whether the failure that [`fail_after`] asked for is still to come.
 pub fn failure_is_pending() -> bool {
-    COUNTDOWN.load(Relaxed) >= 0 || plain::failure_is_pending()
+    COUNTDOWN.is_running() || plain::failure_is_pending()
 }
 
 pub(crate) fn is_refused() -> bool {
-    COUNTDOWN.try_update(Relaxed, Relaxed, |left| (left >= 0).then(|| left - 1)) == Ok(0)
-        || plain::is_refused()
+    COUNTDOWN.refuses() || plain::is_refused()
 }
 
 struct Allocator;

@@ -6,6 +6,7 @@
 
 mod cache;
 mod central;
+mod countdown;
 mod map;
 mod runs;
 mod spans;
@@ -23,6 +24,8 @@ use central::Holder;
 pub(crate) use central::nth_cache;
 pub use central::{fail_after, failure_is_pending, live_bytes};
 pub(crate) use central::{init, is_refused, register, unregister};
+#[cfg(feature = "inspect")]
+pub(crate) use countdown::Countdown;
 use map::{GRAIN, MAX_SMALL, Tag, UNIT};
 
 const _: () = assert!(MAX_SMALL == zero::MAX_SIZE);

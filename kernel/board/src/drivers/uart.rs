@@ -79,11 +79,6 @@ impl<R: Registers> Uart<R> {
         self.main.set_receive_interrupt(on);
     }
 
-    /// Whether some input raises no interrupt, so that a reader must poll as well.
-    pub fn needs_polling(&self) -> bool {
-        self.header.is_some()
-    }
-
     fn ports(&self) -> impl Iterator<Item = &Pl011<R>> {
         [&self.main].into_iter().chain(&self.header)
     }
