@@ -118,4 +118,22 @@ static void paths(void) {
     RAISES(NSInvalidArgumentException, [people valueForKeyPath:@"@median.age"]);
 }
 
-static void test(void) { keys(), paths(); }
+static int answer(id self, SEL _cmd) { return -42; }
+
+/// What is remembered about a key must not outlast a change to the class, nor depend on room.
+static void remembering(void) {
+    Class late = objc_allocateClassPair([Lenient class], "Late", 0);
+    objc_registerClassPair(late);
+    @autoreleasepool {
+        id object = POOLED([late new]);
+        for (int n = 0; n < 1000; n++) {
+            NSString *key = [NSString stringWithFormat:@"answer%0*d", n % 200, n];
+            CHECK([[object valueForKey:key] isEqual:key]);
+            class_addMethod(late, NSSelectorFromString(key), (IMP)answer, n % 2 ? "i@:" : "C@:");
+            CHECK([[object valueForKey:key] intValue] == (n % 2 ? -42 : 214));
+        }
+    }
+    objc_disposeClassPair(late);
+}
+
+static void test(void) { keys(), paths(), remembering(); }

@@ -8,7 +8,7 @@ use core::num::NonZeroUsize;
 
 use bare_objc_runtime::ffi::CallFrame;
 
-use crate::plain::placement::{Registers, Signature, Slot};
+use crate::plain::placement::{Place, Registers, Signature, Slot};
 use crate::support::*;
 
 unsafe extern "C" {
@@ -37,7 +37,39 @@ impl Call {
 
     /// The pointer in a slot. Zero if the slot is of another size.
     pub fn word(&self, slot: &Slot) -> usize {
-        self.value(slot).try_into().map_or(0, usize::from_le_bytes)
+        if slot.size == size_of::<usize>() { self.words(slot)[0] } else { 0 }
+    }
+
+    /// The slot is of a pointer's size.
+    pub fn set_word(&mut self, slot: &Slot, word: usize) {
+        self.words_mut(slot)[0] = word;
+    }
+
+    /// The value and its padding. Bytes have no known alignment, and so are slow to move.
+    fn words(&self, slot: &Slot) -> &[usize] {
+        &bytemuck::cast_slice(&self.values)[slot.offset / 8..][..slot.size.div_ceil(8)]
+    }
+
+    fn words_mut(&mut self, slot: &Slot) -> &mut [usize] {
+        &mut bytemuck::cast_slice_mut(&mut self.values)[slot.offset / 8..][..slot.size.div_ceil(8)]
+    }
+
+    /// Takes the slot's value from its place.
+    #[inline]
+    fn fetch(&mut self, slot: &Slot, registers: &Registers, stack: &[u8]) {
+        match (slot.place, self.words_mut(slot)) {
+            (Place::Integers(register), [word]) => *word = registers.integers[register],
+            (place, _) => place.read(registers, stack, self.value_mut(slot)),
+        }
+    }
+
+    /// Puts the slot's value in its place.
+    #[inline]
+    fn deliver(&self, slot: &Slot, registers: &mut Registers, stack: &mut [u8]) {
+        match (slot.place, self.words(slot)) {
+            (Place::Integers(register), &[word]) => registers.integers[register] = word,
+            (place, _) => place.write(registers, stack, self.value(slot)),
+        }
     }
 
     /// Takes the arguments of a call that has been stopped.
@@ -58,7 +90,7 @@ impl Call {
                     c_array(usize::from_le_bytes(address) as _, slot.size)
                 });
             } else {
-                slot.place.read(&registers, stack, call.value_mut(slot));
+                call.fetch(slot, &registers, stack);
             }
         }
         call
@@ -75,7 +107,7 @@ impl Call {
             return unsafe { copy_out(self.value(slot), frame.integers[8] as *mut u8) };
         }
         let mut registers = Registers::default();
-        slot.place.write(&mut registers, &mut [], self.value(slot));
+        self.deliver(slot, &mut registers, &mut []);
         (frame.vectors, frame.integers) = (registers.vectors, registers.integers);
     }
 
@@ -95,7 +127,7 @@ impl Call {
                     &(values as usize + slot.offset).to_le_bytes(),
                 );
             } else if index > 0 {
-                slot.place.write(&mut registers, &mut stack, self.value(slot));
+                self.deliver(slot, &mut registers, &mut stack);
             }
         }
         // SAFETY: the caller's promise, and the frame catches everything.
@@ -106,7 +138,7 @@ impl Call {
         }
         let result = &signature.slots[0];
         if !result.is_indirect {
-            result.place.read(&registers, &[], self.value_mut(result));
+            self.fetch(result, &registers, &[]);
         }
         Ok(())
     }

@@ -140,6 +140,7 @@ impl NSInvocation {
         self.store(index.map_or(0, |index| index as usize + 1), bytes)
     }
 
+    #[inline]
     fn word_at(&self, index: isize) -> Result<usize> {
         let slot = argument(site(self, "getArgument:atIndex:"), self.layout()?, index)?;
         Ok(self.ivars().call.read(|call| call.word(slot)))
@@ -147,10 +148,12 @@ impl NSInvocation {
 
     fn set_word(&self, index: isize, word: usize) -> Result<()> {
         let site = site(self, "setArgument:atIndex:");
-        if argument(site, self.layout()?, index)?.size != size_of::<usize>() {
+        let slot = argument(site, self.layout()?, index)?;
+        if slot.size != size_of::<usize>() {
             return Err(site.invalid("the signature does not start with a target and a selector"));
         }
-        self.store(index as usize + 1, &word.to_le_bytes())
+        self.ivars().call.write(|call| call.set_word(slot, word));
+        self.keep_alive(index as usize + 1)
     }
 
     /// Slot 0 is the result.
@@ -161,11 +164,13 @@ impl NSInvocation {
     }
 
     /// If arguments are retained: retains the slot's object, or copies its block or C string.
+    #[inline]
     fn keep_alive(&self, number: usize) -> Result<()> {
+        if self.ivars().retains.get() { self.take_ownership(number) } else { Ok(()) }
+    }
+
+    fn take_ownership(&self, number: usize) -> Result<()> {
         let (state, slot) = (self.ivars(), &self.layout()?.slots[number]);
-        if !state.retains.get() {
-            return Ok(());
-        }
         let word = state.call.read(|call| call.word(slot));
         // SAFETY: the slot holds what its encoding says, and whoever put it there keeps it alive.
         let (word, keeper) = unsafe {
@@ -182,7 +187,7 @@ impl NSInvocation {
                 _ => return Ok(()),
             }
         };
-        state.call.write(|call| call.value_mut(slot).copy_from_slice(&word.to_le_bytes()));
+        state.call.write(|call| call.set_word(slot, word));
         drop(state.kept.write(|kept| core::mem::replace(&mut kept[number], keeper)));
         Ok(())
     }

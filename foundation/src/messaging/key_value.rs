@@ -2,7 +2,6 @@
 
 use alloc::ffi::CString;
 use alloc::format;
-use alloc::string::String;
 use alloc::sync::Arc;
 
 use super::call::{Call, objc_msgSend};
@@ -10,7 +9,10 @@ use super::signature::parse;
 use crate::collections::array::elements_or_none;
 use crate::collections::dictionary::{dictionary, pairs_or_none};
 use crate::plain::encoding::unqualified;
+use crate::plain::memo::Memo;
+use crate::plain::placement::Signature;
 use crate::plain::scalar::Scalar;
+use crate::plain::utf16;
 use crate::program::exception::exception;
 use crate::support::raise::Site;
 use crate::support::*;
@@ -84,46 +86,113 @@ fn undefined(Site { receiver, selector }: Site, key: Any) -> Result<Exception> {
     exception(NSUndefinedKeyException.as_object(), &reason, Some(details))
 }
 
-/// A key, from which the names of accessors and ivars are made.
-struct Key(String);
+/// One way to make the name of an accessor or an ivar from a key, and the names made so far.
+struct Naming<T: 'static> {
+    prefixes: &'static [&'static str],
+    suffix: &'static str,
+    names: &'static Memo<u16, Vec<T>>,
+}
 
-impl Key {
-    /// After a prefix that is a word, the key starts with a capital.
-    fn name(&self, prefix: &str, suffix: &str) -> Option<CString> {
-        let mut name = Vec::with_capacity(prefix.len() + self.0.len() + suffix.len() + 1);
-        name.extend(prefix.bytes().chain(self.0.bytes()).chain(suffix.bytes()));
-        if let Some(first) = name.get_mut(prefix.len()).filter(|_| prefix.len() > 1) {
-            first.make_ascii_uppercase();
-        }
-        CString::new(name).ok().filter(|_| !self.0.is_empty())
+static GETTER_NAMES: Memo<u16, Vec<Sel>> = Memo::new();
+static SETTER_NAMES: Memo<u16, Vec<Sel>> = Memo::new();
+static IVAR_NAMES: Memo<u16, Vec<CString>> = Memo::new();
+
+const GETTERS: Naming<Sel> =
+    Naming { prefixes: &["get", "", "is", "_"], suffix: "", names: &GETTER_NAMES };
+const SETTERS: Naming<Sel> =
+    Naming { prefixes: &["set", "_set"], suffix: ":", names: &SETTER_NAMES };
+const IVARS: Naming<CString> =
+    Naming { prefixes: &["_", "_is", "", "is"], suffix: "", names: &IVAR_NAMES };
+
+impl<T> Naming<T> {
+    /// In the order to try them. `None` if the key is empty, or has a zero in it.
+    fn names_for(&self, key: &[u16], keep: fn(CString) -> T) -> Option<Arc<Vec<T>>> {
+        let name = |prefix: &&str| {
+            let mut name = [prefix, &*utf16::to_string(key), self.suffix].concat().into_bytes();
+            // After a prefix that is a word, the key starts with a capital.
+            if prefix.len() > 1 {
+                name[prefix.len()].make_ascii_uppercase();
+            }
+            CString::new(name).ok().map(keep)
+        };
+        key.first().and_then(|_| self.names.get(key, || self.prefixes.iter().map(name).collect()))
     }
+}
 
-    /// A call of the first such method that the receiver has.
-    fn accessor(&self, site: Site, prefixes: &[&str], suffix: &str) -> Result<Option<Call>> {
-        for name in prefixes.iter().filter_map(|prefix| self.name(prefix, suffix)) {
-            let selector = Sel::register(&name);
-            let Some(types) = site.receiver.class().method_encoding(selector)? else { continue };
-            let signature = Arc::new(parse(site, types)?);
-            let (mut call, slots) = (Call::new(signature.clone()), &signature.slots);
-            if slots.len() == 3 + suffix.len() && slots[1..3].iter().all(|slot| slot.size == 8) {
-                call.value_mut(&slots[1])
-                    .copy_from_slice(&(site.receiver.as_ptr() as usize).to_le_bytes());
-                call.value_mut(&slots[2])
-                    .copy_from_slice(&(selector.name().as_ptr() as usize).to_le_bytes());
-                return Ok(Some(call));
+struct Accessor {
+    selector: Sel,
+    signature: Arc<Signature>,
+}
+
+impl Accessor {
+    /// The first such method that the receiver has.
+    #[inline]
+    fn find(site: Site, naming: &Naming<Sel>, key: &[u16]) -> Result<Option<Self>> {
+        let class = site.receiver.class();
+        let Some(names) = naming.names_for(key, |name| Sel::register(&name)) else {
+            return Ok(None);
+        };
+        for &selector in names.iter() {
+            // The method cache answers this, and has no encodings.
+            if class.responds_to(selector)?
+                && let Some(types) = class.method_encoding(selector)?
+            {
+                let signature = parse(site, types)?;
+                let slots = &signature.slots;
+                if slots.len() == 3 + naming.suffix.len()
+                    && slots[1..3].iter().all(|slot| slot.size == 8)
+                {
+                    return Ok(Some(Self { selector, signature }));
+                }
             }
         }
         Ok(None)
     }
 
-    /// The first such ivar. Foundation's own, and bit-fields, have no type that can be boxed.
-    fn ivar(&self, object: &Object) -> Result<Option<bare_objc_runtime::Ivar>> {
-        if !send::accesses_ivars(send::class(object)?.as_object())? {
-            return Ok(None);
+    fn call_to(&self, receiver: &Object) -> Call {
+        let (mut call, slots) = (Call::new(self.signature.clone()), &self.signature.slots);
+        call.set_word(&slots[1], receiver.as_ptr() as usize);
+        call.set_word(&slots[2], self.selector.name().as_ptr() as usize);
+        call
+    }
+
+    /// # Safety
+    /// It is one of the object's getters.
+    unsafe fn get(&self, object: &Object) -> Result<Option<Owned>> {
+        let result = &self.signature.slots[0];
+        // SAFETY: each call has the method's own types, or reads the whole of its result's register.
+        unsafe {
+            if is_object(&result.encoding) {
+                return ffi::send(object, self.selector, ());
+            }
+            if let Some(letter) = integer_letter(&result.encoding) {
+                let bits: u64 = ffi::send(object, self.selector, ())?;
+                return Scalar::from_bits(letter, bits).map(number).transpose();
+            }
+            let mut call = self.call_to(object);
+            call.make(objc_msgSend as *const ())?;
+            (result.size > 0).then(|| to_object(&result.encoding, call.value(result))).transpose()
         }
-        let names = ["_", "_is", "", "is"].into_iter().filter_map(|prefix| self.name(prefix, ""));
-        let mut ivars = names.filter_map(|name| object.class().ivar(&name));
-        Ok(ivars.find(|ivar| ivar.offset() > 0 && is_boxable(ivar.encoding())))
+    }
+}
+
+/// The first such ivar. Foundation's own, and bit-fields, have no type that can be boxed.
+fn ivar(object: &Object, key: &[u16]) -> Result<Option<bare_objc_runtime::Ivar>> {
+    if !send::accesses_ivars(send::class(object)?.as_object())? {
+        return Ok(None);
+    }
+    Ok(IVARS.names_for(key, |name| name).and_then(|names| {
+        let mut ivars = names.iter().filter_map(|name| object.class().ivar(name));
+        ivars.find(|ivar| ivar.offset() > 0 && is_boxable(ivar.encoding()))
+    }))
+}
+
+fn integer_letter(encoding: &CStr) -> Option<u8> {
+    match *unqualified(encoding.to_bytes()) {
+        [letter @ (b'B' | b'c' | b'C' | b's' | b'S' | b'i' | b'I' | b'l' | b'L' | b'q' | b'Q')] => {
+            Some(letter)
+        }
+        _ => None,
     }
 }
 
@@ -138,22 +207,17 @@ fn is_object(encoding: &CStr) -> bool {
 }
 
 fn get(site: Site, name: &Object) -> Result<Option<Owned>> {
-    let (object, key) = (site.receiver, Key(chars(name)?.to_utf8()));
-    if let Some(mut call) = key.accessor(site, &["get", "", "is", "_"], "")? {
-        // SAFETY: the call has the method's own types.
-        unsafe { call.make(objc_msgSend as *const ()) }?;
-        let result = &call.signature.slots[0];
-        return match result.size {
-            0 => Ok(None),
-            // SAFETY: the method has just returned it.
-            _ if is_object(&result.encoding) => Ok(unsafe { keep(call.word(result) as Id) }),
-            _ => to_object(&result.encoding, call.value(result)).map(Some),
-        };
+    let (object, key) = (site.receiver, chars(name)?);
+    if let Some(getter) = Accessor::find(site, &GETTERS, &key)? {
+        // SAFETY: it was found in the object's class.
+        return unsafe { getter.get(object) };
     }
-    if key.0 == "isa" {
+    if *key == b"isa".map(u16::from) {
         return Ok(Some(object.class().as_object().retain()));
     }
-    let Some(ivar) = key.ivar(object)? else { return send::value_for_undefined_key(object, name) };
+    let Some(ivar) = ivar(object, &key)? else {
+        return send::value_for_undefined_key(object, name);
+    };
     let size = size_of_type(site, ivar.encoding().to_bytes())?;
     // SAFETY: the object has that ivar, of that type.
     unsafe {
@@ -166,9 +230,9 @@ fn get(site: Site, name: &Object) -> Result<Option<Owned>> {
 }
 
 fn set(site: Site, value: Any, name: &Object) -> Result<()> {
-    let (object, key) = (site.receiver, Key(chars(name)?.to_utf8()));
-    if let Some(mut call) = key.accessor(site, &["set", "_set"], ":")? {
-        let slot = &call.signature.clone().slots[3];
+    let (object, key) = (site.receiver, chars(name)?);
+    if let Some(setter) = Accessor::find(site, &SETTERS, &key)? {
+        let (mut call, slot) = (setter.call_to(object), &setter.signature.slots[3]);
         let Some(bytes) = to_bytes(site, &slot.encoding, value)? else {
             return send::set_nil_value(object, name);
         };
@@ -176,7 +240,7 @@ fn set(site: Site, value: Any, name: &Object) -> Result<()> {
         // SAFETY: the call has the method's own types.
         return unsafe { call.make(objc_msgSend as *const ()) };
     }
-    let Some(ivar) = key.ivar(object)? else {
+    let Some(ivar) = ivar(object, &key)? else {
         return send::set_value_for_undefined_key(object, value, name);
     };
     let Some(bytes) = to_bytes(site, ivar.encoding(), value)? else {
@@ -218,7 +282,7 @@ fn to_bytes(site: Site, encoding: &CStr, value: Any) -> Result<Option<Vec<u8>>> 
         b"B" => send::bool_value(value)?.into(),
         b"f" => (send::double_value(value)? as f32).into(),
         b"d" => send::double_value(value)?.into(),
-        &[letter] if b"cCsSiIlLqQ".contains(&letter) => send::long_long_value(value)?.into(),
+        _ if integer_letter(encoding).is_some() => send::long_long_value(value)?.into(),
         _ => return bytes_of(Site { receiver: value, ..site }, size).map(Some),
     };
     Ok(Some(scalar.to_bits().to_le_bytes()[..size].into()))

@@ -3,6 +3,7 @@
 use alloc::sync::Arc;
 
 use crate::plain::encoding;
+use crate::plain::memo::Memo;
 use crate::plain::placement::{Registers, Signature, Slot};
 use crate::support::raise::Site;
 use crate::support::*;
@@ -76,13 +77,15 @@ functions! { unsafe extern "C" {
     }
 } }
 
-pub fn parse(site: Site, types: &CStr) -> Result<Signature> {
-    Signature::parse(types.to_bytes())
+pub fn parse(site: Site, types: &CStr) -> Result<Arc<Signature>> {
+    static PARSED: Memo<u8, Signature> = Memo::new();
+    PARSED
+        .get(types.to_bytes(), || Signature::parse(types.to_bytes()))
         .ok_or_else(|| site.invalid(format_args!("unsupported type encoding {types:?}")))
 }
 
 pub fn signature(site: Site, types: &CStr) -> Result<Owned> {
-    NSMethodSignature::with_ivars(parse(site, types)?.into()).map(Strong::into_object)
+    NSMethodSignature::with_ivars(parse(site, types)?).map(Strong::into_object)
 }
 
 pub fn argument<'a>(site: Site, signature: &'a Signature, index: isize) -> Result<&'a Slot> {

@@ -3,6 +3,7 @@
 pub mod encoding;
 pub mod float;
 pub mod format;
+pub mod memo;
 pub mod parse;
 pub mod path;
 pub mod placement;

@@ -17,7 +17,8 @@ pub struct Entry<T> {
 #[derive(Clone)]
 pub struct Table<T> {
     entries: Vec<Entry<T>>,
-    positions: HashTable<usize>,
+    /// The heap has no room for 2^32 entries.
+    positions: HashTable<u32>,
 }
 
 impl<T> Default for Table<T> {
@@ -48,31 +49,39 @@ impl<T> Table<T> {
     /// The position and item of one entry with this hash.
     #[inline(always)]
     pub fn first(&self, hash: usize) -> Option<(usize, &T)> {
-        let &position = self.positions.find(spread(hash), |&at| self.entries[at].hash == hash)?;
+        let has_hash = |&at: &u32| self.entries[at as usize].hash == hash;
+        let position = *self.positions.find(spread(hash), has_hash)? as usize;
         Some((position, &self.entries[position].item))
     }
 
     /// The position of each entry with this hash.
     pub fn positions(&self, hash: usize) -> impl Iterator<Item = usize> {
-        let near = self.positions.iter_hash(spread(hash)).copied();
+        let near = self.positions.iter_hash(spread(hash)).map(|&at| at as usize);
         near.filter(move |&position| self.entries[position].hash == hash)
     }
 
     pub fn push(&mut self, hash: usize, item: T) {
-        let rehash = |&position: &usize| spread(self.entries[position].hash);
-        self.positions.insert_unique(spread(hash), self.entries.len(), rehash);
+        let rehash = |&at: &u32| spread(self.entries[at as usize].hash);
+        let count = self.entries.len();
+        // Moving positions costs more than adding them, and they are small: grow fourfold.
+        if count == self.positions.capacity() {
+            self.positions.reserve(2 * count, rehash);
+        }
+        self.positions.insert_unique(spread(hash), count as u32, rehash);
         self.entries.push(Entry { hash, item });
     }
 
     pub fn remove(&mut self, position: usize) -> T {
         let removed = self.entries.swap_remove(position);
-        if let Ok(slot) = self.positions.find_entry(spread(removed.hash), |&at| at == position) {
+        if let Ok(slot) =
+            self.positions.find_entry(spread(removed.hash), |&at| at as usize == position)
+        {
             slot.remove();
         }
         if let Some(moved) = self.entries.get(position) {
-            let was_last = |&at: &usize| at == self.entries.len();
+            let was_last = |&at: &u32| at as usize == self.entries.len();
             *self.positions.find_mut(spread(moved.hash), was_last).expect("each entry is listed") =
-                position;
+                position as u32;
         }
         removed.item
     }

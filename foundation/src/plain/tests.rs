@@ -8,6 +8,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::format::{Arguments, Kind, format};
+use super::memo::Memo;
 use super::placement::{Place, Signature};
 use super::ranges::Ranges;
 use super::scalar::Scalar;
@@ -237,4 +238,16 @@ fn a_value_that_does_not_fit_closes_its_registers() {
     assert!(slots[0].is_indirect && places[0] == Place::Integers(8));
     let vectors = Place::Vectors { first: 0, member_size: 8 };
     assert_eq!(places[8..], [Place::Stack(0), Place::Stack(16), vectors]);
+}
+
+#[test]
+fn a_memo_works_each_text_out_once_while_it_has_room() {
+    static NUMBERS: Memo<u8, usize> = Memo::new();
+    assert_eq!(NUMBERS.get(b"first", || None), None);
+    assert_eq!(NUMBERS.get(b"first", || Some(5)).as_deref(), Some(&5));
+    for number in (0..5000).chain(0..5000) {
+        let found = NUMBERS.get(number.to_string().as_bytes(), || Some(number));
+        assert_eq!(found.as_deref(), Some(&number));
+    }
+    assert_eq!(NUMBERS.get(b"first", || None).as_deref(), Some(&5));
 }

@@ -74,6 +74,21 @@ fn replace_with(site: Site, range: Option<NSRange>, text: Any) -> Result<()> {
     replace(site, range, &chars(site.require(text, "the string")?)?)
 }
 
+/// `Arc::make_mut`, with no atomic when no view is open.
+#[inline(always)]
+fn unshared(units: &mut Arc<Vec<u16>>) -> &mut Vec<u16> {
+    if Arc::strong_count(units) > 1 {
+        return Arc::make_mut(units);
+    }
+    // SAFETY: this is the only reference, none is weak, and other threads are kept away.
+    unsafe { &mut *Arc::as_ptr(units).cast_mut() }
+}
+
+#[inline(never)]
+fn splice(units: &mut Vec<u16>, range: Range<usize>, text: &[u16]) {
+    units.splice(range, text.iter().copied());
+}
+
 /// With no range, it appends.
 #[inline(always)]
 fn replace(site: Site, range: Option<NSRange>, text: &[u16]) -> Result<()> {
@@ -82,10 +97,11 @@ fn replace(site: Site, range: Option<NSRange>, text: &[u16]) -> Result<()> {
         Some(Text::Mutable(units)) => {
             let length = units.read(|units| units.len());
             let range = range.map(|range| site.range(range, length)).transpose()?;
-            units.write(|units| match range {
-                Some(range) => drop(Arc::make_mut(units).splice(range, text.iter().copied())),
-                None => Arc::make_mut(units).extend_from_slice(text),
-            });
+            match (range, text) {
+                (Some(range), _) => units.write(|units| splice(unshared(units), range, text)),
+                (None, &[unit]) => units.write(|units| unshared(units).push(unit)),
+                (None, _) => units.write(|units| unshared(units).extend_from_slice(text)),
+            }
             Ok(())
         }
         Some(Text::Fixed(_)) => Err(raise!(
