@@ -68,6 +68,7 @@ static void reentering(void) {
 static void sorting(void) {
     NSMutableArray *array = [NSMutableArray array];
     for (int n = 0; n < 300; n++) [array addObject:@(n + 0.5)];
+    // Both runs must throw from the same call in the sort: the unwinder remembers each new one.
     srand(1);
     NSSet *before = [NSSet setWithArray:array];
     [array sortUsingComparator:^NSComparisonResult(id a, id b) { return rand() % 3 - 1; }];
