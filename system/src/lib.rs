@@ -45,6 +45,8 @@ mod stdio;
 
 mod time;
 
+mod random;
+
 mod process;
 
 mod cxx;

@@ -1,22 +1,7 @@
 // All of Foundation, and the C headers that come with it on a Mac.
 #pragma once
 
-#include <assert.h>
-#include <ctype.h>
-#include <errno.h>
-#include <float.h>
-#include <inttypes.h>
-#include <limits.h>
-#include <locale.h>
-#include <math.h>
-#include <setjmp.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/time.h>
-#include <time.h>
-#include <unistd.h>
+#import <Foundation/NSCLibrary.h>
 
 #include <Block.h>
 #include <dispatch/dispatch.h>
@@ -48,7 +33,3 @@
 #import <Foundation/NSString.h>
 #import <Foundation/NSThread.h>
 #import <Foundation/NSValue.h>
-
-// picolibc's own meaning of this name is needed only by the headers above.
-#undef __nonnull
-#define __nonnull _Nonnull

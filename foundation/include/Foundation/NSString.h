@@ -66,6 +66,11 @@ enum : NSStringEncoding {
 - (void)getCharacters:(unichar *)buffer;
 - (void)getCharacters:(unichar *)buffer range:(NSRange)range;
 
+// Older names, which use UTF-8.
++ (instancetype)stringWithCString:(const char *)text DEPRECATED_ATTRIBUTE;
+- (instancetype)initWithCString:(const char *)text DEPRECATED_ATTRIBUTE;
+- (const char *)cString NS_RETURNS_INNER_POINTER DEPRECATED_ATTRIBUTE;
+
 @property(readonly) int intValue;
 @property(readonly) NSInteger integerValue;
 @property(readonly) long long longLongValue;

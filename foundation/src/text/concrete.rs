@@ -41,6 +41,7 @@ class! {
             // SAFETY: neither it nor a class above it has ivars.
             unsafe { ffi::register_tag(TAG as u16, class) }
         }
+        "retainCount" => fn count_of_owners(&self) -> usize { usize::MAX }
     }
 }
 

@@ -15,6 +15,10 @@ methods! { pub const CONVERTING for NSString {
         }
     }
 
+    "cString" => fn old_c_string(&self) -> Result<*const c_char> {
+        data::pooled_c_string(chars(self)?.to_utf8().into_bytes())
+    }
+
     "cStringUsingEncoding:" => fn c_string(&self, encoding: usize) -> Result<*const c_char> {
         encode(self, encoding)?.map_or(Ok(core::ptr::null()), data::pooled_c_string)
     }

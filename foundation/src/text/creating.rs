@@ -71,6 +71,14 @@ constructors! { pub const CONSTRUCTORS for NSString {
         decoding(this, text.to_bytes(), Some(Encoding::Utf8))
     }
 
+    "stringWithCString:" / "initWithCString:" =>
+    fn with_old_c_string(this, text: *const c_char) -> Result<Option<Owned>> {
+        // SAFETY: the header says that it is a C string.
+        let text =
+            site(this, "initWithCString:").require(unsafe { c_string(text) }, "the C string")?;
+        decoding(this, text.to_bytes(), Some(Encoding::Utf8))
+    }
+
     "stringWithCString:encoding:" / "initWithCString:encoding:" =>
     fn with_c_string(this, text: *const c_char, encoding: usize) -> Result<Option<Owned>> {
         // SAFETY: the header says that it is a C string.

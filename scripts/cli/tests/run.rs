@@ -274,6 +274,15 @@ fn the_machine_has_the_cores_and_memory_asked_for() {
 }
 
 #[test]
+fn a_send_with_no_cast_is_told_its_option() {
+    let old = r#"#import <objc/NSObject.h>
+        #import <objc/message.h>
+        int main(void) { return !objc_msgSend([NSObject class], @selector(self)); }"#;
+    assert_fails(run_file("old.m", old, &[]), &["add -DOBJC_OLD_DISPATCH_PROTOTYPES"]);
+    assert_prints(run_file("old.m", old, &["-DOBJC_OLD_DISPATCH_PROTOTYPES"]), 0, "");
+}
+
+#[test]
 fn arc_is_named_only_when_it_is_why_a_file_fails() {
     let manual = "#import <objc/NSObject.h>\nint main(void) { [[NSObject new] release]; }";
     assert_fails(run_file("old.m", manual, &[]), &["old.m:2:", "add -fno-objc-arc"]);

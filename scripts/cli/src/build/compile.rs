@@ -20,6 +20,11 @@ const FLAGS: &[&str] = &[
     "-march=armv8-a",
     "-fsigned-char",
     "-fblocks",
+    "-D__arm64__",
+    // These were warnings when most Objective-C was written.
+    "-Wno-error=implicit-int",
+    "-Wno-error=int-conversion",
+    "-Wno-error=incompatible-function-pointer-types",
     // An exception may pass through any frame, and a crash prints them all.
     "-fexceptions",
     "-funwind-tables",
@@ -45,6 +50,16 @@ const OBJC_FLAGS: &[&str] = &[
     "-fno-constant-cfstrings",
     "-fobjc-arc",
     "-fobjc-weak",
+];
+
+/// Options that older source may need, each with what it means if they make a file compile.
+const REMEDIES: [(&[&str], &str); 3] = [
+    (&["-fno-objc-arc"], "does not compile with ARC, which is on by default"),
+    (&["-DOBJC_OLD_DISPATCH_PROTOTYPES"], "calls objc_msgSend or an IMP without a cast"),
+    (
+        &["-fno-objc-arc", "-DOBJC_OLD_DISPATCH_PROTOTYPES"],
+        "counts references by hand, and calls objc_msgSend or an IMP without a cast",
+    ),
 ];
 
 const FOUNDATION_HEADERS: &str = "foundation/include";
@@ -112,11 +127,11 @@ impl Compiler<'_> {
         io::stderr().write_all(&output.stderr)?;
         if !output.status.success() {
             let name = source.path.display();
-            extra.push("-fno-objc-arc".into());
-            if source.language.has_objects() && run(&extra)?.status.success() {
-                bail!(
-                    "{name} does not compile with ARC, which is on by default: add -fno-objc-arc"
-                );
+            for (options, cause) in REMEDIES.iter().filter(|_| source.language.has_objects()) {
+                let added = options.iter().map(OsString::from);
+                if run(&Vec::from_iter(extra.iter().cloned().chain(added)))?.status.success() {
+                    bail!("{name} {cause}: add {}", options.join(" "));
+                }
             }
             bail!("{name} does not compile");
         }
