@@ -23,6 +23,7 @@ SECTIONS {
         __start_objc_nlcatlist = .; KEEP(*(objc_nlcatlist)) __stop_objc_nlcatlist = .;
         __start_objc_protolist = .; KEEP(*(objc_protolist)) __stop_objc_protolist = .;
         __start_objc_selrefs = .;   KEEP(*(objc_selrefs))   __stop_objc_selrefs = .;
+        __start_objc_classrefs = .; KEEP(*(objc_classrefs)) __stop_objc_classrefs = .;
     }
 
     .bss (NOLOAD) : ALIGN(16) { __bss_start = .; *(.bss .bss.*) . = ALIGN(16); __bss_end = .; }
