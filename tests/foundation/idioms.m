@@ -22,6 +22,12 @@ static BOOL iszero(NSNumber *number) { return !number.intValue; }
 - (int)sum {
     return _X + _N;
 }
+- (NSMethodSignature *)methodSignatureForSelector:(SEL)selector {
+    return [NSMethodSignature signatureWithObjCTypes:"V@:"];
+}
+- (void)forwardInvocation:(NSInvocation *)invocation {
+    puts(sel_getName(invocation.selector));
+}
 @end
 
 static void greet(id self, SEL _cmd) { puts(class_getName([self class])); }
@@ -36,6 +42,7 @@ int main(void) {
     printf("%d %d\n", [corner sum], (*(ulong *)corner & ISA_MASK) == (ulong)[Corner class]);
     class_addMethod([Corner class], @selector(greet), greet, "v@:");
     [corner performSelector:@selector(greet)];
+    [corner performSelector:@selector(missing)];
 
     printf("%s %d %d\n", [itoa(infinity * gamma) cString], iszero(@0),
            isnumber('7') && isupper(toupper('a')) && !isalpha(EOF));

@@ -51,7 +51,7 @@ impl<V> Hashed<V> {
     }
 
     /// Where the key is. The position is good until the program's code next runs.
-    #[inline]
+    #[inline(always)]
     pub fn position(&self, key: &Object) -> Result<Option<usize>> {
         self.find(key, hash(key)?)
     }
@@ -59,9 +59,12 @@ impl<V> Hashed<V> {
     #[inline(always)]
     fn find(&self, key: &Object, hash: usize) -> Result<Option<usize>> {
         // Nearly always, the first entry with the whole hash settles it.
-        let first = self.0.read(|table| {
-            table.first(hash).map(|(position, (other, _))| (position, at_a_glance(key, other)))
-        });
+        let first = self.0.read(
+            #[inline(always)]
+            |table| {
+                table.first(hash).map(|(position, (other, _))| (position, at_a_glance(key, other)))
+            },
+        );
         match first {
             None => Ok(None),
             Some((position, Some(true))) => Ok(Some(position)),

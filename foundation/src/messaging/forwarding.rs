@@ -4,6 +4,7 @@ use bare_objc_runtime::ffi::CallFrame;
 
 use super::call::Call;
 use super::invocation::{as_signature, invocation};
+use super::signature;
 use crate::program::log::log;
 use crate::support::*;
 
@@ -19,7 +20,11 @@ pub fn offer_invocation(frame: &mut CallFrame) -> Result<bool> {
         return Ok(false);
     }
     let Some(signature) = send::method_signature(receiver, selector)? else { return Ok(false) };
-    let signature = as_signature(site(receiver, "methodSignatureForSelector:"), Some(&signature))?;
+    let site = site(receiver, "methodSignatureForSelector:");
+    // Slips such as "V@:" leave out the target or the selector, which every message has.
+    let is_whole = as_signature(site, Some(&signature))?.ivars().slots.len() >= 3;
+    let signature = if is_whole { signature } else { signature::signature(site, c"v@:")? };
+    let signature = as_signature(site, Some(&signature))?;
     // SAFETY: the receiver vouches for the signature.
     let invocation =
         invocation(signature, unsafe { Call::capture(signature.ivars().clone(), frame) })?;

@@ -8,6 +8,9 @@ use core::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
+/// So many entries are quicker to search one by one.
+const FEW: usize = 8;
+
 #[derive(Clone)]
 pub struct Entry<T> {
     pub hash: usize,
@@ -17,7 +20,7 @@ pub struct Entry<T> {
 #[derive(Clone)]
 pub struct Table<T> {
     entries: Vec<Entry<T>>,
-    /// The heap has no room for 2^32 entries.
+    /// Of all the entries, or of none if they are few. The heap has no room for 2^32 entries.
     positions: HashTable<u32>,
 }
 
@@ -35,7 +38,7 @@ fn spread(hash: usize) -> u64 {
 
 impl<T> Table<T> {
     pub fn with_capacity(count: usize) -> Self {
-        Self { entries: Vec::with_capacity(count), positions: HashTable::with_capacity(count) }
+        Self { entries: Vec::with_capacity(count), positions: HashTable::new() }
     }
 
     pub fn entries(&self) -> &[Entry<T>] {
@@ -49,30 +52,51 @@ impl<T> Table<T> {
     /// The position and item of one entry with this hash.
     #[inline(always)]
     pub fn first(&self, hash: usize) -> Option<(usize, &T)> {
-        let has_hash = |&at: &u32| self.entries[at as usize].hash == hash;
-        let position = *self.positions.find(spread(hash), has_hash)? as usize;
+        let position = if self.positions.is_empty() {
+            self.entries.iter().position(|entry| entry.hash == hash)?
+        } else {
+            let has_hash = |&at: &u32| self.entries[at as usize].hash == hash;
+            *self.positions.find(spread(hash), has_hash)? as usize
+        };
         Some((position, &self.entries[position].item))
     }
 
     /// The position of each entry with this hash.
     pub fn positions(&self, hash: usize) -> impl Iterator<Item = usize> {
         let near = self.positions.iter_hash(spread(hash)).map(|&at| at as usize);
-        near.filter(move |&position| self.entries[position].hash == hash)
+        let unlisted = self.positions.len()..self.entries.len();
+        near.chain(unlisted).filter(move |&position| self.entries[position].hash == hash)
     }
 
+    #[inline]
     pub fn push(&mut self, hash: usize, item: T) {
-        let rehash = |&at: &u32| spread(self.entries[at as usize].hash);
         let count = self.entries.len();
-        // Moving positions costs more than adding them, and they are small: grow fourfold.
-        if count == self.positions.capacity() {
-            self.positions.reserve(2 * count, rehash);
-        }
-        self.positions.insert_unique(spread(hash), count as u32, rehash);
         self.entries.push(Entry { hash, item });
+        if count < FEW && self.positions.is_empty() {
+            return;
+        }
+        if count >= self.positions.capacity() || self.positions.is_empty() {
+            self.list_afresh(count);
+        }
+        let rehash = |&at: &u32| spread(self.entries[at as usize].hash);
+        self.positions.insert_unique(spread(hash), count as u32, rehash);
+    }
+
+    /// Lists the first `count` entries, with much room: a position is small, and slow to move.
+    #[cold]
+    fn list_afresh(&mut self, count: usize) {
+        self.positions = HashTable::with_capacity(self.entries.capacity().max(3 * count));
+        let rehash = |&at: &u32| spread(self.entries[at as usize].hash);
+        for (position, entry) in self.entries[..count].iter().enumerate() {
+            self.positions.insert_unique(spread(entry.hash), position as u32, rehash);
+        }
     }
 
     pub fn remove(&mut self, position: usize) -> T {
         let removed = self.entries.swap_remove(position);
+        if self.positions.is_empty() {
+            return removed.item;
+        }
         if let Ok(slot) =
             self.positions.find_entry(spread(removed.hash), |&at| at as usize == position)
         {
