@@ -131,7 +131,11 @@ int main(void) {
         while (i - arrived > 50) usleep(100);
     }
     while (arrived < 4200) usleep(100);
-    CHECK(bare_heap_live_bytes() == live);
+    // The last of them are still giving their free lists back, and nothing can join them.
+    for (int tries = 0; bare_heap_live_bytes() != live; tries++) {
+        CHECK(tries < 1000);
+        usleep(10000);
+    }
     puts("detached threads leave nothing behind");
 
     start(outlive_main, pthread_self());
