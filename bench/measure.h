@@ -14,7 +14,8 @@
 #define ROW(name) static NOINLINE long name(long n)
 
 /// Runs a row once to warm it, and again to time it.
-#define RUN(name, n) (name(n), measure(#name, name, n))
+#define RUN(name, n) RUN_AS(#name, name, n)
+#define RUN_AS(label, name, n) (name(n), measure(label, name, n))
 
 /// Times a row's first run.
 #define RUN_COLD(name, n) measure(#name, name, n)
