@@ -3,7 +3,7 @@
 use super::array::{array, elements_or_none};
 use super::empty::__NSDictionary0;
 use super::enumerator::{self, EnumerationState};
-use super::hashed::{Hashed, visit};
+use super::hashed::{Hashed, fill, visit};
 use super::mutable_dictionary::{__NSDictionaryM, NSMutableDictionary};
 use super::set::set;
 use super::sorting::{Comparator, Order, by_block, by_selector};
@@ -182,12 +182,7 @@ methods! { const ENUMERATING for NSDictionary {
         capacity: usize,
     ) -> Result<usize> {
         // SAFETY: the arguments are a `for in` loop's.
-        unsafe {
-            match storage(self) {
-                Some(entries) => entries.fill(state, buffer, capacity),
-                None => enumerator::fill_from_list(state, buffer, capacity, || keys(self)),
-            }
-        }
+        unsafe { fill(storage(self), state, buffer, capacity, || keys(self)) }
     }
 
     "keyEnumerator" => fn key_enumerator(&self) -> Result<Owned> {

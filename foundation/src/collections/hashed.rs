@@ -126,28 +126,27 @@ impl<V> Hashed<V> {
     pub fn clear(&self) {
         drop(self.0.replace(Table::default()));
     }
+}
 
-    /// # Safety
-    /// As for [`enumerator::fill`].
-    pub unsafe fn fill(
-        &self,
-        state: *mut EnumerationState,
-        buffer: *mut Id,
-        capacity: usize,
-    ) -> Result<usize> {
-        let key_at = |position| Ok(self.key_at(position));
+/// Serves a `for in` loop with the keys of `contents`, or with `list` for a program's subclass.
+///
+/// # Safety
+/// As for [`enumerator::fill`].
+pub unsafe fn fill<V>(
+    contents: Option<&Hashed<V>>,
+    state: *mut EnumerationState,
+    buffer: *mut Id,
+    capacity: usize,
+    list: impl FnOnce() -> Result<Vec<Owned>>,
+) -> Result<usize> {
+    let Some(contents) = contents else {
         // SAFETY: the caller's promise.
-        unsafe {
-            enumerator::fill(
-                state,
-                buffer,
-                capacity,
-                Some(self.0.mutations()),
-                self.count(),
-                key_at,
-            )
-        }
-    }
+        return unsafe { enumerator::fill_from_list(state, buffer, capacity, list) };
+    };
+    let mutations = Some(contents.0.mutations());
+    let key_at = |position| Ok(contents.key_at(position));
+    // SAFETY: the caller's promise.
+    unsafe { enumerator::fill(state, buffer, capacity, mutations, contents.count(), key_at) }
 }
 
 /// Runs a step for each item, until one stops, and raises if one changes the collection.

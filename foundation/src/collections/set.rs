@@ -2,7 +2,7 @@
 
 use super::array::{array, elements_or_none};
 use super::enumerator::{self, EnumerationState};
-use super::hashed::{Hashed, visit};
+use super::hashed::{Hashed, fill, visit};
 use super::mutable_set::{__NSSetM, NSCountedSet, NSMutableSet};
 use super::sort_descriptor::by_descriptors;
 use super::sorting::sorted;
@@ -157,12 +157,7 @@ methods! { const ENUMERATING for NSSet {
         capacity: usize,
     ) -> Result<usize> {
         // SAFETY: the arguments are a `for in` loop's.
-        unsafe {
-            match storage(self) {
-                Some(members) => members.fill(state, buffer, capacity),
-                None => enumerator::fill_from_list(state, buffer, capacity, || members(self)),
-            }
-        }
+        unsafe { fill(storage(self), state, buffer, capacity, || members(self)) }
     }
 
     "objectEnumerator" => fn enumerator(&self) -> Result<Owned> {
