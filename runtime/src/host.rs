@@ -1,11 +1,11 @@
 //! What the kernel under the runtime calls: at start, round a thread or a handler, and at its end.
 //! No frame of the kernel's can catch an exception, so one that gets here is uncaught.
 
-use crate::api::exception::or_terminate;
-use crate::base::context::Context;
-use crate::classes::image;
 use crate::exception::catch;
-use crate::ownership::autorelease;
+use crate::platform::context::Context;
+use crate::refcount::autorelease;
+use crate::root::image;
+use crate::rust_api::exception::or_terminate;
 
 /// Loads every class in the image and runs `+load`. Call it once, before C constructors and `main`.
 ///
@@ -31,7 +31,7 @@ pub fn with_pool<R>(body: impl FnOnce() -> R) -> R {
 /// The thread is done with all that its pools and its `@catch` blocks keep alive.
 pub unsafe fn finish_context() {
     while catch::current().is_some() {
-        or_terminate(catch::end::<crate::data::pace::Full>());
+        or_terminate(catch::end::<crate::platform::pace::Full>());
     }
     // SAFETY: the caller's promise.
     or_terminate(unsafe { autorelease::drain_all() });

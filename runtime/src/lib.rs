@@ -18,70 +18,76 @@ extern crate alloc;
 #[macro_use]
 mod hooks;
 
-mod base;
-mod data;
-#[cfg(not(loom))]
-mod model;
-mod tables;
-#[cfg(test)]
-mod tests;
+pub mod platform;
+
+mod class;
 
 #[cfg(target_os = "none")]
-mod api;
+mod message;
+
+mod refcount;
+
 #[cfg(target_os = "none")]
-mod classes;
+mod object;
+
 #[cfg(target_os = "none")]
-mod dispatch;
+mod block;
+
 #[cfg(target_os = "none")]
 mod exception;
+
 #[cfg(target_os = "none")]
-mod exports;
+mod rust_api;
+
+#[cfg(target_os = "none")]
+mod root;
+
+#[cfg(target_os = "none")]
+mod c_api;
+
 #[cfg(target_os = "none")]
 mod host;
 #[cfg(all(feature = "inspect", target_os = "none"))]
 pub mod inspect;
-#[cfg(target_os = "none")]
-mod life;
-#[cfg(target_os = "none")]
-mod ownership;
+#[cfg(test)]
+mod tests;
 
-pub use base::context::Context;
-pub use base::platform;
-pub use data::{encoding, isa, sizing};
+pub use bare_objc_abi::{encoding, isa, sizing};
 #[cfg(target_os = "none")]
 pub use host::{finish_context, start, with_pool};
+pub use platform::context::Context;
 #[cfg(target_os = "none")]
 pub use {
-    api::allocation::{Allocation, Instance, Zone, ZoneAllocator},
-    api::block::{Block, HeapBlock},
-    api::calling::encoding::Encoding,
-    api::calling::incoming::{Received, Return},
-    api::calling::outgoing::Receiver,
-    api::calling::value::{Arguments, Value, ZoneHint},
-    api::class::{Class, Ivar, Protocol, Sel},
-    api::define::method::Method,
-    api::exception::{Exception, Result},
-    api::ffi,
-    api::object::{ClassType, Object},
-    api::pool::{Pool, autoreleasepool},
-    api::strong::Strong,
-    api::weak::{Weak, WeakCell},
     bytemuck::Zeroable,
-    classes::ns_object::{NS_OBJECT, NSObject},
-    data::abi::ClassFlags,
+    class::metadata::ClassFlags,
+    root::ns_object::{NS_OBJECT, NSObject},
+    rust_api::allocation::{Allocation, Instance, Zone, ZoneAllocator},
+    rust_api::block::{Block, HeapBlock},
+    rust_api::calling::encoding::Encoding,
+    rust_api::calling::incoming::{Received, Return},
+    rust_api::calling::outgoing::Receiver,
+    rust_api::calling::value::{Arguments, Value, ZoneHint},
+    rust_api::class::{Class, Ivar, Protocol, Sel},
+    rust_api::define::method::Method,
+    rust_api::exception::{Exception, Result},
+    rust_api::ffi,
+    rust_api::object::{ClassType, Object},
+    rust_api::pool::{Pool, autoreleasepool},
+    rust_api::strong::Strong,
+    rust_api::weak::{Weak, WeakCell},
 };
 
 /// What the macros expand to. None of it is for use by hand.
 #[cfg(target_os = "none")]
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::api::allocation::with_ivars;
-    pub use crate::api::calling::incoming::{INTEGERS, Init, Plain, entry};
-    pub use crate::api::calling::outgoing::{Family, send_declared, send_super, send_to_new};
-    pub use crate::api::calling::registers::assert_fit;
-    pub use crate::api::calling::untyped::{send_inferred, send_super_inferred};
-    pub use crate::api::class::SelectorReference;
-    pub use crate::api::define::layout::*;
-    pub use crate::api::define::method::{Methods, c_str, signature};
-    pub use crate::data::abi::*;
+    pub use crate::class::metadata::*;
+    pub use crate::rust_api::allocation::with_ivars;
+    pub use crate::rust_api::calling::incoming::{INTEGERS, Init, Plain, entry};
+    pub use crate::rust_api::calling::outgoing::{Family, send_declared, send_super, send_to_new};
+    pub use crate::rust_api::calling::registers::assert_fit;
+    pub use crate::rust_api::calling::untyped::{send_inferred, send_super_inferred};
+    pub use crate::rust_api::class::SelectorReference;
+    pub use crate::rust_api::define::layout::*;
+    pub use crate::rust_api::define::method::{Methods, c_str, signature};
 }

@@ -12,12 +12,12 @@ use gimli::{
 };
 
 use super::lsda::{self, LandingPad, Reader};
-use crate::base::atomic::load_dependent;
-use crate::base::lock::Lock;
-use crate::base::platform::stop;
-use crate::data::table::Table;
-use crate::dispatch::call::CATCH_MARK;
-use crate::ownership::autorelease::CLAIM_MARK;
+use crate::message::call::CATCH_MARK;
+use crate::platform::atomic::load_dependent;
+use crate::platform::lock::Lock;
+use crate::platform::stop;
+use crate::platform::table::Table;
+use crate::refcount::autorelease::CLAIM_MARK;
 
 /// The registers that a call preserves: x19 to x30, d8 to d15, then sp.
 pub type Registers = [usize; 21];

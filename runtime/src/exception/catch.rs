@@ -5,15 +5,15 @@
 
 use super::cxx::Carrier;
 use super::lsda::Catches;
-use crate::base::context::Context;
-use crate::base::hook::Hook;
-use crate::base::platform::stop;
-use crate::data::abi::Imp;
-use crate::data::object::Id;
-use crate::data::pace::{Full, Pace, Thrown};
-use crate::dispatch::call::call;
-use crate::model::class::Class;
-use crate::ownership::arc;
+use crate::class::class_object::Class;
+use crate::class::id::Id;
+use crate::class::metadata::Imp;
+use crate::message::call::call;
+use crate::platform::context::Context;
+use crate::platform::hook::Hook;
+use crate::platform::pace::{Full, Pace, Thrown};
+use crate::platform::stop;
+use crate::refcount::arc;
 
 /// Takes an object that is being thrown, and returns the one to throw in its place.
 // SAFETY: `Imp` is transparent over a non-null pointer.

@@ -4,14 +4,14 @@ use core::cell::Cell;
 use core::ptr::NonNull;
 
 use super::type_info::TypeInfo;
-use crate::base::platform::stop;
-use crate::data::abi::{EmittedClass, Imp};
-use crate::data::object::{Id, Obj};
-use crate::data::pace::{Full, Thrown};
-use crate::dispatch::call::call;
-use crate::life::alloc::{self, Request};
-use crate::life::dispose;
-use crate::model::class::Class;
+use crate::class::class_object::Class;
+use crate::class::id::{Id, Obj};
+use crate::class::metadata::{EmittedClass, Imp};
+use crate::message::call::call;
+use crate::object::alloc::{self, Request};
+use crate::object::dispose;
+use crate::platform::pace::{Full, Thrown};
+use crate::platform::stop;
 
 unsafe extern "C" {
     static bare_objc_cxx_exception: EmittedClass;

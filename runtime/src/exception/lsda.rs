@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use gimli::{DwEhPe, EndianSlice, Error, LittleEndian, Reader as _, constants};
 
 use super::type_info::TypeInfo;
-use crate::model::class::Class;
+use crate::class::class_object::Class;
 
 pub type Reader = EndianSlice<'static, LittleEndian>;
 

@@ -1,4 +1,4 @@
-//! Row 8: exceptions. `type_info`, `lsda` and `call_site` read the unwind tables, `cxx` and `catch`
+//! Exceptions. `type_info`, `lsda` and `call_site` read the unwind tables, `cxx` and `catch`
 //! say what an exception is and who takes it, and `unwind` walks the stack.
 
 pub mod call_site;

@@ -3,8 +3,8 @@
 use core::arch::global_asm;
 use core::ptr;
 
-use crate::data::text::Text;
-use crate::model::class::Class;
+use crate::class::class_object::Class;
+use crate::class::text::Text;
 
 /// What follows a type's name.
 #[derive(Clone, Copy, PartialEq)]

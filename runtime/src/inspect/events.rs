@@ -5,20 +5,21 @@ use core::sync::atomic::Ordering::Relaxed;
 
 use super::report::{Message, Named, as_str, tell};
 use super::{Topic, ledger};
-use crate::base::platform::PAGE_SIZE;
-use crate::data::abi::ClassFlags;
-use crate::data::isa::{DEALLOCATING, EXTRA_RC, HAS_SIDETABLE_RC, Isa, NONPOINTER};
-use crate::data::object::{AtomicIsa, CountStep, Id, Obj};
-use crate::data::selector::Sel;
-use crate::data::sizing::MAX_CACHED_INSTANCE_SIZE;
-use crate::life::alloc::Request;
-use crate::life::zone::Zone;
-use crate::model::cache::Answer;
-use crate::model::class::{Class, Shortcuts};
-use crate::model::info::Info;
-use crate::model::traits::Traits;
-use crate::tables::side_table::{Record, Stripe};
-use crate::tables::{lookup, refcount};
+use crate::class::cache::Answer;
+use crate::class::class_object::{Class, Shortcuts};
+use crate::class::id::{AtomicIsa, CountStep, Id, Obj};
+use crate::class::info::Info;
+use crate::class::lookup;
+use crate::class::metadata::ClassFlags;
+use crate::class::selector::Sel;
+use crate::class::traits::Traits;
+use crate::object::alloc::Request;
+use crate::object::zone::Zone;
+use crate::platform::PAGE_SIZE;
+use crate::refcount::count;
+use crate::refcount::side_table::{Record, Stripe};
+use bare_objc_abi::isa::{DEALLOCATING, EXTRA_RC, HAS_SIDETABLE_RC, Isa, NONPOINTER};
+use bare_objc_abi::sizing::MAX_CACHED_INSTANCE_SIZE;
 
 /// The class, if the topic covers it. It is realised only then, as that takes the class lock.
 fn traced(topic: Topic, class: Class) -> Option<Info> {
@@ -259,7 +260,7 @@ pub fn releasing(isa: &AtomicIsa, step: CountStep) {
 
 pub fn releasing_from_table(object: Obj) {
     if let Some(named) = traced_object(Topic::Retain, object)
-        && let count @ 2.. = refcount::count(object)
+        && let count @ 2.. = count::count(object)
     {
         tell!("release", "{} count {=u64} → {=u64}, from the side table", named, count, count - 1);
     }

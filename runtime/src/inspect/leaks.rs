@@ -13,17 +13,17 @@ use core::sync::atomic::Ordering::Relaxed;
 
 use super::ledger::{self, BLOCK_CLASS, Block};
 use super::report::{Calls, as_str, tell};
-use crate::base::context::Context;
-use crate::data::abi::{ClassFlags, Ivar};
-use crate::data::encoding::property_attributes;
-use crate::data::object::Obj;
-use crate::data::pace::Full;
-use crate::data::text::Text;
-use crate::model::class_lock;
-use crate::model::info::Info;
-use crate::tables::lookup::ManagedIvars;
-use crate::tables::side_table;
-use crate::tables::weak_slot::WeakSlot;
+use crate::class::class_lock;
+use crate::class::id::Obj;
+use crate::class::info::Info;
+use crate::class::lookup::ManagedIvars;
+use crate::class::metadata::{ClassFlags, Ivar};
+use crate::class::text::Text;
+use crate::platform::context::Context;
+use crate::platform::pace::Full;
+use crate::refcount::side_table;
+use crate::refcount::weak_slot::WeakSlot;
+use bare_objc_abi::encoding::property_attributes;
 
 /// How many blocks of one cycle are named.
 const LONGEST_CYCLE: usize = 12;

@@ -19,16 +19,16 @@ use core::sync::atomic::Ordering::Relaxed;
 use core::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
 use super::report::{Calls, tell};
-use crate::base::context::Context;
-use crate::base::lock::Lock;
-use crate::base::platform::stop;
-use crate::data::isa::{DEALLOCATING, Isa};
-use crate::data::object::Id;
-use crate::data::sizing::BLOCK_ALIGNMENT;
-use crate::data::text::Text;
-use crate::life::block;
-use crate::model::class::Class;
-use crate::tables::class_pair;
+use crate::block;
+use crate::class::class_object::Class;
+use crate::class::class_pair;
+use crate::class::id::Id;
+use crate::class::text::Text;
+use crate::platform::context::Context;
+use crate::platform::lock::Lock;
+use crate::platform::stop;
+use bare_objc_abi::isa::{DEALLOCATING, Isa};
+use bare_objc_abi::sizing::BLOCK_ALIGNMENT;
 
 pub(super) const BLOCK_CLASS: &str = "__NSMallocBlock__";
 

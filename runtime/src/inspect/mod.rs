@@ -12,9 +12,9 @@ use core::sync::atomic::Ordering::Relaxed;
 use core::sync::atomic::{AtomicBool, AtomicU8};
 
 pub use self::leaks::report_leaks;
-use crate::base::lock::Lock;
-use crate::base::platform;
-use crate::model::info::Info;
+use crate::class::info::Info;
+use crate::platform;
+use crate::platform::lock::Lock;
 
 /// What may be traced. Each is its bit in [`trace`]'s `topics`.
 #[derive(Clone, Copy)]

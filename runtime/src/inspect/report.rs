@@ -6,11 +6,11 @@ use core::arch::asm;
 
 use defmt::{Format, Formatter};
 
-use crate::base::context::Context;
-use crate::data::object::Id;
-use crate::data::selector::Sel;
-use crate::data::text::Text;
-use crate::model::info::Info;
+use crate::class::id::Id;
+use crate::class::info::Info;
+use crate::class::selector::Sel;
+use crate::class::text::Text;
+use crate::platform::context::Context;
 
 const DEPTH: usize = 24;
 /// A frame record further off than this is taken for rubbish in x29.

@@ -8,12 +8,12 @@ use core::sync::atomic::AtomicU32;
 use loom::thread_local;
 
 use crate::Context;
-use crate::data::isa::Isa;
-use crate::data::object::Obj;
-use crate::data::pace::Full;
+use crate::class::id::Obj;
 use crate::platform::Platform;
-use crate::tables::side_table;
-use crate::tables::weak_slot::WeakSlot;
+use crate::platform::pace::Full;
+use crate::refcount::side_table;
+use crate::refcount::weak_slot::WeakSlot;
+use bare_objc_abi::isa::Isa;
 
 /// The rows under test never read a class, so any address will do.
 pub const FRESH: Isa = Isa::packed(0xf_c008_0000, false).unwrap();

@@ -8,11 +8,12 @@ use loom::cell::UnsafeCell;
 use loom::thread::{self, JoinHandle};
 
 use super::host_platform::{FRESH, clear_record, new_block};
-use crate::data::isa::{EXTRA_RC, HAS_SIDETABLE_RC, Isa, RC_HALF, Released};
-use crate::data::object::{Id, Obj};
-use crate::data::pace::Full;
-use crate::tables::weak_slot::{Target, WeakSlot};
-use crate::tables::{refcount, side_table};
+use crate::class::id::{Id, Obj};
+use crate::platform::pace::Full;
+use crate::refcount::count;
+use crate::refcount::side_table;
+use crate::refcount::weak_slot::{Target, WeakSlot};
+use bare_objc_abi::isa::{EXTRA_RC, HAS_SIDETABLE_RC, Isa, RC_HALF, Released};
 
 /// An object with an ivar. loom fails the model if two threads' uses of that are not ordered.
 struct Subject {
@@ -48,14 +49,14 @@ impl Subject {
     }
 
     fn retain(&self) {
-        refcount::retain::<Full>(self.object).unwrap();
+        count::retain::<Full>(self.object).unwrap();
     }
 
     /// Uses the object, then releases it. Returns how many times it died.
     fn release(&self) -> usize {
         assert!(self.is_alive());
-        let isa = refcount::load_for_release(self.object);
-        match refcount::release::<Full>(self.object, isa).unwrap() {
+        let isa = count::load_for_release(self.object);
+        match count::release::<Full>(self.object, isa).unwrap() {
             Released::Shared => return 0,
             Released::TooOften => panic!("over-release"),
             Released::Last => {}
@@ -82,7 +83,7 @@ impl Subject {
         match slot.lock_target::<Full>().unwrap() {
             Target::Value(_) => false,
             Target::Object(object, mut stripe) => {
-                refcount::try_retain::<Full>(object, &mut stripe).unwrap()
+                count::try_retain::<Full>(object, &mut stripe).unwrap()
             }
         }
     }
@@ -131,7 +132,7 @@ fn no_count_is_lost_when_retains_and_a_release_race_at_the_spill() {
         });
         subject.retain();
         assert_eq!(other.join().unwrap(), 0);
-        assert_eq!(refcount::count(subject.object), full + 2);
+        assert_eq!(count::count(subject.object), full + 2);
     });
 }
 
@@ -140,13 +141,13 @@ fn no_count_is_lost_when_releases_race_to_borrow() {
     loom::model(|| {
         let subject = Subject::new(FRESH.with(HAS_SIDETABLE_RC, 1));
         let stripe = side_table::stripe(subject.object.id());
-        refcount::record_of(subject.object, &mut stripe.lock()).retains = RC_HALF;
+        count::record_of(subject.object, &mut stripe.lock()).retains = RC_HALF;
         let other = subject.spawn(|subject| {
             subject.retain();
             subject.release() + subject.release()
         });
         assert_eq!(subject.release() + other.join().unwrap(), 0);
-        assert_eq!(refcount::count(subject.object), RC_HALF - 1);
+        assert_eq!(count::count(subject.object), RC_HALF - 1);
     });
 }
 

@@ -7,15 +7,16 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::host_platform::{FRESH, clear_record, new_block};
-use crate::data::encoding;
-use crate::data::isa::*;
-use crate::data::name::Name;
-use crate::data::object::{CountStep, Obj};
-use crate::data::pace::Full;
-use crate::data::sizing::*;
-use crate::data::small_map::SmallMap;
-use crate::data::text::Text;
-use crate::tables::{refcount, side_table};
+use crate::class::id::{CountStep, Obj};
+use crate::class::text::Text;
+use crate::platform::name::Name;
+use crate::platform::pace::Full;
+use crate::platform::small_map::SmallMap;
+use crate::refcount::count;
+use crate::refcount::side_table;
+use bare_objc_abi::encoding;
+use bare_objc_abi::isa::*;
+use bare_objc_abi::sizing::*;
 use proptest::sample::Index;
 
 fn new_object(isa: Isa) -> Obj {
@@ -159,14 +160,13 @@ fn the_fields_tile_the_word_as_objc4_does() {
 fn a_count_is_exact_all_the_way_up_and_down() {
     for isa in [FRESH, Isa(FRESH.class_address())] {
         let (object, top) = (new_object(isa), 5 * RC_HALF);
-        let release =
-            || refcount::release::<Full>(object, refcount::load_for_release(object)).unwrap();
+        let release = || count::release::<Full>(object, count::load_for_release(object)).unwrap();
         for count in 2..=top {
-            refcount::retain::<Full>(object).unwrap();
-            assert_eq!(refcount::count(object), count);
+            count::retain::<Full>(object).unwrap();
+            assert_eq!(count::count(object), count);
         }
         for count in (1..top).rev() {
-            assert_eq!((release(), refcount::count(object)), (Released::Shared, count));
+            assert_eq!((release(), count::count(object)), (Released::Shared, count));
         }
         assert_eq!([release(), release()], [Released::Last, Released::TooOften]);
     }
@@ -177,7 +177,7 @@ fn the_side_table_keeps_each_record_as_it_grows_and_shrinks() {
     let objects: Vec<_> = (0..20_000).map(|number| (new_object(FRESH), number)).collect();
     let retains = |id| side_table::stripe(id).lock().find(id).map(|record| record.retains);
     for &(object, number) in &objects {
-        refcount::record_of(object, &mut side_table::stripe(object.id()).lock()).retains = number;
+        count::record_of(object, &mut side_table::stripe(object.id()).lock()).retains = number;
     }
     for kept_one_in in [2, 40, 20_000] {
         objects
@@ -199,10 +199,13 @@ fn an_ivar_layout_names_its_words() {
 #[should_panic(expected = "class Lofty is at 0x")]
 fn a_class_at_or_above_2_to_the_36_is_refused_by_name() {
     // The host's stack lies far above that.
-    let mut block = core::mem::MaybeUninit::<crate::data::abi::EmittedClass>::zeroed();
-    let name = crate::data::text::Text::new(c"Lofty");
+    let mut block = core::mem::MaybeUninit::<crate::class::metadata::EmittedClass>::zeroed();
+    let name = crate::class::text::Text::new(c"Lofty");
     // SAFETY: the block has room for a class, and is this test's own.
     unsafe {
-        crate::model::class::Class::install(core::ptr::NonNull::from(&mut block).cast(), name)
+        crate::class::class_object::Class::install(
+            core::ptr::NonNull::from(&mut block).cast(),
+            name,
+        )
     };
 }

@@ -1,0 +1,84 @@
+//! Packs the workspace into a release build, which is what gets installed, so that it needs no
+//! checkout. The board's libraries go in ready-built, so that its users need no Rust either.
+
+#[path = "src/distribution/recipe.rs"]
+mod recipe;
+
+use std::error::Error;
+use std::fmt::Write;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io};
+
+use recipe::Variant;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// Each file's path in the bundle, and where it is now.
+type Files = Vec<(PathBuf, PathBuf)>;
+
+fn main() -> Result<()> {
+    println!("cargo::rerun-if-changed=build.rs");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let root = Path::new("..").canonicalize()?;
+    let mut files = Files::new();
+    if env::var("PROFILE")? == "release" {
+        files.extend(sources(&root)?);
+        files.extend(libraries(&root, &out)?);
+    }
+    let mut hasher = DefaultHasher::new();
+    let mut code = String::from("const FILES: &[(&str, &[u8])] = &[\n");
+    for (number, (name, path)) in files.into_iter().enumerate() {
+        // The libraries are mostly debugging information, which shrinks severalfold.
+        let deflated = miniz_oxide::deflate::compress_to_vec(&fs::read(path)?, 3);
+        let packed = out.join(format!("{number}.deflate"));
+        fs::write(&packed, &deflated)?;
+        (&name, deflated).hash(&mut hasher);
+        writeln!(code, "({name:?}, include_bytes!({packed:?})),")?;
+    }
+    writeln!(code, "];\nconst DIGEST: &str = \"{:016x}\";", hasher.finish())?;
+    Ok(fs::write(out.join("bundle.rs"), code)?)
+}
+
+fn sources(root: &Path) -> Result<Files> {
+    // Cargo will not build one member of a workspace unless all are there.
+    let rest = [
+        "LICENSE-APACHE",
+        "LICENSE-MIT",
+        "bench",
+        "cli",
+        "examples",
+        "linker.ld",
+        "scripts",
+        "tests",
+    ];
+    let mut files = Files::new();
+    for path in recipe::files_below(root, &[recipe::LIBRARY_SOURCES, &rest].concat()) {
+        println!("cargo::rerun-if-changed={}", path.display());
+        files.push((path.strip_prefix(root)?.into(), path));
+    }
+    Ok(files)
+}
+
+/// What cannot be built now, for want of Rust's target say, is built when it is first needed.
+fn libraries(root: &Path, out: &Path) -> Result<Files> {
+    let target_dir = out.join("target");
+    let mut files = Files::new();
+    let mut build = |name: &str, configure: &dyn Fn(&mut Command) -> PathBuf| -> Result<()> {
+        let mut cargo = Command::new(env::var("CARGO")?);
+        let product = configure(&mut cargo);
+        if cargo.stdout(io::stderr()).status()?.success() {
+            fs::copy(product, out.join(name))?;
+            files.push((Path::new(recipe::PREBUILT).join(name), out.join(name)));
+        } else {
+            println!("cargo::warning={name} could not be built, and is left until it is needed");
+        }
+        Ok(())
+    };
+    for variant in Variant::ALL {
+        build(&variant.file_name(), &|cargo| variant.configure(cargo, root, &target_dir))?;
+    }
+    build(recipe::LOADER, &|cargo| recipe::configure_loader(cargo, root, &target_dir))?;
+    Ok(files)
+}

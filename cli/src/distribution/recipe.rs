@@ -1,0 +1,106 @@
+//! What the system library is made from, and how. The build script shares this file.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use walkdir::WalkDir;
+
+pub const RUST_TARGET: &str = "aarch64-unknown-none";
+
+/// The folder where an installed command has what was built ahead of time.
+pub const PREBUILT: &str = "lib";
+
+/// The serial loader's package, and its ELF file.
+pub const LOADER: &str = "bare-objc-loader";
+
+/// Everything in the workspace that the library depends on.
+pub const LIBRARY_SOURCES: &[&str] =
+    &[".cargo", "Cargo.lock", "Cargo.toml", "foundation", "kernel", "libc", "runtime"];
+
+/// One build of `bare-objc-system`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Variant {
+    pub foundation: bool,
+    /// With the hooks of `--trace` and `--check`.
+    pub inspect: bool,
+    /// Unoptimised, so that gdb can show every step and every variable.
+    pub debug: bool,
+}
+
+impl Variant {
+    pub const ALL: [Self; 6] = [
+        Self { foundation: false, inspect: false, debug: false },
+        Self { foundation: true, inspect: false, debug: false },
+        Self { foundation: false, inspect: true, debug: false },
+        Self { foundation: true, inspect: true, debug: false },
+        Self { foundation: false, inspect: false, debug: true },
+        Self { foundation: true, inspect: false, debug: true },
+    ];
+
+    pub fn features(self) -> Vec<&'static str> {
+        let all = [("foundation", self.foundation), ("inspect", self.inspect)];
+        all.into_iter().filter_map(|(name, wanted)| wanted.then_some(name)).collect()
+    }
+
+    fn names(self) -> Vec<&'static str> {
+        self.features().into_iter().chain(self.debug.then_some("debug")).collect()
+    }
+
+    pub fn file_name(self) -> String {
+        let suffix: String = self.names().iter().flat_map(|name| ["-", name]).collect();
+        format!("libsystem{suffix}.a")
+    }
+
+    /// Sets `cargo` up to build this variant, and returns where the archive will be.
+    pub fn configure(self, cargo: &mut Command, root: &Path, target_dir: &Path) -> PathBuf {
+        let products = configure_for_board(cargo, root, target_dir);
+        cargo.args(["--package", "bare-objc-system", "--features", &self.features().join(",")]);
+        if self.inspect {
+            // An event follows them out to the program's line.
+            let flags = format!("target.{RUST_TARGET}.rustflags = ['-Cforce-frame-pointers=yes']");
+            cargo.args(["--config", &flags]);
+        }
+        if self.debug {
+            for profile in ["release", "release.package.bare-objc-runtime"] {
+                cargo.args(["--config", &format!("profile.{profile}.opt-level = 0")]);
+            }
+        }
+        products.join("libbare_objc_system.a")
+    }
+}
+
+/// Sets `cargo` up to build the serial loader, and returns where its ELF file will be.
+pub fn configure_loader(cargo: &mut Command, root: &Path, target_dir: &Path) -> PathBuf {
+    let products = configure_for_board(cargo, root, target_dir);
+    cargo.args(["--package", LOADER, "--features", "program"]);
+    products.join(LOADER)
+}
+
+fn configure_for_board(cargo: &mut Command, root: &Path, target_dir: &Path) -> PathBuf {
+    cargo.current_dir(root).args(["build", "--release", "--target", RUST_TARGET]);
+    cargo.arg("--target-dir").arg(target_dir);
+    // Flags meant for the host would replace the workspace's own for the board.
+    cargo.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
+    target_dir.join(RUST_TARGET).join("release")
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the kernel and runtime")?;
+        match &self.names()[..] {
+            [] => Ok(()),
+            names => write!(f, " with {}", names.join(" and ")),
+        }
+    }
+}
+
+/// The files at or below each of `paths`, in a fixed order, without build products.
+pub fn files_below(root: &Path, paths: &[&str]) -> Vec<PathBuf> {
+    let walk = |path| {
+        let entries = WalkDir::new(root.join(path)).follow_links(true).sort_by_file_name();
+        entries.into_iter().filter_entry(|entry| entry.file_name() != "target")
+    };
+    let entries = paths.iter().flat_map(walk).flatten();
+    entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect()
+}

@@ -1,0 +1,247 @@
+//! The class object: five words, of which the last three hold the fast paths' answers ready.
+
+use core::mem::offset_of;
+use core::ptr::{self, NonNull};
+use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use core::sync::atomic::{AtomicI8, AtomicPtr, AtomicU8, AtomicU16, AtomicU32, AtomicU64};
+
+use crate::class::cache::Cache;
+use crate::class::id::{CountStep, Id, Obj};
+use crate::class::metadata::{ClassDescription, EmittedClass};
+use crate::class::text::Text;
+use crate::platform::atomic::{self, load_dependent};
+use crate::platform::stop;
+use bare_objc_abi::isa::Isa;
+
+bitflags::bitflags! {
+    /// One bit for each fast path: the sends that it may skip, as nothing overrides them.
+    /// All are clear until the class's `+initialize` has finished.
+    #[derive(Clone, Copy)]
+    pub struct Shortcuts: u8 {
+        /// `+alloc` and `+allocWithZone:`.
+        const ALLOC = 1 << 0;
+        /// Those, and `-init`.
+        const ALLOC_INIT = 1 << 1;
+        /// `+alloc`, which then only passes the message on to `+allocWithZone:`.
+        const PLAIN_ALLOC = 1 << 2;
+        /// `-init`.
+        const INIT = 1 << 3;
+        /// `-retain`, `-release`, `-autorelease` and the methods that weak references use.
+        const COUNTING = 1 << 4;
+        /// Those, and `-dealloc`.
+        const DEALLOC = 1 << 5;
+        /// Those, and there is no ivar destructor either.
+        const PLAIN_DEATH = 1 << 6;
+        /// `-class`, `-self`, `-isKindOfClass:` and `-respondsToSelector:`.
+        const IDENTITY = 1 << 7;
+    }
+}
+
+#[repr(C)]
+pub struct ClassObject {
+    metaclass: AtomicPtr<ClassObject>,
+    superclass: AtomicPtr<ClassObject>,
+    cache: Cache,
+    /// The isa of a new instance. Until the class is realised, its `ClassDescription`.
+    fresh_isa: AtomicU64,
+    /// The address of its `ClassInfo` over 16, or 0 until the class is realised.
+    info: AtomicU32,
+    /// An instance's block size. It is 0 until `+initialize` has finished, and stays so if making
+    /// an instance takes more than a cached block and an isa.
+    quick_size: AtomicU16,
+    shortcuts: AtomicU8,
+    count_step: AtomicI8,
+}
+
+const _: () = assert!(size_of::<ClassObject>() == size_of::<EmittedClass>());
+
+pub const SUPERCLASS_OFFSET: usize = offset_of!(ClassObject, superclass);
+pub const CACHE_OFFSET: usize = offset_of!(ClassObject, cache);
+
+/// C's `Class`: a class or metaclass that has been loaded and not disposed of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Class(NonNull<ClassObject>);
+
+// SAFETY: every field of a class object is atomic.
+unsafe impl Send for Class {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Class {}
+
+impl Class {
+    /// A class in the image.
+    ///
+    /// # Safety
+    /// The image has been loaded.
+    #[inline(always)]
+    pub(crate) const unsafe fn from_emitted(emitted: &'static EmittedClass) -> Self {
+        Self(NonNull::from_ref(emitted).cast())
+    }
+
+    /// # Safety
+    /// `address` is null or a class.
+    #[inline(always)]
+    pub(crate) unsafe fn from_address(address: usize) -> Option<Self> {
+        NonNull::new(address as *mut ClassObject).map(Self)
+    }
+
+    /// Makes an unrealised class of a block whose first two words are, or will be, right.
+    ///
+    /// # Safety
+    /// `block` has room for a class, and no other thread can reach it.
+    pub(crate) unsafe fn install(block: NonNull<EmittedClass>, name: Text) -> Self {
+        let address = block.as_ptr() as u64;
+        if Isa::packed(address, false).is_none() {
+            stop!("class {name} is at {address:#x}, and an isa can only point below 2^36");
+        }
+        // SAFETY: the caller owns the block, and the two layouts have one size and alignment.
+        unsafe {
+            let EmittedClass { metaclass, superclass, description, .. } = block.read();
+            block.cast().write(ClassObject {
+                metaclass: AtomicPtr::new(metaclass.into_inner().cast()),
+                superclass: AtomicPtr::new(superclass.into_inner().cast()),
+                cache: Cache::empty(),
+                fresh_isa: AtomicU64::new(description.into_inner() as u64),
+                info: AtomicU32::new(0),
+                quick_size: AtomicU16::new(0),
+                shortcuts: AtomicU8::new(0),
+                count_step: AtomicI8::new(CountStep::OVERFLOW.0 as i8),
+            });
+        }
+        Self(block.cast())
+    }
+
+    #[inline(always)]
+    pub(crate) fn of_isa(isa: Isa) -> Self {
+        // SAFETY: the isa of an object, which is the only kind that the runtime reads, has a class.
+        Self(unsafe { NonNull::new_unchecked(isa.class_address() as *mut ClassObject) })
+    }
+
+    #[inline(always)]
+    fn fields(self) -> &'static ClassObject {
+        // SAFETY: the type's invariant.
+        unsafe { self.0.as_ref() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn address(self) -> usize {
+        self.0.as_ptr() as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_object(self) -> Obj {
+        // SAFETY: a class starts with a raw isa.
+        unsafe { Obj::from_block(self.0.cast()) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn id(self) -> Id {
+        self.as_object().id()
+    }
+
+    #[inline(always)]
+    pub(crate) fn metaclass(self) -> Self {
+        self.as_object().class()
+    }
+
+    #[inline(always)]
+    pub(crate) fn superclass(self) -> Option<Self> {
+        NonNull::new(load_dependent!(self.fields().superclass)).map(Self)
+    }
+
+    /// This class, then each superclass.
+    #[inline(always)]
+    pub(crate) fn lineage(self) -> impl Iterator<Item = Self> {
+        core::iter::successors(Some(self), |class| class.superclass())
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_subclass_of(mut self, ancestor: Option<Self>) -> bool {
+        while Some(self) != ancestor {
+            let Some(superclass) = self.superclass() else { return false };
+            self = superclass;
+        }
+        true
+    }
+
+    #[inline(always)]
+    pub(crate) fn cache(self) -> &'static Cache {
+        &self.fields().cache
+    }
+
+    #[inline(always)]
+    pub(crate) fn shortcuts(self) -> Shortcuts {
+        Shortcuts::from_bits_retain(self.fields().shortcuts.load(Relaxed))
+    }
+
+    #[inline(always)]
+    pub(crate) fn allows(self, shortcut: Shortcuts) -> bool {
+        self.shortcuts().intersects(shortcut)
+    }
+
+    #[inline(always)]
+    pub(crate) fn fresh_isa(self) -> Isa {
+        Isa(self.fields().fresh_isa.load(Relaxed))
+    }
+
+    /// Acquire: this is how a thread that makes an instance comes to see the class's fresh isa
+    /// and the work of its `+initialize`.
+    #[inline(always)]
+    pub(crate) fn quick_size(self) -> usize {
+        self.fields().quick_size.load(Acquire).into()
+    }
+
+    #[inline(always)]
+    pub(crate) fn count_step(self) -> CountStep {
+        const OFFSET: usize = offset_of!(ClassObject, count_step);
+        // SAFETY: the field is there.
+        CountStep(unsafe { atomic::load_signed_byte::<OFFSET>(self.0.as_ptr().cast()) })
+    }
+
+    /// # Safety
+    /// The class lock is held, and the class is not realised.
+    pub(super) unsafe fn description(self) -> &'static ClassDescription {
+        // SAFETY: `install` put it there, and only realising the class replaces it.
+        unsafe { &*(self.fresh_isa().0 as *const ClassDescription) }
+    }
+
+    #[inline(always)]
+    pub(super) fn info_address(self) -> usize {
+        load_dependent!(self.fields().info) as usize * 16
+    }
+
+    /// `address` is 16-aligned and below 2^36.
+    pub(super) fn set_info_address(self, address: usize) {
+        self.fields().info.store((address / 16) as u32, Release);
+    }
+
+    pub(super) fn set_metaclass(self, metaclass: Self) {
+        self.fields().metaclass.store(metaclass.0.as_ptr(), Release);
+    }
+
+    pub(super) fn set_superclass(self, superclass: Option<Self>) {
+        self.fields()
+            .superclass
+            .store(superclass.map_or(ptr::null_mut(), |class| class.0.as_ptr()), Release);
+    }
+
+    pub(super) fn set_answers(self, fresh_isa: Isa, quick_size: u16, shortcuts: Shortcuts) {
+        let fields = self.fields();
+        let step = if shortcuts.contains(Shortcuts::COUNTING) {
+            CountStep::ONE
+        } else {
+            CountStep::OVERFLOW
+        };
+        fields.fresh_isa.store(fresh_isa.0, Relaxed);
+        fields.quick_size.store(quick_size, Release);
+        fields.count_step.store(step.0 as i8, Relaxed);
+        fields.shortcuts.store(shortcuts.bits(), Release);
+    }
+}
+
+impl Obj {
+    #[inline(always)]
+    pub(crate) fn class(self) -> Class {
+        Class::of_isa(self.isa().load(Relaxed))
+    }
+}

@@ -1,0 +1,141 @@
+//! Finding a member of a class or of its superclasses.
+
+use core::sync::atomic::Ordering::Relaxed;
+
+use crate::class::cache::Answer;
+use crate::class::class_lock::{self, Locked};
+use crate::class::class_object::Class;
+use crate::class::info::{Info, Members};
+use crate::class::metadata::{ClassFlags, Imp, Ivar, Property};
+use crate::class::method::Method;
+use crate::class::protocol::Protocol;
+use crate::class::selector::Sel;
+use crate::class::text::Text;
+use crate::platform::pace::Pace;
+use bare_objc_abi::encoding;
+
+#[inline(always)]
+fn search<T>(info: Info, ask: impl Fn(&Members) -> Option<T>) -> Option<T> {
+    let locked = class_lock::lock();
+    info.lineage().find_map(|ancestor| ask(ancestor.members(&locked)))
+}
+
+#[inline(never)]
+pub fn method(info: Info, selector: Sel) -> Option<&'static Method> {
+    search(info, |members| members.methods.find(selector))
+}
+
+pub fn ivar(info: Info, name: Text) -> Option<&'static Ivar> {
+    search(info, |members| members.ivars.iter().copied().find(|ivar| ivar.name == Some(name)))
+}
+
+pub fn property(info: Info, name: Text) -> Option<&'static Property> {
+    search(info, |members| {
+        members.properties.iter().copied().find(|property| property.name == name)
+    })
+}
+
+/// When the lack of a method may be cached.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Resolver {
+    NotYetAsked,
+    Asked,
+}
+
+/// Finds a method's implementation, and caches the answer.
+///
+/// The search and the fill are under one lock, so a method that is swapped meanwhile cannot be
+/// cached stale. Nothing is cached until `+initialize` ends: a cached send would not wait for it.
+#[inline(never)]
+pub fn implementation(info: Info, selector: Sel, resolver: Resolver) -> Option<Imp> {
+    let locked = &mut *class_lock::lock();
+    let imp = info.lineage().find_map(|ancestor| {
+        let own = ancestor.members(locked).methods.find(selector).map(|method| Some(method.imp()));
+        // A superclass's cache saves walking the rest of a deep hierarchy.
+        own.or_else(|| ancestor.class.superclass()?.cache().get(selector).map(Answer::imp))
+    });
+    let imp = imp.flatten();
+    if (imp.is_some() || resolver == Resolver::Asked) && info.is_initialized() {
+        info.class.cache().fill(selector, imp.map_or(Answer::Absent, Answer::Method), locked);
+    }
+    imp
+}
+
+/// Whether this class itself, and not a superclass, adopts the protocol or one that includes it.
+pub fn adopts(info: Info, protocol: Protocol, locked: &mut Locked) -> bool {
+    let count = info.members(locked).protocols.len();
+    (0..count).any(|index| info.members(locked).protocols[index].conforms_to(protocol, locked))
+}
+
+/// Whether the class or a superclass adopts the protocol. The method cache keeps the answer.
+#[inline(always)]
+pub fn conforms<P: Pace>(
+    class: Option<Class>,
+    protocol: Option<Protocol>,
+) -> Result<bool, P::Stop> {
+    #[inline(never)]
+    fn search(class: Class, protocol: Protocol) -> bool {
+        let (info, key) = (class.info(), protocol.cache_key());
+        let answer = class.cache().get(key).unwrap_or_else(|| {
+            let locked = &mut *class_lock::lock();
+            let conforms = info.lineage().any(|ancestor| adopts(ancestor, protocol, locked));
+            // Nothing sends the key, so any address will do for its method.
+            let answer = if conforms {
+                Answer::Method(Imp::new(search as *const ()))
+            } else {
+                Answer::Absent
+            };
+            class.cache().fill(key, answer, locked);
+            answer
+        });
+        answer != Answer::Absent
+    }
+
+    let (Some(class), Some(protocol)) = (class, protocol) else { return Ok(false) };
+    match class.cache().responds(Some(protocol.cache_key())) {
+        Some(conforms) => Ok(conforms),
+        None => P::detour_for(|| search(class, protocol)),
+    }
+}
+
+/// The ivars that ARC manages in one class, as offsets in an instance.
+pub struct ManagedIvars {
+    start: usize,
+    strong_layout: Option<Text>,
+    weak_layout: Option<Text>,
+}
+
+impl ManagedIvars {
+    /// `None` unless the compiler described the class's layout.
+    pub fn of(info: Info) -> Option<Self> {
+        info.flags.intersects(ClassFlags::COMPILED_WITH_ARC | ClassFlags::WEAK_WITHOUT_ARC).then(
+            || {
+                let locked = class_lock::lock();
+                let Members { strong_layout, weak_layout, .. } = *info.members(&locked);
+                Self {
+                    start: (info.instance_start as usize).next_multiple_of(8),
+                    strong_layout,
+                    weak_layout,
+                }
+            },
+        )
+    }
+
+    pub fn strong(&self) -> impl Iterator<Item = usize> {
+        self.offsets(self.strong_layout)
+    }
+
+    pub fn weak(&self) -> impl Iterator<Item = usize> {
+        self.offsets(self.weak_layout)
+    }
+
+    fn offsets(&self, layout: Option<Text>) -> impl Iterator<Item = usize> {
+        encoding::layout_words(layout.map_or(&[], Text::bytes)).map(|word| self.start + 8 * word)
+    }
+}
+
+impl Ivar {
+    pub(crate) fn offset(&self) -> usize {
+        self.offset.map_or(0, |offset| offset.load(Relaxed) as usize)
+    }
+}

@@ -1,0 +1,59 @@
+//! Copying an object, and changing its class.
+
+use core::sync::atomic::Ordering::{AcqRel, Relaxed};
+
+use crate::class::class_object::Class;
+use crate::class::id::{Id, Obj};
+use crate::class::info::Info;
+use crate::class::traits::Traits;
+use crate::message::initialize;
+use crate::object::alloc::{self, Request};
+use crate::object::ivar;
+use crate::platform::pace::Thrown;
+use crate::refcount::count;
+use bare_objc_abi::isa::{HAS_CXX_DTOR, Isa, NONPOINTER, SHIFTCLS};
+
+/// A copy of the object's bytes, with its own hold on the ivars that ARC manages. Nil on failure.
+///
+/// # Safety
+/// The original has at least `extra_bytes` after its ivars.
+pub unsafe fn copy(original: Obj, extra_bytes: usize) -> Result<Id, Thrown> {
+    let info = original.class().info();
+    let request = Request { extra_bytes, runs_constructors: false, ..Request::CREATE };
+    let (id, _) = alloc::create_instance_in_steps(info, &request)?;
+    let Some(copy) = id.as_object() else { return Ok(Id::NIL) };
+    let isa_size = size_of::<Isa>();
+    let length = (info.instance_size() + extra_bytes).saturating_sub(isa_size);
+    // SAFETY: both have that many bytes after their isa, and the copy is a new block.
+    unsafe {
+        copy.block().add(isa_size).copy_from_nonoverlapping(original.block().add(isa_size), length)
+    };
+    ivar::fix_copy(copy, original).map(|()| id)
+}
+
+/// Returns the class that the object had. Zeroed memory has none, and becomes a fresh object.
+///
+/// # Safety
+/// The object has the ivars of the new class.
+pub unsafe fn set_class(object: Obj, info: Info) -> Result<Option<Class>, Thrown> {
+    // Weak loads and atomic getters count on a live object's class being initialised.
+    initialize::ensure(info)?;
+    if object.isa().load(Relaxed) == Isa(0) {
+        // SAFETY: the caller's promise, and nobody shares memory that is not yet an object.
+        unsafe { alloc::write_isa(object.block(), info, None) };
+        return Ok(None);
+    }
+    if info.traits().contains(Traits::RAW_ISA) {
+        count::make_raw(object);
+    }
+    loop {
+        let old = object.isa().load(Relaxed);
+        let mut new = old.with(SHIFTCLS, info.class.address() as u64 >> SHIFTCLS.shift);
+        if old.has(NONPOINTER) {
+            new = new.with(HAS_CXX_DTOR, info.traits().contains(Traits::DESTRUCTOR).into());
+        }
+        if object.isa().try_replace(old, new, AcqRel) {
+            return Ok(Some(Class::of_isa(old)));
+        }
+    }
+}

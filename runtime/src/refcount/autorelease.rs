@@ -1,0 +1,286 @@
+//! Autorelease pools, and the handshake that keeps a returned object out of them.
+//!
+//! A thread has one growing stack of entries. An entry is an object to release, or the start of a
+//! pool. That has bit 63 set, which no object has, and is also the pool's token.
+
+use core::ptr::{self, NonNull};
+
+use crate::class::class_object::Shortcuts;
+use crate::class::id::Id;
+use crate::class::selector::Sel;
+use crate::message::call::send_last;
+use crate::platform::context::Context;
+use crate::platform::memory::allocate_or_stop;
+use crate::platform::pace::{Full, Pace, Thrown};
+use crate::platform::{self, stop};
+use crate::refcount::arc;
+
+const FIRST_CAPACITY: usize = 512;
+/// A stack larger than this gives memory back once it is mostly empty.
+const KEPT_CAPACITY: usize = 8192;
+
+/// Names one pool: bit 63, how many pools came before it, and in the low half its place.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(transparent)]
+pub struct Token(usize);
+
+impl Token {
+    #[inline(always)]
+    fn place(self) -> usize {
+        self.0 as u32 as usize
+    }
+}
+
+impl Context {
+    #[inline(always)]
+    fn pool_length(&self) -> usize {
+        (self.pool_top.get() as usize - self.pool_start.get() as usize) / size_of::<usize>()
+    }
+
+    fn pool_capacity(&self) -> usize {
+        (self.pool_end.get() as usize - self.pool_start.get() as usize) / size_of::<usize>()
+    }
+
+    #[inline(always)]
+    fn has_pool(&self, token: Token) -> bool {
+        // SAFETY: entries below the top have been written.
+        token.place() < self.pool_length()
+            && unsafe { self.pool_start.get().add(token.place()).read() } == token.0
+    }
+
+    #[inline(always)]
+    fn append_if_room(&self, entry: usize) -> bool {
+        let (top, end) = (self.pool_top.get(), self.pool_end.get());
+        if top != end {
+            inspect!(autoreleased(entry));
+            // SAFETY: the top is inside the stack's memory.
+            unsafe { top.write(entry) };
+            self.pool_top.set(top.wrapping_add(1));
+        }
+        top != end
+    }
+
+    #[inline(always)]
+    fn append<P: Pace>(&self, entry: usize) -> Result<(), P::Stop> {
+        while !self.append_if_room(entry) {
+            P::detour()?;
+            self.resize_pool(FIRST_CAPACITY.max(2 * self.pool_length()));
+        }
+        Ok(())
+    }
+
+    /// `capacity` is no less than the length.
+    #[cold]
+    #[inline(never)]
+    fn resize_pool(&self, capacity: usize) {
+        let length = self.pool_length();
+        let start = if capacity > 0 {
+            allocate_or_stop::<usize>(capacity * size_of::<usize>()).as_ptr()
+        } else {
+            ptr::null_mut()
+        };
+        if let Some(old) = NonNull::new(self.pool_start.replace(start)) {
+            // SAFETY: both blocks hold `length` entries, and the old one is this context's alone.
+            unsafe {
+                start.copy_from_nonoverlapping(old.as_ptr(), length);
+                platform::free(old.cast());
+            }
+        }
+        self.pool_top.set(start.wrapping_add(length));
+        self.pool_end.set(start.wrapping_add(capacity));
+    }
+}
+
+#[inline(always)]
+pub fn push<P: Pace>() -> Result<Token, P::Stop> {
+    let context = Context::current();
+    let serial = context.pools_pushed.get().wrapping_add(1);
+    let token = Token(1 << 63 | serial << 32 | context.pool_length());
+    context.append::<P>(token.0)?;
+    context.pools_pushed.set(serial);
+    Ok(token)
+}
+
+/// Releases all that was added since the pool was pushed. A `dealloc` may add more, or move the
+/// stack, so it takes one entry and then reads the top again.
+///
+/// # Safety
+/// Nothing that only the pool keeps alive is used afterwards.
+#[inline(always)]
+pub unsafe fn pop(token: Token) -> Result<(), Thrown> {
+    let context = Context::current();
+    if !context.has_pool(token) {
+        pool_is_gone(token);
+    }
+    let mut top = context.pool_top.get();
+    loop {
+        top = top.wrapping_sub(1);
+        // SAFETY: the pool's start is still below, and a token is a valid `Id` as it looks tagged.
+        let entry = unsafe { Id::from_bits(top.read()) };
+        // SAFETY: an object's entry owned a count.
+        unsafe {
+            match entry.as_object() {
+                Some(object) if arc::release_inline(object) => {}
+                Some(_) => {
+                    context.pool_top.set(top);
+                    arc::release_now(entry)?;
+                    if !context.has_pool(token) {
+                        return Ok(()); // a `dealloc` popped this pool, or one outside it
+                    }
+                    top = context.pool_top.get();
+                }
+                None if entry.bits() == token.0 => break,
+                None => {}
+            }
+        }
+    }
+    context.pool_top.set(top);
+    if context.pool_capacity() > KEPT_CAPACITY
+        && context.pool_length() < context.pool_capacity() / 4
+    {
+        context.resize_pool(KEPT_CAPACITY.max(2 * context.pool_length()));
+    }
+    Ok(())
+}
+
+#[cold]
+#[inline(never)]
+fn pool_is_gone(token: Token) -> ! {
+    stop!(
+        "autorelease pool {:#x} cannot be popped: it is gone already, or is another thread's",
+        token.0
+    )
+}
+
+/// Releases all that this thread's pools hold, and frees their memory.
+///
+/// # Safety
+/// As for [`pop`].
+pub unsafe fn drain_all() -> Result<(), Thrown> {
+    let context = Context::current();
+    while context.pool_length() > 0 {
+        context.pool_top.update(|top| top.wrapping_sub(1));
+        // SAFETY: as in `pop`.
+        unsafe { arc::release_now(Id::from_bits(context.pool_top.get().read())) }?;
+    }
+    context.resize_pool(0);
+    Ok(())
+}
+
+/// Lists this thread's pools on standard error.
+pub fn print() {
+    let context = Context::current();
+    platform::report(format_args!(
+        "autorelease pools of this thread: {} entries",
+        context.pool_length()
+    ));
+    for place in 0..context.pool_length() {
+        // SAFETY: as in `pop`.
+        let entry = unsafe { Id::from_bits(context.pool_start.get().add(place).read()) };
+        match entry.as_object() {
+            Some(object) => platform::report(format_args!(
+                "[{place}]   {entry:p}  {}",
+                object.class().info().name
+            )),
+            None => platform::report(format_args!("[{place}] pool {entry:p}")),
+        }
+    }
+}
+
+/// What `-[NSObject autorelease]` does.
+///
+/// # Safety
+/// The caller gives the pool a count that it owns.
+#[inline(always)]
+pub unsafe fn root_autorelease<P: Pace>(id: Id) -> Result<Id, P::Stop> {
+    if id.as_object().is_some() {
+        Context::current().append::<P>(id.bits())?;
+    }
+    Ok(id)
+}
+
+/// It never starts again, so it may be the last act of a function that has changed something.
+///
+/// # Safety
+/// As for [`root_autorelease`].
+#[inline(always)]
+pub unsafe fn autorelease<P: Pace>(id: Id) -> Result<Id, P::Stop> {
+    let Some(object) = id.as_object() else { return Ok(id) };
+    if object.class().allows(Shortcuts::COUNTING) && Context::current().append_if_room(id.bits()) {
+        return Ok(id);
+    }
+    // SAFETY: `autorelease` takes no arguments, takes over the count and returns an object.
+    unsafe { send_last::<P>(id, Sel::AUTORELEASE, None) }
+}
+
+#[inline(always)]
+pub fn retain_autorelease<P: Pace>(id: Id) -> Result<Id, P::Stop> {
+    let retained = P::midway(arc::retain::<P>(id))?;
+    // SAFETY: the count is the one just taken.
+    unsafe { autorelease::<P>(retained) }
+}
+
+/// `mov x29, x29`. After a call, it says that the caller will claim the result.
+pub const CLAIM_MARK: u32 = 0xaa1d_03fd;
+
+/// Where a function will return to.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct ReturnAddress(&'static u32);
+
+impl ReturnAddress {
+    /// Whether the caller's next act is to claim the result.
+    #[inline(always)]
+    pub fn will_claim(self) -> bool {
+        *self.0 == CLAIM_MARK
+    }
+}
+
+/// Returns an owned object from a function that does not give ownership. If the caller is about to
+/// retain it, the count is left for that caller, and the pool is spared.
+///
+/// # Safety
+/// As for [`root_autorelease`].
+#[inline(always)]
+pub unsafe fn give_to_caller<P: Pace>(id: Id, caller: ReturnAddress) -> Result<Id, P::Stop> {
+    if caller.will_claim() {
+        Context::current().returning.set(id.bits());
+        return Ok(id);
+    }
+    // SAFETY: the caller's promise.
+    unsafe { autorelease::<P>(id) }
+}
+
+/// Whether the function that just returned `id` left its count, which is then the caller's.
+#[inline(always)]
+pub fn claim(id: Id) -> bool {
+    let context = Context::current();
+    let was_left = context.returning.get() == id.bits();
+    if was_left {
+        context.returning.set(0);
+    }
+    was_left
+}
+
+/// Gives up the count that was left with `id`, if one was, for a caller that wants none.
+#[inline(always)]
+pub fn decline<P: Pace>(id: Id) -> Result<(), P::Stop> {
+    if id.is_nil() || Context::current().returning.get() != id.bits() {
+        return Ok(());
+    }
+    P::detour()?;
+    Context::current().returning.set(0);
+    // SAFETY: the count was left for this caller.
+    Ok(unsafe { arc::release_now(id) }?)
+}
+
+/// Runs `body` inside a pool.
+///
+/// # Safety
+/// As for [`pop`].
+pub unsafe fn in_pool<R>(body: impl FnOnce() -> R) -> Result<R, Thrown> {
+    let token = push::<Full>()?;
+    let result = body();
+    // SAFETY: the caller's promise.
+    unsafe { pop(token) }.map(|()| result)
+}
