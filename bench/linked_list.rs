@@ -2,16 +2,16 @@
 #![no_std]
 #![no_main]
 
-#[path = "support/arc.rs"]
-mod arc;
-
+use bare_objc_bench::arc;
+use embedding_boot::FREE_RAM;
 use linked_list_allocator::LockedHeap;
 
 #[global_allocator]
 static HEAP: LockedHeap = LockedHeap::empty();
 
-extern "C" fn main() -> ! {
+#[unsafe(no_mangle)]
+extern "C" fn kernel_main() -> ! {
     // SAFETY: nothing else uses that memory.
-    unsafe { HEAP.lock().init(arc::HEAP.0, arc::HEAP.1) };
+    unsafe { HEAP.lock().init(FREE_RAM, 16 << 20) };
     arc::run()
 }

@@ -4,18 +4,15 @@
 
 extern crate alloc;
 
-#[path = "support/measure.rs"]
-mod measure;
-
 use alloc::sync::Arc;
 use core::cell::Cell;
 use core::hint::black_box;
 use core::pin::pin;
 
+use bare_objc_bench::{keep, measure};
 use bare_objc_kernel::println;
 use bare_objc_runtime::{ClassType, Exception, NSObject, Result, Strong, Weak, WeakCell};
 use bare_objc_runtime::{HeapBlock, autoreleasepool, class};
-use measure::{keep, measure};
 
 class! {
     struct Small: NSObject {}

@@ -2,17 +2,17 @@
 #![no_std]
 #![no_main]
 
-#[path = "support/arc.rs"]
-mod arc;
-
+use bare_objc_bench::arc;
+use embedding_boot::FREE_RAM;
 use talc::TalcLock;
 use talc::source::Manual;
 
 #[global_allocator]
 static TALC: TalcLock<spinning_top::RawSpinlock, Manual> = TalcLock::new(Manual);
 
-extern "C" fn main() -> ! {
+#[unsafe(no_mangle)]
+extern "C" fn kernel_main() -> ! {
     // SAFETY: nothing else uses that memory.
-    unsafe { TALC.lock().claim(arc::HEAP.0, arc::HEAP.1) }.expect("the heap is large enough");
+    unsafe { TALC.lock().claim(FREE_RAM, 16 << 20) }.expect("the heap is large enough");
     arc::run()
 }

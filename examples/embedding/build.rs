@@ -1,6 +1,6 @@
-//! Links with this kernel's own script.
+//! Tells the linker where this kernel's own script is.
 
 fn main() {
     println!("cargo::rerun-if-changed=link.ld");
-    println!("cargo::rustc-link-arg-bins=-T{}/link.ld", env!("CARGO_MANIFEST_DIR"));
+    println!("cargo::rustc-link-search={}", env!("CARGO_MANIFEST_DIR"));
 }

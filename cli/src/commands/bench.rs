@@ -83,7 +83,6 @@ impl Options {
         let entries = fs::read_dir(root.join("bench"))?.map(|entry| Ok(entry?.path()));
         let mut known: Vec<PathBuf> = entries.collect::<Result<_>>()?;
         known.retain(|it| it.extension().is_some_and(|it| it == "m" || it == "mm" || it == "rs"));
-        known.retain(|it| !it.ends_with("build.rs"));
         // The common workload first.
         known.sort_by_key(|it| (!it.ends_with("ops.m"), it.clone()));
         if self.workloads.is_empty() {

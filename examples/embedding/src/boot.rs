@@ -1,8 +1,17 @@
-//! From QEMU's first instruction, at EL1, to `main`.
+//! From QEMU's first instruction, at EL1, to the program's `kernel_main`.
+#![no_std]
 
 use core::panic::PanicInfo;
 
 use semihosting::{eprintln, process};
+
+#[link(name = "link.ld", kind = "static", modifiers = "-bundle,+verbatim")]
+unsafe extern "C" {
+    static mut __heap_start: u8;
+}
+
+/// Where the RAM after the image starts.
+pub const FREE_RAM: *mut u8 = &raw mut __heap_start;
 
 core::arch::global_asm!(
     r#"
@@ -40,14 +49,13 @@ _start:
     b.lo 2b
     ldr x0, =__stack_top
     mov sp, x0
-    b {main}
+    b kernel_main
 
     .data
     .balign 64
 table:
     .quad 0, 0x40000701, 0, 0
-    "#,
-    main = sym crate::main,
+    "#
 );
 
 #[panic_handler]

@@ -3,7 +3,6 @@
 #![no_std]
 #![no_main]
 
-mod boot;
 mod platform;
 
 use core::cell::Cell;
@@ -35,13 +34,11 @@ fn use_objects() -> Result<()> {
     Ok(())
 }
 
-extern "C" fn main() -> ! {
-    unsafe extern "C" {
-        static mut __heap_start: u8;
-    }
+#[unsafe(no_mangle)]
+extern "C" fn kernel_main() -> ! {
     // SAFETY: nothing else uses the RAM after the image, and the runtime has not been used yet.
     unsafe {
-        platform::HEAP.lock().init(&raw mut __heap_start, HEAP_SIZE);
+        platform::HEAP.lock().init(embedding_boot::FREE_RAM, HEAP_SIZE);
         bare_objc_runtime::start();
     }
     bare_objc_runtime::with_pool(use_objects).expect("nothing else is thrown");

@@ -1,24 +1,10 @@
 //! What a Rust user would pick in place of objects: `Arc`, on the program's global allocator.
 
-extern crate alloc;
-
-#[path = "../../examples/embedding/src/boot.rs"]
-mod boot;
-#[path = "measure.rs"]
-mod measure;
-
 use alloc::sync::Arc;
 
-use measure::{keep, measure};
 use semihosting::{println, process};
 
-#[link(name = "link.ld", kind = "static", modifiers = "-bundle,+verbatim")]
-unsafe extern "C" {
-    static mut __heap_start: u8;
-}
-
-/// The RAM after the image.
-pub const HEAP: (*mut u8, usize) = (&raw mut __heap_start, 16 << 20);
+use crate::{keep, measure};
 
 /// Each holds as many bytes as the object of `ops.m`'s row has after its isa.
 fn new_and_drop<const WORDS: usize>(count: u64) -> u64 {
