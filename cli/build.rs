@@ -1,9 +1,6 @@
 //! Packs the workspace into a release build, which is what gets installed, so that it needs no
 //! checkout. The board's libraries go in ready-built, so that its users need no Rust either.
 
-#[path = "src/distribution/recipe.rs"]
-mod recipe;
-
 use std::error::Error;
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -11,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
-use recipe::Variant;
+use bare_objc_recipe::{self as recipe, Variant};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 

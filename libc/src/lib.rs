@@ -2,8 +2,9 @@
 //! functions that picolibc leaves to its host. `link-args` holds the linker's options.
 //!
 //! Each `extern "C"` function has the contract of its namesake in C, POSIX or the C++ ABI, and the
-//! safety comments rely on that.
+//! safety comments rely on that. Exporting a symbol counts as `unsafe`, so such modules allow it.
 #![no_std]
+#![deny(unsafe_code)]
 
 extern crate alloc;
 
@@ -30,29 +31,43 @@ macro_rules! export_weak {
     )+};
 }
 
+#[allow(unsafe_code)]
 mod ctype;
 
+#[allow(unsafe_code)]
 mod errno;
 
+#[allow(unsafe_code)]
 mod long_double;
+#[allow(unsafe_code)]
 mod malloc;
 
+#[allow(unsafe_code)]
 mod libc_support;
 
+#[allow(unsafe_code)]
 mod files;
 
+#[allow(unsafe_code)]
 mod stdio;
 
+#[allow(unsafe_code)]
 mod time;
 
+#[allow(unsafe_code)]
 mod random;
 
+#[allow(unsafe_code)]
 mod process;
 
+#[allow(unsafe_code)]
 mod cxx;
 
+#[allow(unsafe_code)]
 mod pthread;
 
+#[allow(unsafe_code)]
 mod interrupts;
 
+#[allow(unsafe_code)]
 mod board;

@@ -3,8 +3,6 @@
 //! A development build uses the checkout that it was built in. A release build carries a copy of
 //! the workspace (see `build.rs`), and unpacks it into the user's cache.
 
-pub mod recipe;
-
 use std::fs::DirBuilder;
 use std::io::Write;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
@@ -12,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+pub use bare_objc_recipe as recipe;
 use tempfile::NamedTempFile;
 
 include!(concat!(env!("OUT_DIR"), "/bundle.rs"));

@@ -1,4 +1,5 @@
-//! What the system library is made from, and how. The build script shares this file.
+//! What the system library is made from, and how. The command and its build script both build it.
+#![forbid(unsafe_code)]
 
 use std::fmt;
 use std::path::{Path, PathBuf};
