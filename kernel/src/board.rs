@@ -1,16 +1,14 @@
 //! Pins, delays, device memory and reboot. `<bare/board.h>` is the same for C.
 //!
 //! All of it may be used in an interrupt handler.
-
-use core::ptr::NonNull;
+#![allow(unsafe_code)]
 
 use bare_objc_board::{Gpio, Mmio};
 pub use bare_objc_board::{Mode, NoSuchPin};
 
 pub use crate::arch::clock::delay;
-use crate::arch::layout::PAGE_SIZE;
+pub use crate::machine::map_device;
 use crate::machine::{self, DeviceBus};
-use crate::mmu::{self, Kind};
 use crate::sync::SpinLock;
 use crate::{console, crash, firmware};
 
@@ -49,17 +47,6 @@ impl Pin {
     }
 }
 
-/// Maps `size` bytes of a device's registers for good. Gives `None` if they overlap RAM, which
-/// must not be mapped in two ways, or if there is no room left to map them.
-pub fn map_device(physical: u64, size: usize) -> Option<NonNull<u8>> {
-    let pages = physical & !(PAGE_SIZE as u64 - 1)..physical.checked_add(size.max(1) as u64)?;
-    if machine::board().memory.iter().any(|ram| ram.start < pages.end && pages.start < ram.end) {
-        return None;
-    }
-    // SAFETY: it is not RAM, and a core never touches Device memory unasked.
-    unsafe { mmu::map_physical(physical, size, Kind::Device) }
-}
-
 /// The cores' clock rate, as a Raspberry Pi's firmware measures it. QEMU measures nothing.
 pub fn cpu_hertz() -> Option<u32> {
     firmware::measured_speed()
@@ -70,6 +57,7 @@ pub fn reboot() -> ! {
     if console::link::has_host() {
         crash::stop(0);
     }
-    console::seize().flush();
+    // SAFETY: this function never returns.
+    unsafe { console::seize() }.flush();
     machine::reset()
 }

@@ -2,6 +2,7 @@
 //!
 //! A word with a bare `=` is an environment variable, and the others are arguments. A lone `%` is
 //! the empty word. The line comes from the debugger, or else from the image's first page.
+#![allow(unsafe_code)]
 
 use core::ffi::CStr;
 use core::mem::MaybeUninit;

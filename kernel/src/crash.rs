@@ -1,4 +1,5 @@
 //! Stopping the program. The first core to get here has the last word, and the others halt.
+#![allow(unsafe_code)]
 
 use core::arch::asm;
 use core::fmt::{Arguments, Write};
@@ -45,7 +46,8 @@ pub fn fatal(cause: Arguments<'_>) -> ! {
 
 /// Stops the program at once, with its output flushed.
 pub fn stop(status: u8) -> ! {
-    last_words().flush();
+    // SAFETY: this function never returns.
+    unsafe { last_words() }.flush();
     link::stop(status)
 }
 
@@ -66,7 +68,8 @@ pub(crate) fn is_stopping() -> bool {
 #[inline(never)]
 pub(crate) fn report(status: Status, cause: Arguments<'_>, site: Option<Site>) -> ! {
     static ATTEMPTS: AtomicUsize = AtomicUsize::new(0);
-    let mut out = last_words();
+    // SAFETY: this function never returns.
+    let mut out = unsafe { last_words() };
     // Formatting the cause can itself fail, and come back here.
     match ATTEMPTS.fetch_add(1, Relaxed) {
         0 => _ = writeln!(out, "bare-objc: fatal: {cause}"),
@@ -121,14 +124,17 @@ fn is_stack(address: usize) -> bool {
         && mmu::physical_address(address as *const u8).is_some()
 }
 
-fn last_words() -> Writer {
+/// # Safety
+/// The caller never returns.
+unsafe fn last_words() -> Writer {
     cpu::mask_interrupts();
     let me = cpu::index();
     if ![0, me + 1].contains(&STOPPER.load(SeqCst)) {
         cpu::halt();
     }
     // The console comes first: a core that halted while it held it would keep the winner waiting.
-    let writer = console::seize();
+    // SAFETY: our caller never returns to an outer hold.
+    let writer = unsafe { console::seize() };
     claim_last_word(me);
     writer
 }

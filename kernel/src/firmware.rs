@@ -1,4 +1,5 @@
 //! A Raspberry Pi's firmware, which sets the clock and owns the screen.
+#![allow(unsafe_code)]
 
 use bare_objc_board::{Board, Bus, Dma, Firmware, Framebuffer, Message, Mmio};
 
@@ -43,7 +44,7 @@ pub unsafe fn init(board: &mut Board, bus: &mut impl Bus<Block = Mmio>) {
         // SAFETY: this function runs once.
         unsafe { FRAMEBUFFER.set(found) };
     }
-    // SAFETY: as above.
+    // SAFETY: this function runs once.
     unsafe { FIRMWARE.set(SpinLock::new(firmware)) };
 }
 

@@ -1,5 +1,6 @@
 //! Starts `--trace` and `--check` as the command line says, and tells the search for leaks where
 //! the program's variables are.
+#![allow(unsafe_code)]
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -71,13 +72,16 @@ pub fn finish() {
 }
 
 /// A task's stack, and the rest of it. `own_stack` is where the running task's variables start.
-fn variables(task: &Task, own_stack: Option<usize>) -> [Range<usize>; 2] {
+///
+/// # Safety
+/// No other core is running the task.
+unsafe fn variables(task: &Task, own_stack: Option<usize>) -> [Range<usize>; 2] {
     let (start, top) = (ptr::from_ref(task).addr(), task.stack.addresses().end);
     let end = task.pages.addr().get() + task.pages.len();
     if ptr::eq(task, Task::current()) {
         // Its saved registers are stale.
         return [own_stack.unwrap_or(top)..top, start + size_of::<Registers>()..end];
     }
-    // SAFETY: the task is not running.
+    // SAFETY: neither this core nor another is running the task, so nothing writes its registers.
     [unsafe { (*task.registers.get()).sp }..top, start..end]
 }

@@ -2,6 +2,7 @@
 //!
 //! Handlers run one at a time on the boot core, each inside an autorelease pool, with interrupts
 //! masked. One may allocate, send messages, print and wake threads. If it blocks, the program stops.
+#![allow(unsafe_code)]
 
 use alloc::boxed::Box;
 use core::fmt;
@@ -175,25 +176,33 @@ pub(crate) fn flush_console_by(deadline: u64) {
 }
 
 /// Serves whatever is interrupting the calling core.
-pub(crate) fn serve() {
+///
+/// # Safety
+/// A trap calls it, in the core's handler task.
+pub(crate) unsafe fn serve() {
     machine::interrupts().handle(cpu::index(), |source| match source {
         Source::Timer => {
             if scheduler::is_timekeeper() {
-                run_timers();
+                // SAFETY: our caller is a trap.
+                unsafe { run_timers() };
             }
             clock::set_deadline(NEVER); // lowers the line, until the scheduler sets the next
         }
         Source::Device(line) => {
             console::serve_line(line);
-            run_first(|handler| handler.trigger == Trigger::Device(line));
+            // SAFETY: our caller is a trap.
+            unsafe { run_first(|handler| handler.trigger == Trigger::Device(line)) };
         }
         Source::Wake => {}
     });
 }
 
-fn run_timers() {
+/// # Safety
+/// As for [`serve`].
+unsafe fn run_timers() {
     let now = clock::now();
-    while run_first(|handler| handler.deadline() <= now) {}
+    // SAFETY: `serve` calls this, from a trap.
+    while unsafe { run_first(|handler| handler.deadline() <= now) } {}
     let is_flush_due = HANDLERS.with(|handlers| {
         let is_due = handlers.flush_at <= now;
         if is_due {
@@ -208,7 +217,10 @@ fn run_timers() {
 }
 
 /// Runs the earliest of the handlers that are due, and says whether there was one.
-fn run_first(is_due: impl Fn(&Handler) -> bool) -> bool {
+///
+/// # Safety
+/// As for [`serve`].
+unsafe fn run_first(is_due: impl Fn(&Handler) -> bool) -> bool {
     let taken = HANDLERS.with(|handlers| {
         let handler = handlers
             .iter()
@@ -227,7 +239,7 @@ fn run_first(is_due: impl Fn(&Handler) -> bool) -> bool {
             handlers.tell_scheduler();
         });
     }
-    // SAFETY: outside handlers, traps use no lists.
+    // SAFETY: this is the handler task's cache, and outside handlers a trap uses no lists.
     unsafe { cache.park() };
     true
 }

@@ -5,6 +5,7 @@
 //!
 //! Each module uses only those above it in this file.
 #![no_std]
+#![deny(unsafe_code)]
 #![warn(missing_docs)]
 
 extern crate alloc;
@@ -27,7 +28,6 @@ pub mod crash;
 
 pub mod board;
 
-#[cfg_attr(feature = "inspect", path = "heap/checked.rs")]
 pub mod heap;
 
 pub mod time;

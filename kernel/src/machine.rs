@@ -1,38 +1,50 @@
 //! The board that the kernel found itself on: its description, UART, interrupt controller and cores.
+#![allow(unsafe_code)]
 
 use core::ops::Range;
+use core::ptr::NonNull;
 use core::sync::atomic::AtomicUsize;
 use core::sync::atomic::Ordering::SeqCst;
 use core::time::Duration;
 
 use aarch64_cpu::asm::barrier;
-use bare_objc_board::{Board, Bus, Conduit, Core, Error, Interrupts, Mmio, Start, Uart};
+use bare_objc_board::{Board, Bus, Conduit, Core, Error, Interrupts, Mmio, Ranges, Start, Uart};
 use smccc::{Hvc, Smc, psci};
 
+use crate::arch::layout::PAGE_SIZE;
 use crate::arch::{cache, clock, cpu};
 use crate::firmware;
 use crate::mmu::{self, Kind};
 use crate::sync::SetOnce;
 
 static BOARD: SetOnce<Board> = SetOnce::new();
+static RAM: SetOnce<Ranges> = SetOnce::new();
 static UART: SetOnce<Uart<Mmio>> = SetOnce::new();
 static INTERRUPTS: SetOnce<Interrupts> = SetOnce::new();
 /// One bit for each core that can be woken.
 static ONLINE: AtomicUsize = AtomicUsize::new(0);
 
-/// How drivers map their registers. It checks no address, so it is for them alone.
+/// Maps `size` bytes of a device's registers for good. Gives `None` if they overlap RAM, which
+/// must not be mapped in two ways, or if there is no room left to map them.
+pub fn map_device(physical: u64, size: usize) -> Option<NonNull<u8>> {
+    let pages = physical & !(PAGE_SIZE as u64 - 1)..physical.checked_add(size.max(1) as u64)?;
+    if RAM.get()?.overlaps(pages) {
+        return None;
+    }
+    // SAFETY: it is not RAM, and a core never touches Device memory unasked.
+    unsafe { mmu::map_physical(physical, size, Kind::Device) }
+}
+
+/// How drivers map their registers.
 pub(crate) struct DeviceBus;
 
 impl Bus for DeviceBus {
     type Block = Mmio;
 
     fn map(&mut self, physical: u64, size: usize) -> Mmio {
-        // SAFETY: drivers ask only for their own registers, and stay inside what they ask for.
-        unsafe {
-            Mmio::new(
-                mmu::map_physical(physical, size, Kind::Device).expect("no room to map a device"),
-            )
-        }
+        let base = map_device(physical, size).expect("a device cannot be mapped");
+        // SAFETY: those bytes are now Device memory for good, and are not RAM.
+        unsafe { Mmio::new(base, size) }
     }
 
     fn delay_us(&mut self, microseconds: u32) {
@@ -56,6 +68,7 @@ pub(crate) unsafe fn init(tree: u64, image: Range<u64>) -> Result<&'static Board
     board.free.remove(image);
     // SAFETY: this function runs once.
     unsafe {
+        RAM.set(board.memory.clone());
         UART.set(board.open_uart(&mut DeviceBus));
         firmware::init(&mut board, &mut DeviceBus);
         INTERRUPTS.set(board.open_interrupts(&mut DeviceBus));
@@ -118,7 +131,7 @@ pub unsafe fn start_core(core: &Core, entry: u64) {
         (Start::SpinTable(slot), _) => {
             // SAFETY: the slot is an aligned word of RAM that only the parked core reads.
             let Some(slot) = (unsafe { mmu::map_physical(slot, 8, Kind::Data) }) else { return };
-            // SAFETY: as above.
+            // SAFETY: the slot is aligned, and was just mapped for writing.
             unsafe { cache::store_and_signal(slot.cast(), entry) };
         }
         _ => {}

@@ -1,6 +1,7 @@
 //! Page tables. No page is both writable and executable.
 //!
 //! An entry only ever goes from invalid to valid, or back, so none needs break-before-make.
+#![allow(unsafe_code)]
 
 use core::arch::asm;
 use core::ops::Range;
@@ -81,14 +82,19 @@ static SPACE: SpinLock<Space> =
     SpinLock::new(Space { directories: [const { None }; ROOT_ENTRIES], window_used: 0 });
 
 /// The physical address of the root table, for the other cores to start with.
-pub(crate) static ROOT_ADDRESS: AtomicU64 = AtomicU64::new(0);
+pub(crate) static ROOT_ADDRESS: RootAddress = RootAddress(AtomicU64::new(0));
+
+#[repr(transparent)]
+pub(crate) struct RootAddress(AtomicU64);
 
 impl Table {
     pub(crate) const fn new() -> Self {
         Self([const { AtomicU64::new(0) }; ENTRIES])
     }
 
-    fn link(&self, index: usize, child: &Table) -> Option<()> {
+    /// # Safety
+    /// The entry is unused, and `child` lasts for good and holds only entries fit for its level.
+    unsafe fn link(&self, index: usize, child: &Table) -> Option<()> {
         let entry = physical_address((&raw const *child).cast())? | TABLE_OR_PAGE;
         barrier::dsb(barrier::ISHST); // a walk must find the child already zeroed
         self.0[index].store(entry, Release);
@@ -97,12 +103,15 @@ impl Table {
 }
 
 impl Space {
-    fn directory(&mut self, address: usize, source: TableSource) -> Option<&mut Directory> {
+    /// # Safety
+    /// `source` does what a [`TableSource`] says.
+    unsafe fn directory(&mut self, address: usize, source: TableSource) -> Option<&mut Directory> {
         let slot = &mut self.directories[address / GIB];
         if slot.is_none() {
             // SAFETY: the source's bytes are ours for good, and zeroes are an empty directory.
             let new: &mut Directory = unsafe { source(size_of::<Directory>())?.cast().as_mut() };
-            ROOT.link(address / GIB, &new.entries)?;
+            // SAFETY: the slot was empty, and the directory is empty and never freed.
+            unsafe { ROOT.link(address / GIB, &new.entries)? };
             *slot = Some(new);
         }
         slot.as_deref_mut()
@@ -110,11 +119,14 @@ impl Space {
 }
 
 impl Directory {
-    fn table(&mut self, index: usize, source: TableSource) -> Option<&Table> {
+    /// # Safety
+    /// `source` does what a [`TableSource`] says, and no block is mapped at `index`.
+    unsafe fn table(&mut self, index: usize, source: TableSource) -> Option<&Table> {
         if self.tables[index].is_none() {
             // SAFETY: the source's bytes are ours for good, and zeroes are an empty table.
             let new: &Table = unsafe { source(size_of::<Table>())?.cast().as_ref() };
-            self.entries.link(index, new)?;
+            // SAFETY: the entry held no table and no block, and the table is empty and never freed.
+            unsafe { self.entries.link(index, new)? };
             self.tables[index] = Some(new);
         }
         self.tables[index]
@@ -136,7 +148,7 @@ pub(crate) fn static_tables(bytes: usize) -> Option<NonNull<u8>> {
 pub(crate) unsafe fn init(image_directory: u64) {
     ROOT.0[IMAGE_START / GIB].store(image_directory | TABLE_OR_PAGE, Relaxed);
     let root = physical_address((&raw const ROOT).cast()).expect("the image is mapped");
-    ROOT_ADDRESS.store(root, Relaxed);
+    ROOT_ADDRESS.0.store(root, Relaxed);
     barrier::dsb(barrier::ISHST);
     TTBR0_EL1.set(root);
     barrier::isb(barrier::SY);
@@ -146,8 +158,8 @@ pub(crate) unsafe fn init(image_directory: u64) {
 /// Maps `pages` to the memory from `physical` on. Fails if `source` does.
 ///
 /// # Safety
-/// The addresses are page-aligned, `pages` is unmapped and the caller's to use, and `kind` suits
-/// the memory.
+/// The addresses are page-aligned, `pages` is unmapped and the caller's to use, `kind` suits the
+/// memory, and `source` does what a [`TableSource`] says.
 pub(crate) unsafe fn map(
     pages: Range<usize>,
     physical: u64,
@@ -157,14 +169,16 @@ pub(crate) unsafe fn map(
     let entry = |address: usize| (physical + (address - pages.start) as u64) | kind.attributes();
     SPACE.with(|space| {
         for piece in split_at_blocks(pages.clone()) {
-            let directory = space.directory(piece.start, source)?;
+            // SAFETY: the caller's `source` gives zeroed pages for good.
+            let directory = unsafe { space.directory(piece.start, source)? };
             let index = piece.start / BLOCK_SIZE % ENTRIES;
             let aligned = (entry(piece.start) as usize / PAGE_SIZE).is_multiple_of(ENTRIES);
             if piece.len() == BLOCK_SIZE && aligned && directory.tables[index].is_none() {
                 directory.entries.0[index].store(entry(piece.start) | BLOCK, Relaxed);
                 continue;
             }
-            let table = directory.table(index, source)?;
+            // SAFETY: likewise, and no block is here, as the piece is unmapped.
+            let table = unsafe { directory.table(index, source)? };
             for page in piece.step_by(PAGE_SIZE) {
                 table.0[page / PAGE_SIZE % ENTRIES].store(entry(page) | TABLE_OR_PAGE, Relaxed);
             }
@@ -189,7 +203,8 @@ pub(crate) unsafe fn map_view(
     split_at_blocks(original..original + pages.len()).try_for_each(|piece| {
         let start = pages.start + (piece.start - original);
         let physical = physical_address(piece.start as *const u8)?;
-        // SAFETY: the caller's promise. Within one block, the original is contiguous.
+        // SAFETY: the piece is part of the caller's unmapped pages, with its `kind` and `source`.
+        // Within one block, the original is contiguous.
         unsafe { map(start..start + piece.len(), physical, kind, source) }
     })
 }

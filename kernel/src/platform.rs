@@ -1,4 +1,5 @@
 //! The runtime's platform.
+#![allow(unsafe_code)]
 
 use core::fmt::Arguments;
 use core::ptr::NonNull;
@@ -29,7 +30,7 @@ unsafe impl Platform for Kernel {
 
     #[inline(never)]
     unsafe fn free(block: NonNull<u8>) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the runtime gives up a live block that `allocate` gave it.
         unsafe { heap::free(block.as_ptr()) }
     }
 
@@ -40,13 +41,13 @@ unsafe impl Platform for Kernel {
 
     #[inline(always)]
     unsafe fn take_cached(size: usize) -> Option<NonNull<u8>> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the trait, too, asks for a multiple of 16 that is at most `MAX_CACHED_SIZE`.
         unsafe { heap::take_cached(size) }
     }
 
     #[inline(always)]
     unsafe fn put_cached(block: NonNull<u8>) -> bool {
-        // SAFETY: the caller's promise.
+        // SAFETY: the runtime passes a live block, and gives it up if it is taken.
         unsafe { heap::put_cached(block) }
     }
 
@@ -62,7 +63,7 @@ unsafe impl Platform for Kernel {
 
     #[inline(always)]
     unsafe fn restore_interrupts(state: usize) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the state came from `mask_interrupts`, and the runtime's masks nest.
         unsafe { cpu::restore_interrupts(state) }
     }
 
@@ -83,6 +84,8 @@ unsafe impl Platform for Kernel {
     /// No code is written, so no cache needs maintenance: the view is of code already in memory.
     #[inline(never)]
     fn map_trampolines(code: NonNull<u8>) -> Option<NonNull<u8>> {
+        let start = code.addr().get();
+        assert!(layout::code().contains(&start) && start.is_multiple_of(PAGE_SIZE));
         let pages = mmu::reserve(2 * PAGE_SIZE, PAGE_SIZE).filter(|_| !heap::is_refused())?;
         let (data, middle) = (heap::take_zeroed_pages(PAGE_SIZE)?, pages.start + PAGE_SIZE);
         // SAFETY: the addresses are fresh, the data page is ours, and the image's code is constant.
@@ -93,12 +96,7 @@ unsafe impl Platform for Kernel {
                 Kind::Data,
                 heap::take_zeroed_pages,
             )?;
-            mmu::map_view(
-                middle..pages.end,
-                code.addr().get(),
-                Kind::Code,
-                heap::take_zeroed_pages,
-            )?;
+            mmu::map_view(middle..pages.end, start, Kind::Code, heap::take_zeroed_pages)?;
         }
         NonNull::new(pages.start as *mut u8)
     }

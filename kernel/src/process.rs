@@ -1,4 +1,5 @@
 //! The program: its arguments, its `main` and its end.
+#![allow(unsafe_code)]
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -102,7 +103,10 @@ pub fn exit(status: i32) -> ! {
 }
 
 /// The main thread's body.
-pub(crate) extern "C" fn run() -> ! {
+///
+/// # Safety
+/// It runs once, as the first thread.
+pub(crate) unsafe extern "C" fn run() -> ! {
     #[cfg(feature = "inspect")]
     crate::inspect::start();
     let name = command_line::arguments().next().is_none().then_some(&b"program"[..]);

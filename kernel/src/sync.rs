@@ -1,6 +1,7 @@
 //! Spin locks. Each masks interrupts while held, so handlers may take them and holders never move.
 //!
 //! Lock order: console, interrupt handlers, thread table, scheduler, stack slots, page tables, heap.
+#![allow(unsafe_code)]
 
 use core::cell::UnsafeCell;
 use core::mem::MaybeUninit;
@@ -90,7 +91,7 @@ impl ReentrantLock {
         if hold.outermost {
             self.owner.store(0, Release);
         }
-        // SAFETY: the caller keeps the order.
+        // SAFETY: the state is from `acquire`, and the caller says that it is the innermost mask.
         unsafe { cpu::restore_interrupts(hold.mask) };
     }
 

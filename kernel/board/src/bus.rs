@@ -1,4 +1,5 @@
 //! How drivers reach registers.
+#![allow(unsafe_code)]
 
 use core::ptr::NonNull;
 
@@ -39,38 +40,39 @@ pub trait Bus {
 
 /// Real, memory-mapped registers.
 #[derive(Clone, Copy, Debug)]
-pub struct Mmio(NonNull<u8>);
+pub struct Mmio {
+    base: NonNull<u8>,
+    size: usize,
+}
 
 // SAFETY: the mapping is global and permanent, and every access is one volatile load or store.
 unsafe impl Send for Mmio {}
-// SAFETY: as above.
+// SAFETY: a shared `Mmio` can do no more than a copy of it.
 unsafe impl Sync for Mmio {}
 
 impl Mmio {
     /// # Safety
-    /// `base` is what [`Bus::map`] was asked for, mapped as Device memory for good.
-    /// Nothing uses an offset that is unaligned or beyond the size asked for.
-    pub const unsafe fn new(base: NonNull<u8>) -> Self {
-        Self(base)
+    /// The `size` bytes at `base` are mapped for good, and hold nothing of the program's.
+    pub const unsafe fn new(base: NonNull<u8>, size: usize) -> Self {
+        Self { base, size }
     }
 
-    pub(crate) fn as_ptr<T>(self) -> *mut T {
-        self.0.cast().as_ptr()
-    }
-
-    fn register(self, offset: usize) -> *mut u32 {
-        self.0.as_ptr().wrapping_add(offset).cast()
+    /// The `T` at `offset`. Panics unless it is aligned, and inside the block.
+    pub(crate) fn place<T>(self, offset: usize) -> *mut T {
+        let place = self.base.as_ptr().wrapping_add(offset).cast::<T>();
+        assert!(place.is_aligned() && self.size.saturating_sub(offset) >= size_of::<T>());
+        place
     }
 }
 
 impl Registers for Mmio {
     fn read(&self, offset: usize) -> u32 {
-        // SAFETY: `new` promises the mapping, and drivers use aligned offsets inside it.
-        unsafe { self.register(offset).read_volatile() }
+        // SAFETY: `place` has checked that the word is aligned, and inside what `new` was given.
+        unsafe { self.place::<u32>(offset).read_volatile() }
     }
 
     fn write(&self, offset: usize, value: u32) {
-        // SAFETY: as in `read`.
-        unsafe { self.register(offset).write_volatile(value) }
+        // SAFETY: `place` has checked that the word is aligned, and inside what `new` was given.
+        unsafe { self.place::<u32>(offset).write_volatile(value) }
     }
 }

@@ -3,6 +3,7 @@
 //! Nothing here allocates, locks or holds a static, so the kernel can use it before it has a heap,
 //! and the host can test it against fake registers.
 #![no_std]
+#![deny(unsafe_code)]
 #![warn(missing_docs)]
 
 mod bus;

@@ -52,6 +52,11 @@ impl Ranges {
         self.0.iter().cloned()
     }
 
+    /// Whether any byte of `other` is in the set.
+    pub fn overlaps(&self, other: Range<u64>) -> bool {
+        self.iter().any(|range| range.start < other.end && other.start < range.end)
+    }
+
     /// The bytes in all the ranges.
     pub fn total(&self) -> u64 {
         self.iter().map(|range| range.end - range.start).sum()

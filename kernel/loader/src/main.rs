@@ -11,7 +11,7 @@ use core::ptr::NonNull;
 use core::slice;
 
 use aarch64_cpu::registers::{CNTFRQ_EL0, CNTPCT_EL0, Readable};
-use bare_objc_board::{Board, Bus, Mmio, Uart, device_tree_size};
+use bare_objc_board::{Board, Bus, Mmio, Ranges, Uart, device_tree_size};
 use bare_objc_loader::{LONGEST_FRAME, Receiver, Reply, Request, Verdict};
 
 global_asm!(include_str!("start.s"), main = sym main);
@@ -27,14 +27,16 @@ const IMAGE_ALIGNMENT: u64 = 2 << 20;
 /// A Pi's firmware can answer only a program that lies in the first GiB.
 const LOW_MEMORY: u64 = 1 << 30;
 
-extern "C" fn main(tree: *const u8, loader_start: u64, loader_end: u64) -> ! {
+/// # Safety
+/// `start.s` calls it once, with the MMU off, the firmware's tree and the loader's own bounds.
+unsafe extern "C" fn main(tree: *const u8, loader_start: u64, loader_end: u64) -> ! {
     // SAFETY: the firmware passes a tree, and QEMU's raspi3b an address in RAM that holds none.
     let tree_size = device_tree_size(&unsafe { tree.cast::<[u8; 8]>().read() });
     let board = tree_size.map_or_else(Board::raspi3b, |size| {
         // SAFETY: the header says that the tree is this long, and nothing writes to it.
         Board::from_device_tree(unsafe { slice::from_raw_parts(tree, size) }).unwrap()
     });
-    let uart = board.open_uart(&mut Physical);
+    let uart = board.open_uart(&mut Physical { ram: &board.memory });
     uart.write(GREETING);
 
     let mut free = board.free;
@@ -61,7 +63,7 @@ extern "C" fn main(tree: *const u8, loader_start: u64, loader_end: u64) -> ! {
 /// # Safety
 /// The range is RAM, and is the caller's alone.
 unsafe fn ram(range: Range<u64>) -> &'static mut [u8] {
-    // SAFETY: the caller's promise. With the MMU off, a physical address is a pointer.
+    // SAFETY: the RAM has no other user. With the MMU off, a physical address is a pointer.
     unsafe { slice::from_raw_parts_mut(range.start as *mut u8, (range.end - range.start) as usize) }
 }
 
@@ -101,26 +103,33 @@ fn read_frame<'a>(uart: &Uart<Mmio>, buffer: &'a mut [u8]) -> Option<&'a mut [u8
 fn poll(uart: &Uart<Mmio>) -> Option<u8> {
     let byte = uart.try_read();
     if byte.is_none() {
-        Physical.delay_us(PAUSE_US);
+        delay_us(PAUSE_US);
     }
     byte
 }
 
-struct Physical;
+struct Physical<'a> {
+    ram: &'a Ranges,
+}
 
-impl Bus for Physical {
+impl Bus for Physical<'_> {
     type Block = Mmio;
 
-    fn map(&mut self, physical: u64, _size: usize) -> Mmio {
-        // SAFETY: with the MMU off, every address is Device memory at its physical place.
-        unsafe { Mmio::new(NonNull::new(physical as *mut u8).unwrap()) }
+    fn map(&mut self, physical: u64, size: usize) -> Mmio {
+        assert!(!self.ram.overlaps(physical..physical.saturating_add(size as u64)));
+        // SAFETY: it is not RAM. With the MMU off, it is Device memory at its physical place.
+        unsafe { Mmio::new(NonNull::new(physical as *mut u8).unwrap(), size) }
     }
 
     fn delay_us(&mut self, microseconds: u32) {
-        let ticks = (CNTFRQ_EL0.get() * u64::from(microseconds)).div_ceil(1_000_000);
-        let end = CNTPCT_EL0.get() + ticks;
-        while CNTPCT_EL0.get() <= end {}
+        delay_us(microseconds);
     }
+}
+
+fn delay_us(microseconds: u32) {
+    let ticks = (CNTFRQ_EL0.get() * u64::from(microseconds)).div_ceil(1_000_000);
+    let end = CNTPCT_EL0.get() + ticks;
+    while CNTPCT_EL0.get() <= end {}
 }
 
 /// Only a board that we cannot describe gets here, and then there is no UART to say so on.

@@ -1,4 +1,5 @@
 //! Cache maintenance, for memory shared with something that does not snoop the caches.
+#![allow(unsafe_code)]
 
 use core::arch::asm;
 use core::ops::Range;
@@ -26,7 +27,7 @@ pub fn clean_and_invalidate(start: *const u8, length: usize) {
 /// # Safety
 /// `slot` is aligned and writable.
 pub(crate) unsafe fn store_and_signal(slot: NonNull<u64>, value: u64) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the store is to an aligned, writable word, and the rest changes no value.
     unsafe {
         asm!(
             "str {value}, [{slot}]",

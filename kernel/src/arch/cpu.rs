@@ -1,4 +1,5 @@
 //! The calling core.
+#![allow(unsafe_code)]
 
 use core::arch::asm;
 

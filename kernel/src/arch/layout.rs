@@ -1,4 +1,5 @@
 //! The address space: 36 bits, so that every class fits an isa. The first 4 GiB are never mapped.
+#![allow(unsafe_code)]
 
 use core::ops::Range;
 

@@ -1,4 +1,5 @@
 //! Zeroing heap blocks. `write_bytes` would be a call, and a slow one under strict alignment.
+#![allow(unsafe_code)]
 
 use core::arch::{asm, naked_asm};
 use core::ptr::NonNull;

@@ -3,6 +3,7 @@
 //! This code runs at whatever address the image was loaded at, with memory uncached, so it uses no
 //! stack, atomic or unaligned access. The boot tables map its one page to itself, and the image to
 //! its link address. They are, in order: a root, two levels for that page, and the image's.
+#![allow(unsafe_code)]
 
 use core::arch::global_asm;
 

@@ -1,9 +1,9 @@
 //! Starting the machine, up to the main thread.
+#![allow(unsafe_code)]
 
 mod entry;
 
 use core::ops::Range;
-use core::sync::atomic::Ordering::Relaxed;
 use core::time::Duration;
 
 use aarch64_cpu::registers::{MPIDR_EL1, TPIDRRO_EL0};
@@ -50,8 +50,10 @@ unsafe extern "C" fn boot(tree: u64, image: u64, image_directory: u64) -> ! {
         fatal(format_args!("the boot core is not in the device tree"))
     };
     TPIDRRO_EL0.set(core as u64);
-    cores::ENTRY
-        .store(image + (linker_symbol!(bare_objc_other_core) - IMAGE_START) as u64, Relaxed);
+    // SAFETY: the symbol is that code, and the image is contiguous from `image` on.
+    unsafe {
+        cores::set_entry(image + (linker_symbol!(bare_objc_other_core) - IMAGE_START) as u64)
+    };
     console::listen_to_serial_host();
     time::init();
     let slice = command_line::setting("BARE_TIME_SLICE_US").unwrap_or(DEFAULT_TIME_SLICE_US);
@@ -68,7 +70,8 @@ unsafe extern "C" fn boot(tree: u64, image: u64, image_directory: u64) -> ! {
             "out of memory: {free} MiB of free RAM cannot hold the main thread's stack"
         ))
     };
-    scheduler::add(main);
+    // SAFETY: the task is new, and runs `process::run` as the first thread.
+    unsafe { scheduler::add(main) };
     // SAFETY: the task is this core's alone.
     unsafe { vectors::enter((&raw const *handlers).cast()) }
 }

@@ -2,6 +2,7 @@
 //!
 //! Streams travel as plain text, or with `BARE_PACKETS=1` as packets on one channel, which keeps
 //! them in order: `0xFE`, the kind, a little-endian `u16` length, and that many bytes.
+#![allow(unsafe_code)]
 
 use core::fmt::Write;
 use core::time::Duration;

@@ -1,4 +1,5 @@
 //! The defmt logger. A frame holds the console's lock, so frames from two cores never mix.
+#![allow(unsafe_code)]
 
 use core::cell::UnsafeCell;
 
@@ -25,7 +26,8 @@ static FRAME: Shared =
 /// # Safety
 /// This core holds the console's lock, and has no other reference from this function.
 unsafe fn parts() -> (&'static mut Frame, Writer) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the lock keeps other cores from the frame and makes the writer valid, and the
+    // caller has no second reference.
     unsafe { (&mut *FRAME.0.get(), Writer::new(Kind::Log)) }
 }
 
@@ -40,7 +42,7 @@ unsafe impl defmt::Logger for Logger {
     }
 
     unsafe fn write(bytes: &[u8]) {
-        // SAFETY: defmt calls this between `acquire` and `release`.
+        // SAFETY: defmt calls this between `acquire` and `release`, so this core holds the lock.
         let (frame, mut writer) = unsafe { parts() };
         frame.encoder.write(bytes, |bytes| writer.write_bytes(bytes));
     }
@@ -50,7 +52,7 @@ unsafe impl defmt::Logger for Logger {
     }
 
     unsafe fn release() {
-        // SAFETY: defmt calls this after `acquire`.
+        // SAFETY: defmt calls this after `acquire`, so this core holds the lock.
         let (frame, mut writer) = unsafe { parts() };
         frame.encoder.end_frame(|bytes| writer.write_bytes(bytes));
         writer.flush();

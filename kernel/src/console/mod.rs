@@ -1,6 +1,7 @@
 //! The program's streams. All output passes through one buffer, so it leaves in the order written.
 //!
 //! The lock is reentrant so that a fault in the middle of a `printf` can still be reported.
+#![allow(unsafe_code)]
 
 pub mod link;
 mod log;
@@ -66,13 +67,19 @@ pub fn with<R>(kind: Kind, work: impl FnOnce(&mut Writer) -> R) -> R {
 }
 
 /// Runs `leave`, in which the thread gives up its core, and lets others print meanwhile.
+///
+/// # Safety
+/// `leave` uses no [`Writer`].
 #[inline]
-pub fn unlocked_during(leave: impl FnOnce()) {
+pub unsafe fn unlocked_during(leave: impl FnOnce()) {
     CONSOLE.lock.open_during(leave);
 }
 
 /// Locks the console for good, so that the program's last words are not mixed with any others.
-pub fn seize() -> Writer {
+///
+/// # Safety
+/// The caller never returns, as an outer hold would then release the lock.
+pub unsafe fn seize() -> Writer {
     CONSOLE.lock.seize(clock::after(Duration::from_secs(2)));
     // SAFETY: the lock is never released.
     unsafe { Writer::new(Kind::Stderr) }
@@ -100,7 +107,8 @@ pub fn serve_line(line: Line) {
 /// Reads some input. `None` is nothing yet, and `Some(0)` the end of the file.
 pub fn read(into: &mut [u8]) -> Option<usize> {
     with(Kind::Stdout, |writer| {
-        let buffers = writer.buffers();
+        // SAFETY: the link makes no writer, and does not block.
+        let buffers = unsafe { writer.buffers() };
         if buffers.unread.is_empty() {
             buffers.flush(); // the prompt
             buffers.unread = 0..link::receive(&mut buffers.input)?;
@@ -138,24 +146,27 @@ impl Writer {
         Self { kind, stays_on_this_core: PhantomData }
     }
 
+    /// # Safety
+    /// While the borrow lasts, the caller neither blocks nor uses another writer. It may crash.
     #[inline]
-    fn buffers(&mut self) -> &mut Buffers {
-        // SAFETY: this core holds the lock. No borrow lasts across a call that could block or make
-        // another writer, other than a crash, which never returns to it.
+    unsafe fn buffers(&mut self) -> &mut Buffers {
+        // SAFETY: this core holds the lock, and the caller rules out a second borrow on this core.
         unsafe { &mut *CONSOLE.buffers.get() }
     }
 
     /// Writes one byte.
     #[inline]
     pub fn write_byte(&mut self, byte: u8) {
-        let (kind, buffers) = (self.kind, self.buffers());
+        // SAFETY: only the link is called, which makes no writer and does not block.
+        let (kind, buffers) = (self.kind, unsafe { self.buffers() });
         buffers.space(kind)[0] = byte;
         buffers.length += 1;
     }
 
     /// Writes any bytes.
     pub fn write_bytes(&mut self, mut bytes: &[u8]) {
-        let (kind, buffers) = (self.kind, self.buffers());
+        // SAFETY: only the link is called, which makes no writer and does not block.
+        let (kind, buffers) = (self.kind, unsafe { self.buffers() });
         while !bytes.is_empty() {
             let space = buffers.space(kind);
             let count = space.len().min(bytes.len());
@@ -167,18 +178,21 @@ impl Writer {
 
     /// Sends all that is buffered.
     pub fn flush(&mut self) {
-        self.buffers().flush();
+        // SAFETY: only the link is called, which makes no writer and does not block.
+        unsafe { self.buffers() }.flush();
     }
 
     /// Says whether the caller is the first to ask since the last flush, and so must set a timer.
     #[inline]
     pub(crate) fn promise_flush(&mut self) -> bool {
-        !core::mem::replace(&mut self.buffers().is_flush_promised, true)
+        // SAFETY: the borrow spans no call.
+        !core::mem::replace(&mut unsafe { self.buffers() }.is_flush_promised, true)
     }
 
     #[inline]
     pub(crate) fn last_buffered(&mut self) -> Option<u8> {
-        let buffers = self.buffers();
+        // SAFETY: the borrow spans no call.
+        let buffers = unsafe { self.buffers() };
         buffers.output[HEADER_SIZE..][..buffers.length].last().copied()
     }
 }

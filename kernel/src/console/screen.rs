@@ -1,4 +1,5 @@
 //! A copy of the program's text on HDMI, for a user with no serial cable.
+#![allow(unsafe_code)]
 
 use core::cell::UnsafeCell;
 use core::sync::atomic::AtomicBool;

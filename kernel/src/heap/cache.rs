@@ -1,4 +1,5 @@
 //! Free lists that belong to one thread, or to one core's handlers, and so need no lock or mask.
+#![allow(unsafe_code)]
 
 use core::cell::{Cell, UnsafeCell};
 use core::ptr::{NonNull, null_mut};
@@ -37,10 +38,11 @@ impl Local {
         Self { runtime: UnsafeCell::new(Context::new()), cache: Cache::new() }
     }
 
-    /// The running thread's or handler's. It must not be kept past the thread's end.
+    /// The running thread's or handler's.
     #[inline(always)]
     pub fn current() -> &'static Self {
-        // SAFETY: all that runs after boot has one, which outlives it.
+        // SAFETY: boot makes no such call before it has a task, and a task outlives its thread's
+        // code. A `Local` is not `Sync`, so the reference cannot reach any other code.
         unsafe { &*cpu::local().cast() }
     }
 }
@@ -177,7 +179,10 @@ impl Cache {
     }
 
     /// Puts a chain into a list that is empty and has room for it.
-    pub(super) fn fill(&self, class: Class, chain: Chain) {
+    ///
+    /// # Safety
+    /// Its blocks are free, of this class, and in no other list.
+    pub(super) unsafe fn fill(&self, class: Class, chain: Chain) {
         self.list(class).head.set(chain.head);
         self.list(class).room.update(|room| room - chain.length);
     }

@@ -1,4 +1,5 @@
 //! The part of the heap that all cores share, behind one lock: every slow path ends here.
+#![allow(unsafe_code)]
 
 use core::ops::Range;
 use core::ptr::{NonNull, null_mut};
@@ -11,7 +12,7 @@ use super::map::{self, MAX_SMALL, SPAN_SIZE, UNIT};
 use super::runs::Runs;
 use super::spans::{Block, Chain, Spans};
 use crate::arch::layout::PAGE_SIZE;
-use crate::arch::zero;
+use crate::arch::{cpu, zero};
 use crate::sync::SpinLock;
 
 /// The most that one cache may hold, if the heap is at least 16 times as big.
@@ -46,7 +47,8 @@ impl Central {
     unsafe fn give(&mut self, class: Class, chain: Chain) {
         let size = class.size();
         self.lent -= chain.length * size;
-        // SAFETY: the caller's promise.
+        // SAFETY: the blocks are free, so each holds its link, and their size says whether they
+        // came from a span or are runs. A run's link is read before it is given away.
         unsafe {
             if size <= MAX_SMALL {
                 return self.spans.give(&mut self.runs, size, chain.head);
@@ -59,22 +61,29 @@ impl Central {
         }
     }
 
-    fn reset(&mut self, cache: &Cache) {
+    /// # Safety
+    /// The cache is the caller's own, or its owner is kept away from it.
+    unsafe fn reset(&mut self, cache: &Cache) {
         // SAFETY: a list's blocks are free, and of its class.
         cache.reset(|class, chain| unsafe { self.give(class, chain) });
     }
 
+    fn reset_own(&mut self) {
+        // Boot takes the first stacks before it has a cache.
+        if !cpu::local().is_null() {
+            // SAFETY: it is the caller's own cache.
+            unsafe { self.reset(&Local::current().cache) };
+        }
+    }
+
     /// Tries `attempt`, and if it fails, again after emptying every cache that may be touched.
-    fn insist<T>(
-        &mut self,
-        own: Option<&Cache>,
-        mut attempt: impl FnMut(&mut Self) -> Option<T>,
-    ) -> Option<T> {
+    fn insist<T>(&mut self, mut attempt: impl FnMut(&mut Self) -> Option<T>) -> Option<T> {
         attempt(self).or_else(|| {
             let caches = self.caches.take();
-            caches.iter().for_each(|cache| cache.borrow_if_parked(|| self.reset(cache)));
+            // SAFETY: the borrow keeps the owner away.
+            caches.iter().for_each(|cache| cache.borrow_if_parked(|| unsafe { self.reset(cache) }));
             self.caches = caches;
-            own.inspect(|cache| self.reset(cache));
+            self.reset_own();
             attempt(self)
         })
     }
@@ -101,7 +110,7 @@ pub unsafe fn init(memory: Range<usize>) -> Option<()> {
 /// # Safety
 /// The cache stays where it is until [`unregister`].
 pub unsafe fn register(cache: &Cache) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the cache stays in place for as long as the list points at it.
     CENTRAL.with(|central| central.caches.push_back(unsafe { UnsafeRef::from_raw(cache) }));
 }
 
@@ -110,10 +119,10 @@ pub unsafe fn register(cache: &Cache) {
 /// # Safety
 /// It is registered, and its owner has ended.
 pub unsafe fn unregister(cache: &Cache) {
-    CENTRAL.with(|central| {
+    // SAFETY: an owner that has ended touches nothing, and `register` put the cache in this list.
+    CENTRAL.with(|central| unsafe {
         central.reset(cache);
-        // SAFETY: the caller's promise.
-        unsafe { central.caches.cursor_mut_from_ptr(cache).remove() };
+        central.caches.cursor_mut_from_ptr(cache).remove();
     });
 }
 
@@ -134,7 +143,7 @@ fn deepen(cache: &Cache, class: Class) -> bool {
     let is_counting = COUNTDOWN.is_running();
     if is_counting || cache.capacity() > MAX_CACHE_CAPACITY.min(map::bounds().len() / 16) {
         // Starting afresh lets the sizes now in use take the place of those that were.
-        CENTRAL.with(|central| central.reset(cache));
+        CENTRAL.with(Central::reset_own);
     }
     !is_counting && cache.deepen(class)
 }
@@ -144,15 +153,16 @@ pub fn refill(class: Class) -> Option<NonNull<u8>> {
     let (cache, size) = (&Local::current().cache, class.size());
     deepen(cache, class);
     let chain = CENTRAL.with(|central| {
-        central.insist(Some(cache), |central| {
+        central.insist(|central| {
             let batch = (cache.limit(class) / 2).clamp(1, SPAN_SIZE / size);
             let chain = central.spans.take(&mut central.runs, size, batch);
             central.lent += chain.length * size;
             (chain.length > 0).then_some(chain)
         })
     })?;
-    // SAFETY: the chain has a first block, which is free and holds its link.
-    cache.fill(class, Chain { head: unsafe { (*chain.head).next }, length: chain.length - 1 });
+    // SAFETY: the chain has a first block, which holds its link. The rest are free, of this class,
+    // and were lent to us alone.
+    unsafe { cache.fill(class, Chain { head: (*chain.head).next, length: chain.length - 1 }) };
     NonNull::new(chain.head.cast())
 }
 
@@ -163,7 +173,8 @@ pub fn refill(class: Class) -> Option<NonNull<u8>> {
 #[inline(never)]
 pub unsafe fn overflow(class: Class, block: NonNull<u8>) {
     let cache = &Local::current().cache;
-    // SAFETY: the caller's promise, and a list's blocks are free and of its class.
+    // SAFETY: the caller gives up a block of this class, which goes to just one of the list and the
+    // centre. A drained list's blocks are free and of its class.
     unsafe {
         if !deepen(cache, class) {
             CENTRAL.with(|central| central.give(class, cache.drain(class)));
@@ -183,15 +194,14 @@ pub enum Holder {
     Kernel,
 }
 
-/// A run of `size` bytes, a multiple of the unit, as is `alignment`.
+/// A run of `size` bytes, rounded up to the unit. `alignment` is a power of two.
 pub fn take_run(size: usize, alignment: usize, holder: Holder) -> Option<NonNull<u8>> {
     if size.max(alignment) > map::bounds().len() {
         return None;
     }
-    // Boot takes the first stacks before it has a cache.
-    let own = (!crate::arch::cpu::local().is_null()).then(|| &Local::current().cache);
+    let size = size.max(1).next_multiple_of(UNIT);
     CENTRAL.with(|central| {
-        let start = central.insist(own, |central| central.runs.take(size, alignment))?;
+        let start = central.insist(|central| central.runs.take(size, alignment))?;
         central.lent += if holder == Holder::Program { size } else { 0 };
         NonNull::new(start as *mut u8)
     })
@@ -203,7 +213,7 @@ pub fn take_run(size: usize, alignment: usize, holder: Holder) -> Option<NonNull
 pub unsafe fn give_run(start: NonNull<u8>, size: usize, holder: Holder) {
     CENTRAL.with(|central| {
         central.lent -= if holder == Holder::Program { size } else { 0 };
-        // SAFETY: the caller's promise.
+        // SAFETY: `take_run` had the run from `runs`, and the caller gives all of it up.
         unsafe { central.runs.give(start.addr().get()..start.addr().get() + size) };
     });
 }
@@ -221,7 +231,7 @@ pub fn live_bytes() -> usize {
 pub fn fail_after(successes: Option<usize>) {
     COUNTDOWN.set(successes);
     // An attempt that always fails empties every cache that may be touched.
-    CENTRAL.with(|central| central.insist(Some(&Local::current().cache), |_| None::<()>));
+    CENTRAL.with(|central| central.insist(|_| None::<()>));
 }
 
 /// Whether the failure that [`fail_after`] asked for is still to come.

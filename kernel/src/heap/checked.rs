@@ -1,16 +1,15 @@
 //! The heap as the `inspect` feature has it: under `--check`, the runtime's ledger stands in front.
 //!
 //! Each function here takes the place of its namesake in the plain heap, and has the same contract.
+#![allow(unsafe_code)]
 
-#[path = "mod.rs"]
-#[allow(dead_code, unused_imports)]
-mod plain;
-
-use core::alloc::{GlobalAlloc, Layout};
-use core::ptr::{NonNull, null_mut};
+use core::alloc::Layout;
+use core::ptr::NonNull;
 
 use bare_objc_runtime::inspect::ledger;
-pub use plain::*;
+
+use super::blocks as plain;
+use super::countdown::Countdown;
 
 /// [`fail_after`]'s count. The plain heap's would count the ledger's own allocations.
 static COUNTDOWN: Countdown = Countdown::off();
@@ -66,7 +65,7 @@ pub fn allocate_aligned(layout: Layout) -> Option<NonNull<u8>> {
 /// # Safety
 /// The block is not used again.
 pub unsafe fn free(block: *mut u8) {
-    // SAFETY: the caller's promise. Only one of the two takes the block.
+    // SAFETY: the caller gives the block up, and only one of the two takes it.
     unsafe {
         if !ledger::free(block.addr()) {
             plain::free(block);
@@ -82,7 +81,7 @@ pub unsafe fn reallocate(block: NonNull<u8>, layout: Layout) -> Option<NonNull<u
     if ledger::is_watching() && is_refused() {
         return None;
     }
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller gives the block up if it gets another, and only one of the two moves it.
     unsafe {
         ledger::reallocate(block.addr().get(), layout)
             .unwrap_or_else(|| plain::reallocate(block, layout))
@@ -112,23 +111,6 @@ pub fn failure_is_pending() -> bool {
     COUNTDOWN.is_running() || plain::failure_is_pending()
 }
 
-pub(crate) fn is_refused() -> bool {
+pub fn is_refused() -> bool {
     COUNTDOWN.refuses() || plain::is_refused()
-}
-
-struct Allocator;
-
-#[global_allocator]
-static ALLOCATOR: Allocator = Allocator;
-
-// SAFETY: each function gives or takes a block of the size and alignment asked for.
-unsafe impl GlobalAlloc for Allocator {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        allocate_aligned(layout).map_or(null_mut(), NonNull::as_ptr)
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, _: Layout) {
-        // SAFETY: Rust frees only live blocks of ours.
-        unsafe { free(block) }
-    }
 }

@@ -1,4 +1,5 @@
 //! From an address to what the heap has there. Blocks have no header, so these tables stand in.
+#![allow(unsafe_code)]
 
 use core::arch::asm;
 use core::ops::Range;
@@ -82,32 +83,41 @@ pub fn bounds() -> Range<usize> {
 }
 
 #[inline(always)]
-fn size_entry(address: usize) -> &'static AtomicU16 {
-    let table: *const AtomicU16;
-    // SAFETY: it only loads a constant, which is hidden so that the index is folded into the load.
+fn size_table() -> *const AtomicU16 {
+    let table;
+    // SAFETY: it only loads a constant, which is hidden so that it takes one instruction.
     unsafe {
         asm!("mov {}, #{}", out(reg) table, const SIZE_TABLE, options(pure, nomem, nostack, preserves_flags))
     };
-    // SAFETY: the whole table is mapped from boot on.
-    unsafe { &*table.add(address / SPAN_SIZE % SPANS_IN_ADDRESS_SPACE) }
+    table
 }
 
 /// The size of the blocks in the span that holds `address`, or 0 if no span does.
 /// Bits beyond the address space are ignored.
 #[inline(always)]
 pub fn small_size(address: usize) -> usize {
-    // SAFETY: a plain load, which compiles more tightly. An entry changes only while its span has
-    // no live block.
-    let size = unsafe { size_entry(address).as_ptr().read() }.into();
+    let size: usize;
+    // SAFETY: the whole table is mapped from boot on, and the index is cut down to fit it. This is
+    // a relaxed atomic load, which the compiler would follow with a needless mask.
+    unsafe {
+        asm!(
+            "ldrh {size:w}, [{table}, {index}, lsl #1]",
+            table = in(reg) size_table(),
+            index = in(reg) address / SPAN_SIZE % SPANS_IN_ADDRESS_SPACE,
+            size = lateout(reg) size,
+            options(pure, readonly, nostack, preserves_flags),
+        )
+    };
     // SAFETY: `set_small_size` stores nothing else.
-    unsafe { core::hint::assert_unchecked(size <= MAX_SMALL && size % GRAIN == 0) };
+    unsafe { core::hint::assert_unchecked(size <= MAX_SMALL && size.is_multiple_of(GRAIN)) };
     size
 }
 
 /// # Safety
 /// `span` is in the heap, and `size` is 0 or a small block's.
 pub unsafe fn set_small_size(span: usize, size: usize) {
-    size_entry(span).store(size as u16, Relaxed);
+    // SAFETY: the table's entries for the heap are mapped and writable.
+    unsafe { &*size_table().add(span / SPAN_SIZE) }.store(size as u16, Relaxed);
 }
 
 /// Whether `address` starts one of the blocks of `size` bytes that fill its span.
@@ -142,7 +152,8 @@ unsafe fn tag_entry(address: usize) -> &'static AtomicU32 {
 /// `address` is within one unit of [`bounds`].
 #[inline]
 pub unsafe fn tag(address: usize) -> Tag {
-    // SAFETY: the caller's promise. Relaxed: without the heap's lock a tag only changes between
+    // SAFETY: the table reaches one unit past each bound, and so to `address`.
+    // Relaxed: without the heap's lock a tag only changes between
     // `Used` and `Block`, which its neighbours treat alike.
     let bits = unsafe { tag_entry(address) }.load(Relaxed) as usize;
     match bits & 3 {
@@ -163,7 +174,7 @@ pub unsafe fn set_tag(address: usize, tag: Tag) {
         Tag::Block(size) => (size / GRAIN) << 2 | 2,
         Tag::Free(size) => (size / GRAIN) << 2 | 3,
     };
-    // SAFETY: the caller's promise.
+    // SAFETY: the table reaches one unit past each bound, and so to `address`.
     unsafe { tag_entry(address) }.store(bits as u32, Relaxed);
 }
 
@@ -173,6 +184,6 @@ pub fn large_size(address: usize) -> Option<usize> {
     if !address.is_multiple_of(UNIT) || !bounds().contains(&address) {
         return None;
     }
-    // SAFETY: just checked.
+    // SAFETY: the address was just found to be within the bounds.
     if let Tag::Block(size) = unsafe { tag(address) } { Some(size) } else { None }
 }

@@ -5,6 +5,7 @@
 //! in bins by size, and merge with their neighbours in constant time.
 //!
 //! Invariant: no binned run touches another, or a hole in the reserve.
+#![allow(unsafe_code)]
 
 use core::alloc::Layout;
 use core::ops::Range;
@@ -50,6 +51,7 @@ impl Runs {
 
     /// A run of `size` bytes. `size` and `alignment` are multiples of a unit, no bigger than a heap.
     pub fn take(&mut self, size: usize, alignment: usize) -> Option<usize> {
+        assert!(size.min(alignment) > 0 && (size | alignment).is_multiple_of(UNIT));
         let found = self
             .take_binned(size, alignment, 1)
             // Padding goes to the bins this way, where the reserve would make a hole of it.
@@ -142,7 +144,7 @@ impl Runs {
     /// The run is in its bin.
     unsafe fn unbin(&mut self, run: Range<usize>) {
         let bin = run.len() / UNIT;
-        // SAFETY: the caller's promise.
+        // SAFETY: a binned run is the heap's own, and starts with its link in the bin for its size.
         unsafe {
             tag_ends(&run, Tag::Nothing);
             self.bins[bin].cursor_mut_from_ptr(run.start as *const FreeRun).remove();
@@ -156,7 +158,7 @@ impl Runs {
 /// # Safety
 /// The caller owns the run.
 unsafe fn tag_ends(run: &Range<usize>, tag: Tag) {
-    // SAFETY: the caller's promise.
+    // SAFETY: a run is whole units of the heap, so both ends have tags, which are its owner's.
     unsafe {
         map::set_tag(run.start, tag);
         map::set_tag(run.end - UNIT, tag);

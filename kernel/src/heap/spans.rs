@@ -2,6 +2,7 @@
 //!
 //! Invariant: a span is listed under its size exactly when it has a block to give, and a span with
 //! no block out is a free run again.
+#![allow(unsafe_code)]
 
 use core::cell::Cell;
 use core::ptr::{self, null_mut};
@@ -67,6 +68,7 @@ impl Spans {
 
     /// Up to `most` blocks of `size` bytes, and none only if memory has run out.
     pub fn take(&mut self, runs: &mut Runs, size: usize, most: usize) -> Chain {
+        assert!(size.is_multiple_of(GRAIN));
         let mut chain = Chain { head: null_mut(), length: 0 };
         while chain.length < most {
             let span = match self.available[size / GRAIN].front().get().map(ptr::from_ref) {
@@ -116,6 +118,7 @@ impl Spans {
     }
 
     fn add_span(&mut self, runs: &mut Runs, size: usize) -> Option<()> {
+        assert!(size <= MAX_SMALL && size.is_multiple_of(GRAIN));
         let start = runs.take(SPAN_SIZE, SPAN_SIZE)?;
         let record = self.record(start);
         // SAFETY: the run is ours, and so is the record for its place.

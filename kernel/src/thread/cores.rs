@@ -1,4 +1,5 @@
 //! The other cores, which stay parked until the program starts its second thread.
+#![allow(unsafe_code)]
 
 use core::sync::atomic::Ordering::{Relaxed, Release};
 use core::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
@@ -29,7 +30,13 @@ pub static LAUNCHES: [Launch; MAX_CORES] = [const {
 }; _];
 
 /// The physical address at which the other cores start.
-pub static ENTRY: AtomicU64 = AtomicU64::new(0);
+static ENTRY: AtomicU64 = AtomicU64::new(0);
+
+/// # Safety
+/// `entry` is the physical address of the boot code for other cores.
+pub unsafe fn set_entry(entry: u64) {
+    ENTRY.store(entry, Relaxed);
+}
 
 /// The task in which a core runs its traps and interrupt handlers.
 pub fn create_handlers() -> Option<&'static Task> {

@@ -1,6 +1,8 @@
 //! Preemptive threads, on every core.
+#![allow(unsafe_code)]
 
 pub(crate) mod cores;
+#[deny(unsafe_code)]
 mod records;
 pub(crate) mod scheduler;
 pub(crate) mod stack;
@@ -42,11 +44,16 @@ pub(crate) enum Request<'a> {
     Exit(usize),
 }
 
-fn request(request: Request<'_>) {
+/// # Safety
+/// A thread calls it, and names no task but its own. To exit, nothing on its stack needs dropping.
+unsafe fn request(request: Request<'_>) {
     // SAFETY: the trap reads the request, and restores every register when the thread resumes.
-    console::unlocked_during(|| unsafe {
-        asm!("svc #0", in("x0") &raw const request, options(nostack, preserves_flags));
-    });
+    // No writer is used meanwhile.
+    unsafe {
+        console::unlocked_during(|| {
+            asm!("svc #0", in("x0") &raw const request, options(nostack, preserves_flags));
+        })
+    };
 }
 
 /// A thread that [`spawn`] started. Dropping this detaches the thread.
@@ -121,7 +128,8 @@ pub unsafe fn start(
     let (id, task) = create(run as *const (), arguments, stack_size.max(MIN_STACK_SIZE))?;
     announce(id);
     cores::start_once();
-    scheduler::add(task);
+    // SAFETY: the task is new, and starts at `run` with a call that the caller says is sound.
+    unsafe { scheduler::add(task) };
     Ok(id)
 }
 
@@ -197,7 +205,8 @@ pub unsafe fn exit_or_outlive(result: *mut c_void) {
     // SAFETY: none of the thread's code runs again.
     unsafe { bare_objc_runtime::finish_context() };
     if id != ThreadId::MAIN {
-        request(Request::Exit(result.expose_provenance()));
+        // SAFETY: this is a thread, and the caller has nothing on its stack to drop.
+        unsafe { request(Request::Exit(result.expose_provenance())) };
     }
     finish(id, result.expose_provenance());
     while let live @ 2.. = LIVE.load(Acquire) {
@@ -208,7 +217,7 @@ pub unsafe fn exit_or_outlive(result: *mut c_void) {
 /// # Safety
 /// As for [`exit_or_outlive`], on any thread but the main one.
 unsafe fn exit(result: *mut c_void) -> ! {
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller has nothing on its stack to drop.
     unsafe { exit_or_outlive(result) };
     unreachable!("only the main thread outlives its exit")
 }
@@ -218,7 +227,7 @@ unsafe fn exit(result: *mut c_void) -> ! {
 /// # Safety
 /// The core has left the thread's stack, and nothing else refers to the task.
 pub(crate) unsafe fn bury(task: NonNull<Task>, result: usize) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the task is whole until `destroy`, and nothing runs on it or refers to it.
     let id = unsafe {
         let id = task.as_ref().thread.expect("only a thread can exit");
         Task::destroy(task);
@@ -238,7 +247,8 @@ fn finish(id: ThreadId, result: usize) {
 /// Lets any thread that is waiting for a core go first. In a handler it does nothing.
 pub fn yield_now() {
     if current().is_some() {
-        request(Request::Schedule(Reason::Yield(Task::current())));
+        // SAFETY: this is a thread, and the task is its own.
+        unsafe { request(Request::Schedule(Reason::Yield(Task::current()))) };
     }
 }
 
@@ -259,7 +269,8 @@ pub fn wait(word: &AtomicU32, expected: u32, deadline: u64) {
     let (_, task) = task_that_may("wait for a lock or another thread");
     // SAFETY: the thread does nothing until it is unparked.
     unsafe { task.local.cache.park() };
-    request(Request::Schedule(Reason::Wait { task, word, expected, deadline }));
+    // SAFETY: this is a thread, and the task is its own.
+    unsafe { request(Request::Schedule(Reason::Wait { task, word, expected, deadline })) };
     task.local.cache.unpark();
 }
 

@@ -3,6 +3,7 @@
 //! A core's timer ticks only while some thread is waiting for a core. The boot core also keeps
 //! time for sleepers and timer handlers. A thread enters a queue only from a trap, with its
 //! registers saved, so another core may resume it at once.
+#![allow(unsafe_code)]
 
 use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::Relaxed;
@@ -105,7 +106,9 @@ impl Scheduler {
         }
     }
 
-    fn unblock(&mut self, task: &'static Task) {
+    /// # Safety
+    /// The task is blocked.
+    unsafe fn unblock(&mut self, task: &'static Task) {
         // SAFETY: a blocked task is in `waiting`, and in `deadlines` if that link is in use.
         unsafe {
             self.waiting.cursor_mut_from_ptr(task).remove();
@@ -152,7 +155,8 @@ impl Scheduler {
         while let Some(task) = self.deadlines.front().clone_pointer()
             && task.deadline.get() <= now
         {
-            self.unblock(task);
+            // SAFETY: only a blocked task has a deadline.
+            unsafe { self.unblock(task) };
         }
         let staying = match reason {
             Reason::Idle => None,
@@ -201,12 +205,18 @@ pub fn is_timekeeper() -> bool {
 }
 
 /// Adds a new thread.
-pub fn add(task: &'static Task) {
+///
+/// # Safety
+/// It is added once, and is sound to run from its registers.
+pub unsafe fn add(task: &'static Task) {
     SCHEDULER.with(|scheduler| scheduler.make_ready(task));
 }
 
 /// The thread that the calling core is to run. With none, it should sleep until an interrupt.
-pub fn choose(reason: Reason<'_>) -> Option<&'static Task> {
+///
+/// # Safety
+/// A trap calls it. A task in `reason` is the one that trapped, with its registers saved.
+pub unsafe fn choose(reason: Reason<'_>) -> Option<&'static Task> {
     let (next, is_deadlocked) = SCHEDULER
         .with(|scheduler| (scheduler.choose(cpu::index(), reason), scheduler.is_deadlocked()));
     if is_deadlocked {
@@ -220,7 +230,8 @@ pub fn wake(address: usize, most: usize) {
     SCHEDULER.with(|scheduler| {
         for _ in 0..most {
             match scheduler.waiting.lower_bound(Bound::Included(&address)).clone_pointer() {
-                Some(task) if task.waits_on.get() == address => scheduler.unblock(task),
+                // SAFETY: it was just found among the blocked.
+                Some(task) if task.waits_on.get() == address => unsafe { scheduler.unblock(task) },
                 _ => break,
             }
         }

@@ -1,4 +1,5 @@
 //! Stacks: a second view of heap pages, with at least 8 MiB of unmapped addresses below it.
+#![allow(unsafe_code)]
 
 use core::ops::Range;
 

@@ -1,5 +1,6 @@
 //! What it takes to run code: a stack, saved registers, thread-local variables and heap lists.
 //! Each thread has a task, and so have each core's interrupt handlers.
+#![allow(unsafe_code)]
 
 use core::cell::{Cell, UnsafeCell};
 use core::mem::offset_of;
@@ -51,7 +52,7 @@ impl Task {
 
     /// A task whose stack pointer and thread-local variables are set up.
     pub fn create(stack_size: usize, thread: Option<ThreadId>) -> Option<&'static Self> {
-        // SAFETY: the linker wrote it.
+        // SAFETY: `linker.ld` writes a `Template` there, aligned and among the constants.
         let template = unsafe { &*(linker_symbol!(__tls_template) as *const Template) };
         let alignment = template.alignment.max(TLS_HEADER_SIZE);
         let stack_size = stack_size.checked_next_multiple_of(PAGE_SIZE)?;
@@ -92,7 +93,8 @@ impl Task {
     /// # Safety
     /// The task will never run again, and nothing else refers to it.
     pub unsafe fn destroy(task: NonNull<Self>) {
-        // SAFETY: the caller's promise. The stack's view goes before the pages under it.
+        // SAFETY: `create` registered the cache and took these pages, and nothing uses either now.
+        // The stack's view goes before the pages under it.
         unsafe {
             let pages = task.as_ref().pages;
             heap::unregister(&task.as_ref().local.cache);
@@ -101,10 +103,11 @@ impl Task {
         }
     }
 
-    /// The running task. It must not be kept past the thread's end.
+    /// The running task.
     #[inline]
     pub fn current() -> &'static Self {
-        // SAFETY: all that runs after boot has a task, which outlives it.
+        // SAFETY: boot makes no such call before it has a task, and a task outlives its thread's
+        // code. A `Task` is not `Sync`, so only the scheduler can hold it for longer.
         unsafe { &*cpu::local().sub(Self::LOCAL_OFFSET).cast() }
     }
 }

@@ -1,5 +1,7 @@
 //! What a core does when it is not running a thread: serve the trap, then choose the next thread.
+#![allow(unsafe_code)]
 
+#[deny(unsafe_code)]
 mod fault;
 mod semihosting;
 pub mod vectors;
@@ -44,7 +46,8 @@ unsafe extern "C" fn from_thread(task: NonNull<Task>, trap: Trap) -> *const Task
             // The thread may resume elsewhere, where its own `dsb` would not wait for the cache or
             // TLB maintenance that it began on this core.
             barrier::dsb(barrier::SY);
-            serve_interrupts();
+            // SAFETY: this is a trap.
+            unsafe { serve_interrupts() };
             Reason::Interrupted(stopped)
         }
         (Trap::Synchronous, Some(Class::SVC64)) => {
@@ -58,7 +61,8 @@ unsafe extern "C" fn from_thread(task: NonNull<Task>, trap: Trap) -> *const Task
                 }
             }
         }
-        (Trap::Synchronous, Some(Class::Unknown)) if semihosting::serve(registers) => {
+        // SAFETY: the thread has just trapped on an undefined instruction.
+        (Trap::Synchronous, Some(Class::Unknown)) if unsafe { semihosting::serve(registers) } => {
             return stopped;
         }
         _ => {
@@ -68,18 +72,23 @@ unsafe extern "C" fn from_thread(task: NonNull<Task>, trap: Trap) -> *const Task
     };
     loop {
         halt_if_stopping();
-        if let Some(next) = scheduler::choose(reason) {
+        // SAFETY: this is a trap, and a task in `reason` is the one whose registers it saved.
+        if let Some(next) = unsafe { scheduler::choose(reason) } {
             return next;
         }
         aarch64_cpu::asm::wfi(); // a pending interrupt ends this, though it is masked
-        serve_interrupts();
+        // SAFETY: this is a trap.
+        unsafe { serve_interrupts() };
         reason = Reason::Idle;
     }
 }
 
-fn serve_interrupts() {
+/// # Safety
+/// A trap calls it.
+unsafe fn serve_interrupts() {
     halt_if_stopping();
-    interrupts::serve();
+    // SAFETY: the vectors move to the core's handler task before a trap runs any Rust.
+    unsafe { interrupts::serve() };
 }
 
 fn halt_if_stopping() {

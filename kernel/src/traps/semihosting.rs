@@ -1,4 +1,5 @@
 //! The semihosting calls that embedded-test makes, served with no debugger, so tests run on a board.
+#![allow(unsafe_code)]
 
 use crate::arch::layout;
 use crate::arch::registers::Registers;
@@ -12,7 +13,10 @@ const APPLICATION_EXIT: usize = 0x20026;
 const FAILURE: usize = usize::MAX;
 
 /// Serves the call that an undefined instruction stands for, and says whether it was one.
-pub fn serve(registers: &mut Registers) -> bool {
+///
+/// # Safety
+/// `registers` are those of a thread that has just trapped on that instruction.
+pub unsafe fn serve(registers: &mut Registers) -> bool {
     // SAFETY: it is called only for an address in the image's code that was fetched from.
     let instruction = || unsafe { *(registers.pc as *const u32) };
     if !layout::code().contains(&registers.pc) || instruction() != HLT_F000 {
@@ -20,12 +24,12 @@ pub fn serve(registers: &mut Registers) -> bool {
     }
     let block = registers.x[1] as *mut [usize; 2];
     registers.x[0] = match registers.x[0] {
-        // SAFETY: the caller passes a reason and a status.
+        // SAFETY: with this call the thread passes the address of a reason and a status.
         SYS_EXIT | SYS_EXIT_EXTENDED => match unsafe { *block } {
             [APPLICATION_EXIT, status] => crash::stop(status as u8),
             _ => crash::stop(1),
         },
-        // SAFETY: the caller passes a buffer and its size, which becomes the line's length.
+        // SAFETY: the thread passes a buffer and its size, which becomes the line's length.
         SYS_GET_CMDLINE => unsafe {
             let ([buffer, size], line) = (&mut *block, command_line::text());
             if line.len() < *size {

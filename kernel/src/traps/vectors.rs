@@ -3,6 +3,7 @@
 //! Threads run on `SP_EL0`. A trap from one saves its registers in its task, moves to the core's
 //! handler task on `SP_EL1`, and resumes whichever task [`super::from_thread`] returns. A trap from
 //! anywhere else is a crash, and is reported from a stack of its own.
+#![allow(unsafe_code)]
 
 use core::arch::{asm, global_asm};
 use core::mem::offset_of;

@@ -1,4 +1,5 @@
 //! The GICv2 of `virt`, the Pi 4 and the Pi 5, as the non-secure world sees it.
+#![allow(unsafe_code)]
 
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
@@ -96,6 +97,6 @@ impl Gic {
         // it makes only volatile accesses, and those we ask for do not conflict: the CPU interface
         // is private to each core, the enable registers set or clear single bits, and `setup`
         // writes the same values on every core.
-        unsafe { GicV2::new(self.distributor.as_ptr(), self.cpu_interface.as_ptr()) }
+        unsafe { GicV2::new(self.distributor.place(0), self.cpu_interface.place(0)) }
     }
 }

@@ -15,7 +15,7 @@ impl Bus for Memory {
         assert!(size <= 0x2000);
         *self.0.entry(physical).or_insert_with(|| {
             // SAFETY: the block is aligned, large enough and never freed.
-            unsafe { Mmio::new(NonNull::from(vec![0u64; 0x400].leak()).cast()) }
+            unsafe { Mmio::new(NonNull::from(vec![0u64; 0x400].leak()).cast(), 0x2000) }
         })
     }
 
