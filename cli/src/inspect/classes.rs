@@ -4,20 +4,17 @@ use std::collections::HashMap;
 use std::ffi::CStr;
 use std::rc::Rc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use bare_objc_abi::ivars::{layout_words, slide};
+use bare_objc_abi::metadata::{class, description, ivar, list};
 use object::{File, Object, ObjectSection, ObjectSymbol};
-
-use bare_objc_abi::encoding::layout_words;
-
-/// The size of an entry in a list of ivars.
-const IVAR_SIZE: u64 = 32;
 
 pub struct Class {
     pub name: String,
     pub superclass: Option<Rc<Class>>,
     /// Its own, in order.
     pub ivars: Vec<Ivar>,
-    pub ivars_end: u64,
+    pub ivars_end: u32,
     /// Whether clang emitted it, and not the runtime or Foundation.
     pub is_programs: bool,
 }
@@ -35,9 +32,9 @@ pub struct Ivar {
 pub fn read(elf: &[u8]) -> Result<Vec<Rc<Class>>> {
     let mut reader = Reader { file: File::parse(elf)?, known: HashMap::new() };
     let bound = |name| reader.file.symbol_by_name(name).context("it has no list of classes");
-    let list =
+    let entries =
         bound("__start_objc_classlist")?.address()..bound("__stop_objc_classlist")?.address();
-    list.step_by(8).map(|entry| reader.class(reader.word(entry)?)).collect()
+    entries.step_by(8).map(|entry| reader.class(reader.word(entry, 0)?)).collect()
 }
 
 struct Reader<'a> {
@@ -47,51 +44,62 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// The offsets are those of `EmittedClass` and `ClassDescription`, which are the ABI's.
     fn class(&mut self, address: u64) -> Result<Rc<Class>> {
-        let description = self.word(address + 32)?;
-        let name = self.text(description + 24)?;
+        let described = self.word(address, class::DESCRIPTION)?;
+        let name = self.text(described, description::NAME)?;
         if let Some(known) = self.known.get(&address) {
             return known.clone().with_context(|| format!("class {name} inherits from itself"));
         }
         self.known.insert(address, None);
-        let superclass = match self.word(address + 8)? {
+        let superclass = match self.word(address, class::SUPERCLASS)? {
             0 => None,
             superclass => Some(self.class(superclass)?),
         };
-        let (start, end) = (self.half(description + 4)?, self.half(description + 8)?);
-        let managed = |field: u64| -> Result<Vec<u64>> {
-            let words = layout_words(self.string(description + field)?);
+        let start = self.half(described, description::INSTANCE_START)?;
+        let end = self.half(described, description::INSTANCE_SIZE)?;
+        let (mut ivars, alignments) = self.ivars(described, start.into())?;
+        let superclass_end = superclass.as_ref().map_or(0, |it| it.ivars_end);
+        let slide = slide(start..end, alignments, superclass_end).with_context(|| {
+            format!("class {name} is too large: an instance would take 4 GiB or more")
+        })?;
+        ivars.iter_mut().for_each(|ivar| ivar.offset += u64::from(slide));
+        // Only clang points a class at the empty cache.
+        let is_programs = self.word(address, class::CACHE)? != 0;
+        let class = Rc::new(Class { name, superclass, ivars, ivars_end: end + slide, is_programs });
+        self.known.insert(address, Some(class.clone()));
+        Ok(class)
+    }
+
+    /// The named ivars, where the compiler put them, and the alignments of them all.
+    fn ivars(&self, described: u64, start: u64) -> Result<(Vec<Ivar>, Vec<u32>)> {
+        let managed = |field| -> Result<Vec<u64>> {
+            let words = layout_words(self.string(described, field)?);
             Ok(words.map(|word| start.next_multiple_of(8) + 8 * word as u64).collect())
         };
-        let layouts = [("strong", managed(16)?), ("weak", managed(56)?)];
-
-        let (mut ivars, mut alignment) = (Vec::new(), 1);
-        let list = self.word(description + 48)?;
-        for index in 0..if list == 0 { 0 } else { self.half(list + 4)? } {
-            let entry = list + 8 + index * IVAR_SIZE;
-            alignment = alignment.max(1u32.checked_shl(self.half(entry + 24)? as u32).unwrap_or(8));
-            let variable = self.word(entry)?;
+        let layouts = [
+            ("strong", managed(description::STRONG_LAYOUT)?),
+            ("weak", managed(description::WEAK_LAYOUT)?),
+        ];
+        let (mut ivars, mut alignments) = (Vec::new(), Vec::new());
+        let header = self.word(described, description::IVARS)?;
+        for index in 0..if header == 0 { 0 } else { self.half(header, list::COUNT)? } {
+            let entry_size = u64::from(self.half(header, list::ENTRY_SIZE)?);
+            let entry = header + list::ENTRIES as u64 + u64::from(index) * entry_size;
+            alignments.push(self.half(entry, ivar::ALIGNMENT_LOG2)?);
+            let variable = self.word(entry, ivar::OFFSET)?;
             if variable != 0 {
-                let offset = self.half(variable)?;
+                let offset = self.half(variable, 0)?.into();
                 let layout = layouts.iter().find(|(_, words)| words.binary_search(&offset).is_ok());
                 ivars.push(Ivar {
-                    name: self.text(entry + 8)?,
-                    encoding: self.text(entry + 16)?,
+                    name: self.text(entry, ivar::NAME)?,
+                    encoding: self.text(entry, ivar::TYPES)?,
                     offset,
-                    size: self.half(entry + 28)?,
+                    size: self.half(entry, ivar::SIZE)?.into(),
                     ownership: layout.map(|&(ownership, _)| ownership),
                 });
             }
         }
-        let overlap = superclass.as_ref().map_or(0, |it| it.ivars_end.saturating_sub(start));
-        let slide = overlap.next_multiple_of(alignment.into());
-        ivars.iter_mut().for_each(|ivar| ivar.offset += slide);
-        // Only clang points a class at the empty cache.
-        let is_programs = self.word(address + 16)? != 0;
-        let class = Rc::new(Class { name, superclass, ivars, ivars_end: end + slide, is_programs });
-        self.known.insert(address, Some(class.clone()));
-        Ok(class)
+        Ok((ivars, alignments))
     }
 
     /// All that follows `address` in its section. Zeroed data has no bytes in the file.
@@ -101,25 +109,28 @@ impl<'a> Reader<'a> {
         Ok(section.data()?.get((address - section.address()) as usize..).unwrap_or(&[0; 8]))
     }
 
-    fn word(&self, address: u64) -> Result<u64> {
-        Ok(self.half(address)? | self.half(address + 4)? << 32)
+    fn field<const SIZE: usize>(&self, structure: u64, field: usize) -> Result<[u8; SIZE]> {
+        let bytes = self.bytes(structure.wrapping_add(field as u64))?;
+        bytes.first_chunk().copied().context("its metadata is cut short")
     }
 
-    fn half(&self, address: u64) -> Result<u64> {
-        let bytes = self.bytes(address)?;
-        ensure!(bytes.len() >= 4, "its metadata is cut short");
-        Ok(u32::from_le_bytes(bytes[..4].try_into()?).into())
+    fn word(&self, structure: u64, field: usize) -> Result<u64> {
+        self.field(structure, field).map(u64::from_le_bytes)
     }
 
-    /// The string that the pointer at `address` points at. Null is the empty one.
-    fn string(&self, address: u64) -> Result<&'a [u8]> {
-        match self.word(address)? {
+    fn half(&self, structure: u64, field: usize) -> Result<u32> {
+        self.field(structure, field).map(u32::from_le_bytes)
+    }
+
+    /// The string that the field points at. Null is the empty one.
+    fn string(&self, structure: u64, field: usize) -> Result<&'a [u8]> {
+        match self.word(structure, field)? {
             0 => Ok(&[]),
             start => Ok(CStr::from_bytes_until_nul(self.bytes(start)?)?.to_bytes()),
         }
     }
 
-    fn text(&self, address: u64) -> Result<String> {
-        Ok(String::from_utf8_lossy(self.string(address)?).into())
+    fn text(&self, structure: u64, field: usize) -> Result<String> {
+        Ok(String::from_utf8_lossy(self.string(structure, field)?).into())
     }
 }

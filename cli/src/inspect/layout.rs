@@ -4,12 +4,13 @@ use std::iter::successors;
 use std::ops::Range;
 
 use anstyle::Style;
+use bare_objc_abi::encoding::Type;
+use bare_objc_abi::sizing;
 
 use super::Palette;
 use super::classes::{Class, Ivar};
 use super::palette::{BLUE, CYAN, FAINT, GREEN, MAGENTA, STRONG, YELLOW};
 use super::types::declaration;
-use bare_objc_abi::sizing;
 
 /// A run of bytes with one purpose.
 struct Piece {
@@ -36,8 +37,7 @@ impl Piece {
 
 pub fn draw(class: &Class, palette: Palette) -> String {
     let lineage: Vec<_> = successors(Some(class), |it| it.superclass.as_deref()).collect();
-    let end = class.ivars_end;
-    let instance = sizing::instance_size(end as u32);
+    let instance = sizing::instance_size(class.ivars_end);
     let block = sizing::allocation_size(instance, 0).unwrap_or(instance);
     let block = block.next_multiple_of(sizing::BLOCK_ALIGNMENT) as u64;
     let instance = instance as u64;
@@ -79,7 +79,7 @@ fn ivar_pieces(lineage: &[&Class]) -> Vec<Piece> {
             pieces.extend(Piece::unused(used..bytes.start, '·', "padding"));
             used = used.max(bytes.end);
             let ownership = ivar.ownership.map_or(String::new(), |it| format!("__{it} "));
-            let label = ownership + &declaration(&ivar.encoding, &ivar.name);
+            let label = ownership + &declaration(ivar.encoding.as_bytes(), &ivar.name);
             pieces.push(Piece { bytes, symbol: '█', style, label, owner: class.name.clone() });
         }
     }
@@ -88,10 +88,10 @@ fn ivar_pieces(lineage: &[&Class]) -> Vec<Piece> {
 
 /// A bit-field's metadata gives its first byte and the size of its whole type.
 fn extent(ivar: &Ivar, next_bit: &mut u64) -> Range<u64> {
-    let Some(width) = ivar.encoding.strip_prefix('b').and_then(|it| it.parse::<u64>().ok()) else {
+    let Some(Type::BitField(width)) = Type::of(ivar.encoding.as_bytes()) else {
         return ivar.offset..ivar.offset + ivar.size;
     };
-    *next_bit = (*next_bit).max(8 * ivar.offset) + width;
+    *next_bit = (*next_bit).max(8 * ivar.offset) + width as u64;
     ivar.offset..next_bit.div_ceil(8)
 }
 

@@ -1,59 +1,34 @@
 //! Turns an `@encode` string back into a C declaration.
 
-/// As in `NSString *name` or `char tag[3]`.
-pub fn declaration(encoding: &str, name: &str) -> String {
-    let encoding = encoding.trim_start_matches(['r', 'n', 'N', 'o', 'O', 'R', 'V']);
-    let (kind, rest) = encoding.split_at_checked(1).unwrap_or(("?", ""));
-    let named = |type_name: &str| format!("{type_name} {name}");
-    let digits = rest.find(|it: char| !it.is_ascii_digit()).unwrap_or(rest.len());
-    let (number, element) = rest.split_at(digits);
-    match kind {
-        "^" if rest == "?" => format!("(*{name})()"),
-        "^" if rest.starts_with('[') => declaration(rest, &format!("(*{name})")),
-        "^" => declaration(rest, &format!("*{name}")),
-        "*" => format!("char *{name}"),
-        "[" => {
-            declaration(element.strip_suffix(']').unwrap_or(element), &format!("{name}[{number}]"))
-        }
-        "b" => format!("{name} : {number}"),
-        "A" => format!("_Atomic {}", declaration(rest, name)),
-        "j" => format!("_Complex {}", declaration(rest, name)),
-        "{" | "(" => {
-            let keyword = if kind == "{" { "struct" } else { "union" };
-            let tag = rest.split(['=', '}', ')']).next().filter(|&tag| tag != "?");
-            named(&format!("{keyword} {}", tag.unwrap_or("{…}")))
-        }
-        "@" => match rest.trim_matches('"') {
-            "" => named("id"),
-            block if block.starts_with('?') => format!("(^{name})()"),
-            protocols if protocols.starts_with('<') => named(&format!("id{protocols}")),
-            class => format!("{class} *{name}"),
-        },
-        _ => scalar(kind).map_or(name.into(), named),
-    }
-}
+use bare_objc_abi::encoding::{Type, split_qualifiers};
 
-fn scalar(code: &str) -> Option<&'static str> {
-    Some(match code {
-        "c" => "char",
-        "C" => "unsigned char",
-        "s" => "short",
-        "S" => "unsigned short",
-        "i" | "l" => "int",
-        "I" | "L" => "unsigned",
-        "q" => "long",
-        "Q" => "unsigned long",
-        "t" => "__int128",
-        "T" => "unsigned __int128",
-        "f" => "float",
-        "d" => "double",
-        "D" => "long double",
-        "B" => "BOOL",
-        "v" => "void",
-        "#" => "Class",
-        ":" => "SEL",
-        _ => return None,
-    })
+/// As in `NSString *name` or `char tag[3]`.
+pub fn declaration(encoding: &[u8], name: &str) -> String {
+    let text = String::from_utf8_lossy;
+    let record = |keyword: &str, tag: &[u8]| match tag {
+        b"?" | b"" => format!("{keyword} {{…}} {name}"),
+        _ => format!("{keyword} {} {name}", String::from_utf8_lossy(tag)),
+    };
+    let declared = match Type::of(encoding) {
+        None | Some(Type::Unknown) => name.into(),
+        Some(Type::Simple(simple)) => format!("{} {name}", simple.name).replace("* ", "*"),
+        Some(Type::Object(b"")) => format!("id {name}"),
+        Some(Type::Object(protocols @ [b'<', ..])) => format!("id{} {name}", text(protocols)),
+        Some(Type::Object(class)) => format!("{} *{name}", text(class)),
+        Some(Type::Block(_)) => format!("(^{name})()"),
+        Some(Type::Pointer(pointee)) => match Type::of(pointee) {
+            Some(Type::Unknown) => format!("(*{name})()"),
+            Some(Type::Array(..)) => declaration(pointee, &format!("(*{name})")),
+            _ => declaration(pointee, &format!("*{name}")),
+        },
+        Some(Type::Complex(half)) => format!("_Complex {}", declaration(half, name)),
+        Some(Type::Array(count, element)) => declaration(element, &format!("{name}[{count}]")),
+        Some(Type::Struct(tag, _)) => record("struct", tag),
+        Some(Type::Union(tag, _)) => record("union", tag),
+        Some(Type::BitField(width)) => format!("{name} : {width}"),
+    };
+    let is_atomic = split_qualifiers(encoding).0.contains(&b'A');
+    if is_atomic { format!("_Atomic {declared}") } else { declared }
 }
 
 #[cfg(test)]
@@ -70,7 +45,7 @@ mod tests {
             ("Aq", "_Atomic long x"),
             ("", "x"),
         ] {
-            assert_eq!(super::declaration(encoding, "x"), declared);
+            assert_eq!(super::declaration(encoding.as_bytes(), "x"), declared);
         }
     }
 }

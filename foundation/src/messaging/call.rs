@@ -6,9 +6,10 @@ use core::arch::naked_asm;
 use core::mem::offset_of;
 use core::num::NonZeroUsize;
 
+use bare_objc_abi::placement::{Place, Registers};
+use bare_objc_abi::signature::{Signature, Slot};
 use bare_objc_runtime::ffi::CallFrame;
 
-use crate::plain::placement::{Place, Registers, Signature, Slot};
 use crate::support::*;
 
 unsafe extern "C" {

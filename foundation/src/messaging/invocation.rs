@@ -5,10 +5,10 @@ use core::cell::Cell;
 
 use super::call::{Call, objc_msgSend};
 use super::signature::{NSMethodSignature, argument};
-use crate::plain::encoding::unqualified;
-use crate::plain::placement::{Signature, Slot};
 use crate::support::*;
 use crate::values::data::data;
+use bare_objc_abi::encoding::unqualified;
+use bare_objc_abi::signature::{Signature, Slot};
 
 #[derive(Default)]
 pub struct State {

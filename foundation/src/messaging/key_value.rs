@@ -8,9 +8,7 @@ use super::call::{Call, objc_msgSend};
 use super::signature::parse;
 use crate::collections::array::elements_or_none;
 use crate::collections::dictionary::{dictionary, pairs_or_none};
-use crate::plain::encoding::unqualified;
 use crate::plain::memo::Memo;
-use crate::plain::placement::Signature;
 use crate::plain::scalar::Scalar;
 use crate::plain::utf16;
 use crate::program::exception::exception;
@@ -21,6 +19,8 @@ use crate::text::formatting::describe;
 use crate::values::null::{null, or_null};
 use crate::values::number::number;
 use crate::values::value::{as_scalar, bytes_of, size_of_type, value};
+use bare_objc_abi::encoding::{unqualified, without_names};
+use bare_objc_abi::signature::Signature;
 
 string_constants! { NSUndefinedKeyException = c"NSUnknownKeyException"; }
 
@@ -265,8 +265,7 @@ fn to_object(encoding: &CStr, bytes: &[u8]) -> Result<Owned> {
         return number(scalar);
     }
     // An ivar's encoding names the fields of a structure, in quotes, and `@encode` does not.
-    let unnamed: Vec<u8> =
-        encoding.to_bytes().split(|&byte| byte == b'"').step_by(2).flatten().copied().collect();
+    let unnamed: Vec<u8> = without_names(encoding.to_bytes()).collect();
     value(&CString::new(unnamed).unwrap_or_default(), bytes)
 }
 

@@ -2,9 +2,12 @@
 
 use alloc::sync::Arc;
 
-use crate::plain::encoding;
+use bare_objc_abi::encoding;
+use bare_objc_abi::layout::Layout;
+use bare_objc_abi::placement::Registers;
+use bare_objc_abi::signature::{Signature, Slot};
+
 use crate::plain::memo::Memo;
-use crate::plain::placement::{Registers, Signature, Slot};
 use crate::support::raise::Site;
 use crate::support::*;
 
@@ -59,9 +62,9 @@ functions! { unsafe extern "C" {
         alignment: *mut usize,
     ) -> Result<*const c_char> {
         // SAFETY: the header says that it is a C string.
-        let mut rest = unsafe { c_string(types) }.unwrap_or_default().to_bytes();
-        let whole = rest.escape_ascii();
-        let layout = encoding::take_type(&mut rest).ok_or_else(|| {
+        let types = unsafe { c_string(types) }.unwrap_or_default().to_bytes();
+        let (whole, (first, rest)) = (types.escape_ascii(), encoding::split_type(types));
+        let layout = Layout::of(first).ok_or_else(|| {
             raise!(
                 NSInvalidArgumentException,
                 "NSGetSizeAndAlignment(): unsupported type encoding '{whole}'"

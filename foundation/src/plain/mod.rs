@@ -1,12 +1,10 @@
 //! The algorithms, on plain values. Nothing here knows an object, so it all runs on the host too.
 
-pub mod encoding;
 pub mod float;
 pub mod format;
 pub mod memo;
 pub mod parse;
 pub mod path;
-pub mod placement;
 pub mod ranges;
 pub mod scalar;
 pub mod search;

@@ -9,12 +9,11 @@ use proptest::test_runner::RngSeed;
 
 use super::format::{Arguments, Kind, format};
 use super::memo::Memo;
-use super::placement::{Place, Signature};
 use super::ranges::Ranges;
 use super::scalar::Scalar;
 use super::search::{Options, between, find_all};
 use super::table::Table;
-use super::{encoding, float, parse, segments, sort, utf16};
+use super::{float, parse, segments, sort, utf16};
 
 /// One argument, as often as it is asked for.
 struct Repeating(u64);
@@ -200,15 +199,6 @@ proptest! {
             }
         }
     }
-
-    #[test]
-    fn any_encoding_is_placed_or_refused(
-        types in joined(&["{S=", "}", "(", ")", "[3", "]", "^", "@", "\"", "?", "<", "b9", "d", "t", "v"], 12),
-    ) {
-        for slot in Signature::parse(types.as_bytes()).iter().flat_map(|it| &it.slots) {
-            prop_assert!(types.contains(slot.encoding.to_str().unwrap()) && slot.offset % 16 == 0);
-        }
-    }
 }
 
 #[test]
@@ -218,26 +208,6 @@ fn a_long_double_rounds_to_a_double() {
     assert_eq!([quad(0x7fff, 0), quad(0x4400, 0)], [f64::INFINITY; 2]);
     assert_eq!(quad(0x3fff - 1074, 0), f64::from_bits(1));
     assert!(quad(0x7fff, 1).is_nan());
-}
-
-#[test]
-fn types_have_their_c_layout() {
-    let layout = |mut text: &[u8]| encoding::take_type(&mut text).map(|it| (it.size, it.alignment));
-    assert_eq!(layout(b"{A=cdc}"), Some((24, 8)));
-    assert_eq!(layout(b"(B=[5c]s)"), Some((6, 2)));
-    assert_eq!(layout(b"{C=\"a\"@\"b\"@\"Name\"\"c\"i}"), Some((24, 8)));
-    assert_eq!(layout(b"{D=b3b30c}"), Some((12, 4)));
-    assert_eq!(layout(b"[99999999999[99999999999d]]"), None);
-    assert_eq!(layout(&[b'^'; 100_000]), None);
-}
-
-#[test]
-fn a_value_that_does_not_fit_closes_its_registers() {
-    let slots = Signature::parse(b"{L=[3q]}@:qqqqq{R=QQ}i{P=dd}").unwrap().slots;
-    let places: Vec<_> = slots.iter().map(|slot| slot.place).collect();
-    assert!(slots[0].is_indirect && places[0] == Place::Integers(8));
-    let vectors = Place::Vectors { first: 0, member_size: 8 };
-    assert_eq!(places[8..], [Place::Stack(0), Place::Stack(16), vectors]);
 }
 
 #[test]

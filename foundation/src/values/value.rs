@@ -9,7 +9,10 @@ use rustc_hash::FxBuildHasher;
 
 use super::data::describe_bytes;
 use crate::plain::scalar::Scalar;
-use crate::plain::{encoding, float, placement};
+use bare_objc_abi::layout::Layout;
+use bare_objc_abi::{encoding, placement};
+
+use crate::plain::float;
 use crate::support::raise::Site;
 use crate::support::*;
 
@@ -212,7 +215,7 @@ pub fn contents(value: &Object) -> Result<(CString, Vec<u8>)> {
 }
 
 pub fn size_of_type(site: Site, encoding: &[u8]) -> Result<usize> {
-    let layout = encoding::take_type(&mut { encoding });
+    let layout = Layout::of(encoding);
     let problem =
         || site.invalid(format_args!("unsupported type encoding '{}'", encoding.escape_ascii()));
     layout.map(|layout| layout.size).ok_or_else(problem)

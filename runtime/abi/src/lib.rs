@@ -3,9 +3,19 @@
 //! All of it is pure, and builds on any target.
 #![cfg_attr(not(test), no_std)]
 #![deny(missing_docs)]
+#![forbid(unsafe_code)]
 
 extern crate alloc;
 
+pub mod attributes;
 pub mod encoding;
 pub mod isa;
+pub mod ivars;
+pub mod layout;
+pub mod metadata;
+pub mod placement;
+pub mod signature;
 pub mod sizing;
+
+#[cfg(test)]
+mod tests;

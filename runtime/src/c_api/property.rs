@@ -19,7 +19,7 @@ use crate::object::reshape;
 use crate::platform::memory::allocate_or_stop;
 use crate::platform::pace::{Full, Pace};
 use crate::refcount::autorelease::{self, ReturnAddress};
-use bare_objc_abi::encoding;
+use bare_objc_abi::attributes;
 
 /// C's `objc_property_attribute_t`.
 #[repr(C)]
@@ -35,7 +35,7 @@ pub struct Attribute {
 pub unsafe fn join_attributes(attributes: *const Attribute, count: u32) -> Vec<u8> {
     // SAFETY: the caller's promise.
     let attributes = (0..count as usize).map(|index| unsafe { &*attributes.add(index) });
-    encoding::join_property_attributes(
+    attributes::join(
         attributes
             .filter_map(|attribute| Some((attribute.name?.bytes(), attribute.value?.bytes()))),
     )
@@ -44,7 +44,7 @@ pub unsafe fn join_attributes(attributes: *const Attribute, count: u32) -> Vec<u
 fn attributes_of(
     property: Option<&Property>,
 ) -> impl Iterator<Item = (&'static [u8], &'static [u8])> + Clone + use<> {
-    encoding::property_attributes(property.and_then(Property::attributes).map_or(&[], Text::bytes))
+    attributes::parse(property.and_then(Property::attributes).map_or(&[], Text::bytes))
 }
 
 /// # Safety

@@ -12,7 +12,7 @@ use crate::class::protocol::Protocol;
 use crate::class::selector::Sel;
 use crate::class::text::Text;
 use crate::platform::pace::Pace;
-use bare_objc_abi::encoding;
+use bare_objc_abi::ivars;
 
 #[inline(always)]
 fn search<T>(info: Info, ask: impl Fn(&Members) -> Option<T>) -> Option<T> {
@@ -130,7 +130,7 @@ impl ManagedIvars {
     }
 
     fn offsets(&self, layout: Option<Text>) -> impl Iterator<Item = usize> {
-        encoding::layout_words(layout.map_or(&[], Text::bytes)).map(|word| self.start + 8 * word)
+        ivars::layout_words(layout.map_or(&[], Text::bytes)).map(|word| self.start + 8 * word)
     }
 }
 

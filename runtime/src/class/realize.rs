@@ -130,20 +130,17 @@ fn read_description(class: Class, description: &'static ClassDescription) -> Blu
     }
 }
 
-/// Moves the ivars past the superclass's, if that is larger than the compiler believed. They move
-/// together, by a multiple of their strictest alignment, so each keeps its own.
+/// Moves the ivars past the superclass's, if that is larger than the compiler believed.
 fn slide_ivars(blueprint: &mut Blueprint, ivars: &[Ivar], superclass: Option<Info>) {
     let superclass_end = superclass.map_or(0, |info| info.ivars_end.load(Relaxed));
-    let overlap = superclass_end.saturating_sub(blueprint.instance_start);
-    if overlap == 0 {
-        return;
-    }
-    let alignment =
-        ivars.iter().map(|ivar| 1u32.checked_shl(ivar.alignment_log2).unwrap_or(8)).max();
-    let slide = overlap.checked_next_multiple_of(alignment.unwrap_or(1));
-    let Some(slide) = slide.filter(|slide| slide.checked_add(blueprint.ivars_end).is_some()) else {
+    let own = blueprint.instance_start..blueprint.ivars_end;
+    let alignments = ivars.iter().map(|ivar| ivar.alignment_log2);
+    let Some(slide) = bare_objc_abi::ivars::slide(own, alignments, superclass_end) else {
         stop!("class {} is too large: an instance would take 4 GiB or more", blueprint.name);
     };
+    if slide == 0 {
+        return;
+    }
     for offset in ivars.iter().filter_map(|ivar| ivar.offset) {
         offset.store(offset.load(Relaxed) + slide, Relaxed);
     }

@@ -23,7 +23,7 @@ use crate::platform::context::Context;
 use crate::platform::pace::Full;
 use crate::refcount::side_table;
 use crate::refcount::weak_slot::WeakSlot;
-use bare_objc_abi::encoding::property_attributes;
+use bare_objc_abi::attributes;
 
 /// How many blocks of one cycle are named.
 const LONGEST_CYCLE: usize = 12;
@@ -260,7 +260,7 @@ fn ownership(class: Info, offset: usize) -> (Option<Text>, Option<bool>) {
     }
     let locked = class_lock::lock();
     let owns = info.members(&locked).properties.iter().find_map(|property| {
-        let mut attributes = property_attributes(property.attributes()?.bytes());
+        let mut attributes = attributes::parse(property.attributes()?.bytes());
         let backing = attributes.clone().find(|(name, _)| *name == b"V")?.1;
         (backing == as_str(ivar.name?).as_bytes())
             .then(|| attributes.any(|(name, _)| matches!(name, b"&" | b"C")))

@@ -1,4 +1,4 @@
-//! Seeded property tests of sizing, the isa, counts, the side table and encodings.
+//! Seeded property tests of counts, names and the side table.
 
 use std::collections::HashMap;
 
@@ -14,39 +14,12 @@ use crate::platform::pace::Full;
 use crate::platform::small_map::SmallMap;
 use crate::refcount::count;
 use crate::refcount::side_table;
-use bare_objc_abi::encoding;
 use bare_objc_abi::isa::*;
-use bare_objc_abi::sizing::*;
 use proptest::sample::Index;
 
 fn new_object(isa: Isa) -> Obj {
     // SAFETY: the block is new.
     unsafe { Obj::install(new_block(), isa) }
-}
-
-/// Sizes of every magnitude, and those next to overflow.
-fn any_size() -> impl Strategy<Value = usize> {
-    prop_oneof![
-        (any::<usize>(), 0..64u32).prop_map(|(bits, shift)| bits >> shift),
-        usize::MAX - 9000..
-    ]
-}
-
-fn any_type() -> impl Strategy<Value = String> {
-    let leaves =
-        ["i", "d", "@", "@?", "@\"Box<A>\"", "@?<v@?i>", ":", "^?", "r*", "Vv", "Ai", "jd"];
-    proptest::sample::select(leaves.to_vec()).prop_map(String::from).prop_recursive(
-        3,
-        12,
-        3,
-        |inner| {
-            prop_oneof![
-                inner.clone().prop_map(|pointee| format!("^{pointee}")),
-                inner.clone().prop_map(|element| format!("[12{element}]")),
-                vec(inner, 0..3).prop_map(|fields| format!("{{pair<int>={}b3}}", fields.concat())),
-            ]
-        },
-    )
 }
 
 proptest! {
@@ -55,38 +28,6 @@ proptest! {
         failure_persistence: None,
         ..ProptestConfig::default()
     })]
-
-    #[test]
-    fn an_allocation_holds_the_instance_and_never_wraps(ivars in prop_oneof![0..9000u32, any::<u32>()], extra in any_size()) {
-        let instance = instance_size(ivars);
-        prop_assert_eq!(instance as u64, u64::from(ivars).div_ceil(8) * 8);
-        let sum = (instance as u128 + extra as u128).max(16);
-        let exact = if instance + 8 < 1 << 13 { sum.div_ceil(16) * 16 } else { sum };
-        prop_assert_eq!(allocation_size(instance, extra), usize::try_from(exact).ok());
-    }
-
-    #[test]
-    fn a_packed_isa_keeps_all_33_bits_of_its_class(shiftcls in 0..1u64 << 33, has_cxx_dtor: bool) {
-        let isa = Isa::packed(shiftcls << 3, has_cxx_dtor).unwrap();
-        prop_assert_eq!(isa.0, 0x0000_01a0_0000_0001 | shiftcls << 3 | u64::from(has_cxx_dtor) << 2);
-        prop_assert_eq!((isa.class_address(), isa.get(SHIFTCLS)), (shiftcls << 3, shiftcls));
-        prop_assert!(isa.has_magic() && isa.is_sole_owner() && !isa.may_have_record());
-    }
-
-    #[test]
-    fn a_class_that_shiftcls_cannot_hold_is_refused(high in 1u64 << 36.., low in 0..1u64 << 36, misalignment in 1..8u64) {
-        prop_assert_eq!(Isa::packed(high & !7, false), None);
-        prop_assert_eq!(Isa::packed(low | misalignment, false), None);
-    }
-
-    #[test]
-    fn setting_a_field_changes_no_other(word: u64, value: u64, index in 0..FIELDS.len()) {
-        let changed = Isa(word).with(FIELDS[index], value);
-        for field in FIELDS {
-            let expected = if field == FIELDS[index] { value % (1 << field.width) } else { Isa(word).get(field) };
-            prop_assert_eq!(changed.get(field), expected);
-        }
-    }
 
     #[test]
     fn the_overflow_step_changes_no_isa(flags: u64, is_packed: bool) {
@@ -127,33 +68,6 @@ proptest! {
         prop_assert_eq!(unsafe { Name::new(one).is(two) }, name == other);
         prop_assert_eq!(Name::new(one).key() == Name::new(two).key(), name == other);
     }
-
-    #[test]
-    fn a_method_encoding_splits_into_its_types(types in vec((any_type(), -99..999i32), 0..6)) {
-        let joined: String = types.iter().map(|(spelling, offset)| format!("{spelling}{offset}")).collect();
-        let split: Vec<_> = encoding::method_types(joined.as_bytes()).collect();
-        prop_assert_eq!(split, types.iter().map(|(spelling, _)| spelling.as_bytes()).collect::<Vec<_>>());
-    }
-
-    #[test]
-    fn a_malformed_encoding_is_read_to_its_end(text in r#"[\[\]{}()<>@?"^bi0-9]{0,24}"#) {
-        prop_assert!(encoding::method_types(text.as_bytes()).map(<[u8]>::len).sum::<usize>() <= text.len());
-    }
-
-    #[test]
-    fn property_attributes_survive_joining(attributes in vec(("[A-Za-z&]{1,3}", "[a-z_@\"]{0,6}"), 0..5)) {
-        let pairs = || attributes.iter().map(|(name, value)| (name.as_bytes(), value.as_bytes()));
-        prop_assert!(encoding::property_attributes(&encoding::join_property_attributes(pairs())).eq(pairs()));
-    }
-}
-
-#[test]
-fn the_fields_tile_the_word_as_objc4_does() {
-    assert_eq!(FIELDS.map(|field| field.shift), [0, 1, 2, 3, 36, 42, 43, 44, 45]);
-    assert_eq!(FIELDS.map(|field| u128::from(field.mask())).iter().sum::<u128>(), u64::MAX.into());
-    for bit in 3..36 {
-        assert_eq!(Isa::packed(1 << bit, false).unwrap().class_address(), 1 << bit);
-    }
 }
 
 #[test]
@@ -188,11 +102,6 @@ fn the_side_table_keeps_each_record_as_it_grows_and_shrinks() {
             assert_eq!(retains(object.id()), (number % kept_one_in == 0).then_some(number));
         }
     }
-}
-
-#[test]
-fn an_ivar_layout_names_its_words() {
-    assert!(encoding::layout_words(b"\x02\xf0\x11").eq([0, 1, 18]));
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! Building `@encode` strings at compile time.
 
+use bare_objc_abi::layout::Layout;
+use bare_objc_abi::placement::Passing;
+
 /// A type's `@encode` string and its size. It exists only at compile time.
 #[derive(Clone, Copy)]
 pub struct Encoding {
@@ -80,21 +83,16 @@ impl Encoding {
         result.then_number(offset).then_type(&list)
     }
 
-    /// The size of each member, if all are `float` or all are `double`.
-    pub(super) const fn float_width(&self) -> Option<usize> {
-        let (mut rest, mut width, mut in_name) = (self.as_str().as_bytes(), None, false);
-        while let [byte, after @ ..] = rest {
-            match (*byte, width) {
-                (b'=', _) => in_name = false,
-                _ if in_name => {}
-                (b'{' | b'(', _) => in_name = true,
-                (b'}' | b')' | b'[' | b']' | b'0'..=b'9', _) => {}
-                (b'f', None | Some(4)) => width = Some(4),
-                (b'd', None | Some(8)) => width = Some(8),
-                _ => return None,
-            }
-            rest = after;
-        }
-        width
+    /// The type's shape. Nothing that crosses a call is aligned to more than a word.
+    pub(super) const fn layout(&self) -> Layout {
+        let float_size = match Layout::of(self.as_str().as_bytes()) {
+            Some(encoded) => encoded.float_size,
+            None => None,
+        };
+        Layout { size: self.size, alignment: 8, float_size }
+    }
+
+    pub(super) const fn passing(&self) -> Passing {
+        Passing::of(self.layout())
     }
 }

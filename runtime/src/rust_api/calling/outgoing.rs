@@ -5,7 +5,9 @@ use core::mem::{MaybeUninit, transmute_copy};
 use core::num::NonZeroUsize;
 use core::ptr;
 
-use super::registers::{Integer, Passing, Registers, assert_fit};
+use bare_objc_abi::placement::Passing;
+
+use super::registers::{Integer, Registers, assert_fit};
 use super::value::{Arguments, Value};
 use crate::message::call::CATCH_MARK;
 use crate::message::send::{PAST_NIL_TEST, objc_msgSend, objc_msgSendSuper};
@@ -137,7 +139,7 @@ unsafe fn call<const ROUTE: u8, R: Value>(
     function: Integer,
     family: Family,
 ) -> Result<R::Owned> {
-    let is_large = const { matches!(Passing::of(&R::ENCODING), Passing::Indirect) };
+    let is_large = const { matches!(R::ENCODING.passing(), Passing::Indirect) };
     // Zeroed, as a message to nil writes nothing there.
     let mut large = MaybeUninit::<R::Raw>::zeroed();
     let x8 = if is_large { Integer::new(large.as_mut_ptr().cast()) } else { Integer::uninit() };

@@ -1,52 +1,26 @@
-//! Which registers a value takes, by the arm64 procedure call standard.
+//! Moving typed values into and out of the registers that the procedure call standard gives them.
 //!
 //! Every count here is a constant once the code is inlined, so only the moves themselves remain.
 
 use core::mem::MaybeUninit;
 use core::ptr;
 
-use super::encoding::Encoding;
+use bare_objc_abi::placement::{Passing, Place, Placer, REGISTERS};
+
 use super::value::{Arguments, Value};
 
 pub type Integer = MaybeUninit<*mut u8>;
 pub type Float = MaybeUninit<f64>;
 
-#[derive(Clone, Copy)]
-pub enum Passing {
-    Integers(usize),
-    /// One register for each member.
-    Floats {
-        count: usize,
-        width: usize,
-    },
-    /// A pointer to a copy. For a result, that is in x8.
-    Indirect,
-}
-
-impl Passing {
-    pub const fn of(encoding: &Encoding) -> Self {
-        match encoding.float_width() {
-            Some(width) if encoding.size <= 4 * width => {
-                Self::Floats { count: encoding.size / width, width }
-            }
-            _ if encoding.size <= 16 => Self::Integers(encoding.size.div_ceil(8)),
-            _ => Self::Indirect,
-        }
-    }
-}
-
 /// Refuses to compile unless the arguments fit the float registers and `integers` others.
 pub const fn assert_fit<A: Arguments>(integers: usize) {
-    let (mut rest, mut used) = (A::ENCODINGS, (0, 0));
+    let (mut rest, mut used) = (A::ENCODINGS, Placer::START);
     while let [argument, after @ ..] = rest {
-        match Passing::of(argument) {
-            Passing::Integers(count) => used.0 += count,
-            Passing::Floats { count, .. } => used.1 += count,
-            Passing::Indirect => used.0 += 1,
-        }
+        used.argument(argument.layout());
         rest = after;
     }
-    assert!(used.0 <= integers && used.1 <= 8, "too many arguments: they must fit in registers");
+    let fits = used.integer <= integers && used.vector <= REGISTERS;
+    assert!(fits, "too many arguments: they must fit in registers");
 }
 
 /// x0 to x7 and d0 to d7, and how many of each have been written, or read.
@@ -54,8 +28,7 @@ pub const fn assert_fit<A: Arguments>(integers: usize) {
 pub struct Registers {
     pub(super) integers: [Integer; 8],
     pub(super) floats: [Float; 8],
-    next_integer: usize,
-    next_float: usize,
+    placer: Placer,
 }
 
 impl Registers {
@@ -70,40 +43,37 @@ impl Registers {
 
     #[inline(always)]
     pub(super) const fn new(integers: [Integer; 8], floats: [Float; 8]) -> Self {
-        Self { integers, floats, next_integer: 0, next_float: 0 }
+        Self { integers, floats, placer: Placer::START }
     }
 
-    /// Calls `copy` with each register that a value takes, and the offset and size of its part.
+    /// Calls `copy` with each register that the next value takes, and the offset and size of its
+    /// part. If it is passed by address, that is the one part.
     #[inline(always)]
     fn each_part<V: Value>(&mut self, mut copy: impl FnMut(*mut u8, usize, usize)) {
-        match const { Passing::of(&V::ENCODING) } {
-            Passing::Integers(count) => {
-                for index in 0..count {
-                    let register = self.integers[self.next_integer + index].as_mut_ptr();
-                    copy(register.cast(), 8 * index, (size_of::<V::Raw>() - 8 * index).min(8));
+        let size = if is_indirect::<V>() { 8 } else { size_of::<V::Raw>() };
+        match self.placer.argument(const { V::ENCODING.layout() }) {
+            Place::Integers(first) => {
+                for index in 0..size.div_ceil(8) {
+                    let register = self.integers[first + index].as_mut_ptr();
+                    copy(register.cast(), 8 * index, (size - 8 * index).min(8));
                 }
-                self.next_integer += count;
             }
-            Passing::Floats { count, width } => {
-                for index in 0..count {
-                    let register = self.floats[self.next_float + index].as_mut_ptr();
-                    copy(register.cast(), width * index, width);
+            Place::Vectors { first, member_size } => {
+                for index in 0..size / member_size {
+                    let register = self.floats[first + index].as_mut_ptr();
+                    copy(register.cast(), member_size * index, member_size);
                 }
-                self.next_float += count;
             }
-            Passing::Indirect => unreachable!("it is passed as a pointer"),
+            Place::Stack(_) => unreachable!("`assert_fit` refuses such a call"),
         }
     }
 
     /// Adds an argument. A large one stays in `raw`, which the callee may change.
     #[inline(always)]
     pub(crate) fn put<V: Value>(&mut self, raw: &mut V::Raw) {
-        let bytes = ptr::from_mut(raw).cast::<u8>();
-        if const { matches!(Passing::of(&V::ENCODING), Passing::Indirect) } {
-            self.integers[self.next_integer] = Integer::new(bytes);
-            self.next_integer += 1;
-            return;
-        }
+        let address = ptr::from_mut(raw).cast::<u8>();
+        let bytes =
+            if is_indirect::<V>() { (&raw const address).cast() } else { address.cast_const() };
         self.each_part::<V>(
             #[inline(always)]
             // SAFETY: each part lies inside the value, and fits its register.
@@ -120,18 +90,22 @@ impl Registers {
     #[inline(always)]
     pub unsafe fn next<V: Value>(&mut self) -> V::Raw {
         let mut raw = MaybeUninit::<V::Raw>::uninit();
-        let bytes = raw.as_mut_ptr().cast::<u8>();
-        // SAFETY: the caller's promise, and the parts cover the value.
+        let mut address = MaybeUninit::<*const V::Raw>::uninit();
+        let bytes: *mut u8 =
+            if is_indirect::<V>() { address.as_mut_ptr().cast() } else { raw.as_mut_ptr().cast() };
+        // SAFETY: the parts cover the value, or its address, and no more. The registers hold a `V`,
+        // so what they give is a valid one, or points at one.
         unsafe {
-            if const { matches!(Passing::of(&V::ENCODING), Passing::Indirect) } {
-                self.next_integer += 1;
-                return self.integers[self.next_integer - 1].assume_init().cast::<V::Raw>().read();
-            }
             self.each_part::<V>(
                 #[inline(always)]
                 |register, offset, size| bytes.add(offset).copy_from_nonoverlapping(register, size),
             );
-            raw.assume_init()
+            if is_indirect::<V>() { address.assume_init().read() } else { raw.assume_init() }
         }
     }
+}
+
+#[inline(always)]
+const fn is_indirect<V: Value>() -> bool {
+    const { matches!(V::ENCODING.passing(), Passing::Indirect) }
 }
