@@ -64,6 +64,14 @@ impl Encoding {
         .unchecked()
     }
 
+    /// The same pointer, to a constant. As in C, `id` has no such form.
+    pub(super) const fn to_constant(self) -> Self {
+        match self.as_str().as_bytes() {
+            b"@" => self,
+            _ => Self::new::<usize>("r").then_type(&self),
+        }
+    }
+
     /// A block with its signature, so that an override cannot change that unnoticed.
     pub(crate) const fn block(result: &Self, mut arguments: &[Self]) -> Self {
         let mut block = Self::new::<usize>("@?<").then_type(result).then("@?");

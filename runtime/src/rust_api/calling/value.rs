@@ -106,7 +106,7 @@ plain_data! {
 
 macro_rules! pointers {
     ($($generics:tt $pointee:ty => $encoding:expr;)*) => {$(
-        plain_data!(@impl $generics *const $pointee, Self, $encoding);
+        plain_data!(@impl $generics *const $pointee, Self, $encoding.to_constant());
         plain_data!(@impl $generics *mut $pointee, Self, $encoding);
     )*};
 }

@@ -46,8 +46,21 @@ impl<T> Method<T> {
         types: &'static CStr,
         function: *const (),
     ) -> Self {
-        // SAFETY: the caller's promises.
+        // SAFETY: this function asks of its caller all that `raw` does.
         Self { is_class_method: true, ..unsafe { Self::raw(selector, types, function) } }
+    }
+
+    /// The C function that runs it.
+    pub const fn function(&self) -> *const () {
+        self.imp.as_ptr()
+    }
+
+    /// The same method, run by another C function.
+    ///
+    /// # Safety
+    /// The function takes and returns what the method's own does, with the same counts.
+    pub const unsafe fn run_by(self, function: *const ()) -> Self {
+        Self { imp: Imp::new(function), ..self }
     }
 
     /// # Safety
@@ -255,6 +268,22 @@ macro_rules! methods {
         // SAFETY: the encoding and the function come from one declaration.
         unsafe { $crate::Method::typed($crate::__c_str!($selector), &__TYPES, __ENCODING, <$class as __Method>::__IMP, $is_class) }
     }};
+}
+
+/// One [`Method`](crate::Method) of a class, written as in [`class!`](crate::class).
+///
+/// ```
+/// # use bare_objc_runtime::*; bare_objc_kernel::entry!(main); fn main() -> Result<()> {
+/// const ANSWER: Method<Oracle> = method!(Oracle, "answer" => fn(&self) -> i32 { 42 });
+/// class! { struct Oracle: NSObject { include: [&[ANSWER]], } }
+/// assert!(Oracle::class().responds_to(sel!("answer"))?);
+/// # Ok(()) }
+/// ```
+#[macro_export]
+macro_rules! method {
+    ($class:ty, $selector:literal => $keyword:ident $parameters:tt $(-> $result:ty)? $body:block) => {
+        $crate::methods!(@receiver $class, $selector, $crate::methods!(@kind $keyword), $parameters, ($($result)?), $body)
+    };
 }
 
 /// Declares methods that a class has, and makes a safe function to send each.
