@@ -1,4 +1,5 @@
 //! What Foundation needs from the machine, beyond the runtime.
+#![allow(unsafe_code)]
 
 use alloc::string::String;
 use alloc::vec::Vec;

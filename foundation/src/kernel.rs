@@ -1,4 +1,5 @@
 //! bare-objc's own kernel, as Foundation's host.
+#![allow(unsafe_code)]
 
 use alloc::string::String;
 use alloc::vec::Vec;

@@ -1,30 +1,42 @@
 //! A small Foundation: strings, numbers, collections, exceptions, forwarding and key-value coding.
 //!
 //! Linking this crate puts its classes in the image. Objective-C sees them through the headers in
-//! `include/`, and Rust sends them messages like any other class. `plain` holds the algorithms,
-//! `support` what every class uses, and each other folder a family of classes.
+//! `include/`, and Rust sends them messages like any other class. Each folder
+//! uses only those that are listed before it below. Where classes need each other, the later one adds
+//! a category to the earlier, or the earlier sends it messages.
 #![cfg_attr(not(test), no_std)]
 #![cfg_attr(not(target_os = "none"), allow(dead_code))]
+#![deny(unsafe_code)]
 // A class's name in Rust is its name in Objective-C.
 #![allow(non_camel_case_types)]
 
 extern crate alloc;
 
-mod plain;
+mod algorithms;
+
+#[cfg(target_os = "none")]
+pub mod host;
+
+#[cfg(all(target_os = "none", feature = "kernel"))]
+mod kernel;
+
+#[cfg(target_os = "none")]
+mod define;
+
+#[cfg(target_os = "none")]
+mod text;
+
+#[cfg(target_os = "none")]
+mod values;
 
 #[cfg(target_os = "none")]
 mod collections;
-#[cfg(target_os = "none")]
-pub mod host;
-#[cfg(all(target_os = "none", feature = "kernel"))]
-mod kernel;
-#[cfg(target_os = "none")]
-mod messaging;
+
 #[cfg(target_os = "none")]
 mod program;
+
 #[cfg(target_os = "none")]
-mod support;
+mod messaging;
+
 #[cfg(target_os = "none")]
-mod text;
-#[cfg(target_os = "none")]
-mod values;
+mod key_value;

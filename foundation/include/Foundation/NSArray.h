@@ -25,6 +25,7 @@ typedef NS_OPTIONS(NSUInteger, NSBinarySearchingOptions) {
 + (instancetype)arrayWithObjects:(const ObjectType[])objects count:(NSUInteger)count;
 + (instancetype)arrayWithArray:(NSArray<ObjectType> *)array;
 - (instancetype)init;
+- (instancetype)initWithObject:(ObjectType)object;
 - (instancetype)initWithObjects:(ObjectType)first, ... NS_REQUIRES_NIL_TERMINATION;
 - (instancetype)initWithObjects:(const ObjectType[])objects count:(NSUInteger)count;
 - (instancetype)initWithArray:(NSArray<ObjectType> *)array;

@@ -22,6 +22,7 @@
 + (instancetype)dictionaryWithObjectsAndKeys:(id)first, ... NS_REQUIRES_NIL_TERMINATION;
 + (instancetype)dictionaryWithDictionary:(NSDictionary<KeyType, ObjectType> *)other;
 - (instancetype)init;
+- (instancetype)initWithObject:(ObjectType)object forKey:(KeyType<NSCopying>)key;
 - (instancetype)initWithObjects:(NSArray<ObjectType> *)objects forKeys:(NSArray *)keys;
 - (instancetype)initWithObjects:(const ObjectType[])objects
                         forKeys:(const KeyType<NSCopying>[])keys

@@ -1,29 +1,30 @@
 //! `NSArray`.
+#![allow(unsafe_code)]
 
 use alloc::collections::VecDeque;
 
 use super::array_search::SEARCHING;
 use super::empty::__NSArray0;
 use super::enumerator::{self, EnumerationState};
+use super::equality::equal;
+use super::index_set::NSIndexSet;
 use super::mutable_array::{self, __NSArrayM, NSMutableArray};
 use super::sorting::SORTED;
-use super::{contents, copy_if, description, from_c_array, index_set, perform_on_each, to_c_array};
-use crate::messaging::key_path::ARRAY_KEYS;
-use crate::support::cluster::Kind;
-use crate::support::equality::equal;
-use crate::support::raise::{Site, check_depth, mutated};
-use crate::support::*;
-use crate::text::concrete::chars_or_empty;
+use super::{contents, copy_if, description, from_c_array, perform_on_each, to_c_array};
+use crate::define::cluster::Kind;
+use crate::define::*;
+use crate::text::concrete::{chars_or_empty, string};
 use crate::text::formatting::push_description;
+use crate::text::string::NSString;
 
 /// A ring, so that an array is as quick a queue as it is a stack.
 pub type Elements = Storage<VecDeque<Owned>>;
 pub type Visitor<R = ()> = Block<(Id, usize, Stop), R>;
 
 class! {
-    pub unsafe struct NSArray: NSObject {
+    pub abstract struct NSArray: NSObject {
         protocols: [NS_COPYING, NS_MUTABLE_COPYING, NS_FAST_ENUMERATION],
-        include: [CONSTRUCTORS, VARIADIC, READING, ENUMERATING, SEARCHING, SORTED, ARRAY_KEYS],
+        include: [CONSTRUCTORS, READING, ENUMERATING, SEARCHING, SORTED],
     }
 }
 
@@ -34,11 +35,11 @@ macro_rules! primitives {
             "count" => fn count(&self) -> usize { self.ivars().read(|elements| elements.len()) }
 
             "objectAtIndex:" => fn at(&self, index: usize) -> Result<Id> {
-                element(site(self, "objectAtIndex:"), self.ivars(), index)
+                element(self.ivars(), index)
             }
 
             "objectAtIndexedSubscript:" => fn subscript(&self, index: usize) -> Result<Id> {
-                element(site(self, "objectAtIndexedSubscript:"), self.ivars(), index)
+                element(self.ivars(), index)
             }
         } }
     };
@@ -46,7 +47,7 @@ macro_rules! primitives {
 pub(super) use primitives;
 
 class! {
-    pub unsafe struct __NSArrayI: NSArray {
+    pub struct __NSArrayI: NSArray {
         ivars: Elements = Storage::default(),
         include: [PRIMITIVES],
     }
@@ -54,60 +55,64 @@ class! {
 
 primitives!(__NSArrayI);
 
-constructors! { const CONSTRUCTORS for NSArray {
-    "array" / "init" => fn empty(this) -> Result<Option<Owned>> {
-        match kind(this) {
-            Kind::Subclass => Ok(Some(this.retain().into_object())),
-            _ => holding(this, Vec::new()),
+methods! { const CONSTRUCTORS for NSArray {
+    "init" / "array" => init empty(&self) -> Result<Option<Owned>> {
+        match kind(self) {
+            Kind::Subclass => Ok(Some(self.owned())),
+            _ => holding(self, Vec::new()),
         }
     }
 
-    "arrayWithObjects:count:" / "initWithObjects:count:" =>
-    fn with_objects(this, objects: *const Id, count: usize) -> Result<Option<Owned>> {
-        let site = site(this, "initWithObjects:count:");
+    "initWithObjects:count:" / "arrayWithObjects:count:" =>
+    pub unsafe init init_with_objects(
+        &self,
+        objects: *const Id,
+        count: usize,
+    ) -> Result<Option<Owned>> {
         // SAFETY: the sender counted them.
-        let objects = unsafe { from_c_array(site, objects, count) }?;
-        match kind(this) {
-            Kind::Subclass if this.is_kind_of(NSMutableArray::class()) => {
-                let Some(made) = send::init(this)? else { return Ok(None) };
+        let objects = unsafe { from_c_array(objects, count) }?;
+        match kind(self) {
+            Kind::Subclass if self.is_kind_of(NSMutableArray::class()) => {
+                let Some(made) = self.init()? else { return Ok(None) };
                 mutable_array::splice(&made, 0..0, objects).map(|()| Some(made))
             }
-            Kind::Subclass => Err(site.is_abstract()),
-            _ => holding(this, objects),
+            Kind::Subclass => Err(is_abstract()),
+            _ => holding(self, objects),
         }
     }
 
-    "arrayWithObject:" / "initWithObject:" =>
-    fn with_object(this, object: Any) -> Result<Option<Owned>> {
-        send::init_with_objects(this, &id_of(object), 1)
+    "initWithObject:" / "arrayWithObject:" =>
+    init with_object(&self, object: Any) -> Result<Option<Owned>> {
+        // SAFETY: each array is the one argument, which its sender keeps alive.
+        unsafe { self.init_with_objects(&id_of(object), 1) }
     }
 
-    "arrayWithObjectList:" / "initWithObjectList:" =>
-    fn with_list(this, list: VaList) -> Result<Option<Owned>> { holding(this, list.objects()) }
+    "initWithObjects:" =>
+    variadic init with_list(&self, objects: Objects) -> Result<Option<Owned>> {
+        holding(self, objects.map(Object::retain).collect())
+    }
 
-    "arrayWithArray:" / "initWithArray:" =>
-    fn with_array(this, other: Any) -> Result<Option<Owned>> {
-        holding(this, elements_or_none(other)?)
+    "arrayWithObjects:" => variadic fn with_list(class, objects: Objects) -> Result<Option<Owned>> {
+        let Some(allocated) = class.as_object().alloc()? else { return Ok(None) };
+        holding(&allocated, objects.map(Object::retain).collect())
+    }
+
+    "initWithArray:" / "arrayWithArray:" =>
+    init with_array(&self, other: Option<&NSArray>) -> Result<Option<Owned>> {
+        holding(self, elements_or_none(other)?)
     }
 } }
 
-const VARIADIC: &[Method<NSArray>] = &[
-    variadic!(raw_class c"arrayWithObjects:", c"@24@0:8@16" => "arrayWithObjectList:"),
-    variadic!(raw c"initWithObjects:", c"@24@0:8@16" => "initWithObjectList:"),
-];
-
 methods! { const READING for NSArray {
     "initWithArray:copyItems:" =>
-    init copying(&self, other: Any, copies: bool) -> Result<Option<Owned>> {
+    init copying(&self, other: Option<&NSArray>, copies: bool) -> Result<Option<Owned>> {
         let items = elements_or_none(other)?.into_iter().map(|item| copy_if(copies, item));
         holding(self, items.collect::<Result<_>>()?)
     }
 
-    "count" => fn own_count(&self) -> Result<usize> { Err(site(self, "count").is_abstract()) }
+    "count" => pub fn count(&self) -> Result<usize> { Err(is_abstract()) }
 
-    "objectAtIndex:" => fn own_at(&self, _index: usize) -> Result<Id> {
-        Err(site(self, "objectAtIndex:").is_abstract())
-    }
+    "objectAtIndex:" => pub fn object_at(&self, _index: usize) -> Result<Id> { Err(is_abstract()) }
 
     "objectAtIndexedSubscript:" => fn subscript(&self, index: usize) -> Result<Id> {
         peek(self, index)
@@ -121,13 +126,13 @@ methods! { const READING for NSArray {
         count(self)?.checked_sub(1).map_or(Ok(NIL), |last| peek(self, last))
     }
 
-    "objectsAtIndexes:" => fn at_indexes(&self, indexes: Any) -> Result<Owned> {
-        let ranges = index_set::ranges_of(site(self, "objectsAtIndexes:"), indexes)?;
+    "objectsAtIndexes:" => fn at_indexes(&self, indexes: &NSIndexSet) -> Result<Owned> {
+        let ranges = indexes.ranges();
         array(ranges.iter().flatten().map(|index| at(self, index)).collect::<Result<_>>()?)
     }
 
     "getObjects:range:" => fn get_objects(&self, buffer: *mut Id, range: NSRange) -> Result<()> {
-        let range = site(self, "getObjects:range:").range(range, count(self)?)?;
+        let range = range.within(count(self)?)?;
         let objects = range.map(|index| peek(self, index)).collect::<Result<Vec<_>>>()?;
         // SAFETY: the sender made room for the range.
         unsafe { copy_out(&objects, buffer) };
@@ -135,20 +140,20 @@ methods! { const READING for NSArray {
     }
 
     "subarrayWithRange:" => fn subarray(&self, range: NSRange) -> Result<Owned> {
-        let range = site(self, "subarrayWithRange:").range(range, count(self)?)?;
+        let range = range.within(count(self)?)?;
         array(range.map(|index| at(self, index)).collect::<Result<_>>()?)
     }
 
-    "arrayByAddingObject:" => fn adding(&self, object: Any) -> Result<Owned> {
-        let object = site(self, "arrayByAddingObject:").require(object, "object")?;
+    "arrayByAddingObject:" => fn adding(&self, object: &Object) -> Result<Owned> {
         array(elements(self)?.into_iter().chain([object.retain()]).collect())
     }
 
-    "arrayByAddingObjectsFromArray:" => fn adding_all(&self, other: Any) -> Result<Owned> {
+    "arrayByAddingObjectsFromArray:" =>
+    fn adding_all(&self, other: Option<&NSArray>) -> Result<Owned> {
         array(elements(self)?.into_iter().chain(elements_or_none(other)?).collect())
     }
 
-    "componentsJoinedByString:" => fn join(&self, separator: Any) -> Result<Owned> {
+    "componentsJoinedByString:" => fn join(&self, separator: Option<&NSString>) -> Result<Owned> {
         let (mut out, separator) = (Vec::new(), chars_or_empty(separator)?);
         for (index, element) in elements(self)?.iter().enumerate() {
             out.extend_from_slice(if index == 0 { &[] } else { &separator });
@@ -167,11 +172,7 @@ methods! { const READING for NSArray {
     "description" => fn description(&self) -> Result<Owned> { description::describe(self) }
 
     "copyWithZone:" => fn copy(&self, _zone: Zone) -> Result<Owned> {
-        if self.class() == __NSArrayI::class() {
-            Ok(self.retain().into_object())
-        } else {
-            array(elements(self)?)
-        }
+        if self.class() == __NSArrayI::class() { Ok(self.owned()) } else { array(elements(self)?) }
     }
 
     "mutableCopyWithZone:" => fn mutable_copy(&self, _zone: Zone) -> Result<Owned> {
@@ -249,7 +250,7 @@ methods! { const ENUMERATING for NSArray {
 #[inline]
 fn kind(allocated: &Object) -> Kind {
     Kind::of(
-        allocated,
+        allocated.class(),
         &[NSArray::class(), __NSArrayI::class(), __NSArray0::class()],
         &[NSMutableArray::class(), __NSArrayM::class()],
     )
@@ -261,7 +262,12 @@ fn holding(allocated: &Object, objects: Vec<Owned>) -> Result<Option<Owned>> {
         Kind::Fixed => array(objects).map(Some),
         Kind::Mutable => mutable(objects).map(Some),
         Kind::Subclass => {
-            send::init_with_objects(allocated, to_c_array(&objects).as_ptr(), objects.len())
+            // SAFETY: the count is that of the objects, which outlive the message.
+            unsafe {
+                allocated
+                    .treat_as::<NSArray>()
+                    .init_with_objects(to_c_array(&objects).as_ptr(), objects.len())
+            }
         }
     }
 }
@@ -285,42 +291,45 @@ fn mutation_count(array: &Object) -> usize {
 
 #[inline]
 pub fn count(array: &Object) -> Result<usize> {
-    storage(array).map_or_else(|| send::count(array), |storage| Ok(storage.read(VecDeque::len)))
+    storage(array).map_or_else(
+        || array.treat_as::<NSArray>().count(),
+        |storage| Ok(storage.read(VecDeque::len)),
+    )
 }
 
 #[inline(always)]
-pub fn element(site: Site, storage: &Elements, index: usize) -> Result<Id> {
+pub fn element(storage: &Elements, index: usize) -> Result<Id> {
     let found = storage.read(|all| all.get(index).map(|element| element.as_ptr()).ok_or(all.len()));
-    found.map_err(|count| site.bad_index(index, count))
+    found.map_err(|count| no_element(index, count))
 }
 
 /// An element, which is good until the array next changes.
 #[inline(always)]
 pub fn peek(array: &Object, index: usize) -> Result<Id> {
     match storage(array) {
-        Some(storage) => element(site(array, "objectAtIndex:"), storage, index),
-        None => send::object_at(array, index),
+        Some(storage) => element(storage, index),
+        None => array.treat_as::<NSArray>().object_at(index),
     }
 }
 
 #[inline(always)]
 pub fn at(array: &Object, index: usize) -> Result<Owned> {
     // SAFETY: nothing has run since the array gave it.
-    site(array, "objectAtIndex:").require(unsafe { keep(peek(array, index)?) }, "an element")
+    require(unsafe { keep(peek(array, index)?) }, "an element")
 }
 
 /// The elements as they are now, safe from whatever then happens to the array.
 pub fn elements(array: &Object) -> Result<Vec<Owned>> {
     let count = count(array)?;
-    let mut all = site(array, "count").reserve(count)?;
+    let mut all = reserve(count)?;
     for index in 0..count {
         all.push(at(array, index)?);
     }
     Ok(all)
 }
 
-pub fn elements_or_none(array: Any) -> Result<Vec<Owned>> {
-    array.map_or(Ok(Vec::new()), elements)
+pub fn elements_or_none(array: Option<&NSArray>) -> Result<Vec<Owned>> {
+    array.map_or(Ok(Vec::new()), |array| elements(array))
 }
 
 /// Runs a step for each element. It may replace elements, and add or remove them only if it stops.

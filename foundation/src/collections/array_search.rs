@@ -1,11 +1,12 @@
 //! Finding elements in an array.
+#![allow(unsafe_code)]
 
 use super::array::{NSArray, Visitor, at, count, peek, visit};
+use super::equality::equal;
 use super::index_set;
 use super::sorting::Comparator;
-use crate::plain::ranges::Ranges;
-use crate::support::equality::equal;
-use crate::support::*;
+use crate::algorithms::ranges::Ranges;
+use crate::define::*;
 
 methods! { pub const SEARCHING for NSArray {
     "containsObject:" => fn contains(&self, object: Any) -> Result<bool> {
@@ -17,7 +18,7 @@ methods! { pub const SEARCHING for NSArray {
     }
 
     "indexOfObject:inRange:" => fn index_in(&self, object: Any, range: NSRange) -> Result<usize> {
-        index_of(self, object, site(self, "indexOfObject:inRange:").range(range, count(self)?)?)
+        index_of(self, object, range.within(count(self)?)?)
     }
 
     "indexOfObjectIdenticalTo:" => fn index_of_same(&self, object: Id) -> Result<usize> {
@@ -50,7 +51,7 @@ methods! { pub const SEARCHING for NSArray {
     "indexOfObject:inSortedRange:options:usingComparator:" =>
     fn binary_search(
         &self,
-        object: Any,
+        object: &Object,
         range: NSRange,
         options: usize,
         order: &Comparator,
@@ -58,11 +59,9 @@ methods! { pub const SEARCHING for NSArray {
         const FIRST_EQUAL: usize = 1 << 8;
         const LAST_EQUAL: usize = 1 << 9;
         const INSERTION_INDEX: usize = 1 << 10;
-        let site = site(self, "indexOfObject:inSortedRange:options:usingComparator:");
-        let (object, mut range) =
-            (site.require(object, "object")?, site.range(range, count(self)?)?);
+        let (object, mut range) = (object, range.within(count(self)?)?);
         if options & FIRST_EQUAL != 0 && options & LAST_EQUAL != 0 {
-            return Err(site.invalid("both the first and the last equal object were asked for"));
+            return Err(invalid("both the first and the last equal object were asked for"));
         }
         let mut found = NOT_FOUND;
         while !range.is_empty() {

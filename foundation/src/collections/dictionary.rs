@@ -1,76 +1,78 @@
 //! `NSDictionary`.
+#![allow(unsafe_code)]
 
-use super::array::{array, elements_or_none};
+use super::array::{NSArray, array, elements_or_none};
 use super::empty::__NSDictionary0;
 use super::enumerator::{self, EnumerationState};
+use super::equality::{equal, equal_or_nil};
 use super::hashed::{Hashed, fill, visit};
 use super::mutable_dictionary::{__NSDictionaryM, NSMutableDictionary};
 use super::set::set;
 use super::sorting::{Comparator, Order, by_block, by_selector};
 use super::{contents, copy_if, copy_item, description, from_c_array, to_c_array};
-use crate::messaging::key_path::DICTIONARY_KEYS;
-use crate::plain::sort::sort;
-use crate::support::cluster::Kind;
-use crate::support::equality::{equal, equal_or_nil};
-use crate::support::raise::check_depth;
-use crate::support::*;
+use crate::algorithms::sort::sort;
+use crate::define::cluster::Kind;
+use crate::define::*;
 
 /// A key and its value.
 pub type Pair = (Owned, Owned);
 type Visitor<R = ()> = Block<(Id, Id, Stop), R>;
 
 class! {
-    pub unsafe struct NSDictionary: NSObject {
+    pub abstract struct NSDictionary: NSObject {
         protocols: [NS_COPYING, NS_MUTABLE_COPYING, NS_FAST_ENUMERATION],
-        include: [CONSTRUCTORS, VARIADIC, READING, ENUMERATING, DICTIONARY_KEYS],
+        include: [CONSTRUCTORS, READING, ENUMERATING],
     }
 }
 
 class! {
-    pub unsafe struct __NSDictionaryI: NSDictionary {
+    pub struct __NSDictionaryI: NSDictionary {
         ivars: Hashed<Owned> = Hashed::default(),
     }
 }
 
-constructors! { const CONSTRUCTORS for NSDictionary {
-    "dictionary" / "init" => fn empty(this) -> Result<Option<Owned>> {
-        match kind(this) {
-            Kind::Subclass => Ok(Some(this.retain().into_object())),
-            _ => holding(this, Vec::new()),
+methods! { const CONSTRUCTORS for NSDictionary {
+    "init" / "dictionary" => init empty(&self) -> Result<Option<Owned>> {
+        match kind(self) {
+            Kind::Subclass => Ok(Some(self.owned())),
+            _ => holding(self, Vec::new()),
         }
     }
 
-    "dictionaryWithObjects:forKeys:count:" / "initWithObjects:forKeys:count:" =>
-    fn with_c_arrays(
-        this,
+    "initWithObjects:forKeys:count:" / "dictionaryWithObjects:forKeys:count:" =>
+    pub unsafe init init_with_pairs(
+        &self,
         values: *const Id,
         keys: *const Id,
         count: usize,
     ) -> Result<Option<Owned>> {
-        let site = site(this, "initWithObjects:forKeys:count:");
         // SAFETY: the sender counted them.
-        let (values, keys) =
-            unsafe { (from_c_array(site, values, count)?, from_c_array(site, keys, count)?) };
-        match kind(this) {
-            Kind::Subclass if this.is_kind_of(NSMutableDictionary::class()) => {
-                let Some(made) = send::init(this)? else { return Ok(None) };
-                keys.iter()
-                    .zip(&values)
-                    .try_for_each(|(key, value)| send::set_object(&made, value, key))?;
+        let (values, keys) = unsafe { (from_c_array(values, count)?, from_c_array(keys, count)?) };
+        match kind(self) {
+            Kind::Subclass if self.is_kind_of(NSMutableDictionary::class()) => {
+                let Some(made) = self.init()? else { return Ok(None) };
+                keys.iter().zip(&values).try_for_each(|(key, value)| {
+                    made.treat_as::<NSMutableDictionary>().set(value, key)
+                })?;
                 Ok(Some(made))
             }
-            Kind::Subclass => Err(site.is_abstract()),
-            _ => holding(this, keys.into_iter().zip(values).collect()),
+            Kind::Subclass => Err(is_abstract()),
+            _ => holding(self, keys.into_iter().zip(values).collect()),
         }
     }
 
-    "dictionaryWithObject:forKey:" / "initWithObject:forKey:" =>
-    fn with_pair(this, value: Id, key: Id) -> Result<Option<Owned>> {
-        send::init_with_pairs(this, &value, &key, 1)
+    "initWithObject:forKey:" / "dictionaryWithObject:forKey:" =>
+    init with_pair(&self, value: Id, key: Id) -> Result<Option<Owned>> {
+        // SAFETY: each array is the one argument, which its sender keeps alive.
+        unsafe { self.init_with_pairs(&value, &key, 1) }
     }
 
-    "dictionaryWithObjects:forKeys:" / "initWithObjects:forKeys:" =>
-    fn with_arrays(this, values: Any, keys: Any) -> Result<Option<Owned>> {
+    "initWithObjects:forKeys:" / "dictionaryWithObjects:forKeys:" =>
+    init with_arrays(
+        &self,
+        values: Option<&NSArray>,
+        keys: Option<&NSArray>,
+    ) -> Result<Option<Owned>> {
         let (values, keys) = (elements_or_none(values)?, elements_or_none(keys)?);
         if values.len() != keys.len() {
             let problem = format_args!(
@@ -78,47 +80,41 @@ constructors! { const CONSTRUCTORS for NSDictionary {
                 values.len(),
                 keys.len()
             );
-            return Err(site(this, "initWithObjects:forKeys:").invalid(problem));
+            return Err(invalid(problem));
         }
-        holding(this, keys.into_iter().zip(values).collect())
+        holding(self, keys.into_iter().zip(values).collect())
     }
 
-    "dictionaryWithPairList:" / "initWithPairList:" =>
-    fn with_list(this, list: VaList) -> Result<Option<Owned>> {
-        let objects = list.objects();
-        let (pairs, []) = objects.as_chunks() else {
-            return Err(site(this, "initWithObjectsAndKeys:")
-                .invalid("second object of each pair must be non-nil"));
-        };
-        holding(this, pairs.iter().map(|[value, key]| (key.clone(), value.clone())).collect())
+    "initWithObjectsAndKeys:" =>
+    variadic init with_list(&self, objects: Objects) -> Result<Option<Owned>> {
+        holding(self, listed_pairs(objects)?)
     }
 
-    "dictionaryWithDictionary:" / "initWithDictionary:" =>
-    fn with_dictionary(this, other: Any) -> Result<Option<Owned>> {
-        holding(this, pairs_or_none(other)?)
+    "dictionaryWithObjectsAndKeys:" =>
+    variadic fn with_list(class, objects: Objects) -> Result<Option<Owned>> {
+        let Some(allocated) = class.as_object().alloc()? else { return Ok(None) };
+        holding(&allocated, listed_pairs(objects)?)
+    }
+
+    "initWithDictionary:" / "dictionaryWithDictionary:" =>
+    init with_dictionary(&self, other: Option<&NSDictionary>) -> Result<Option<Owned>> {
+        holding(self, pairs_or_none(other)?)
     }
 } }
 
-const VARIADIC: &[Method<NSDictionary>] = &[
-    variadic!(
-        raw_class c"dictionaryWithObjectsAndKeys:", c"@24@0:8@16" => "dictionaryWithPairList:"
-    ),
-    variadic!(raw c"initWithObjectsAndKeys:", c"@24@0:8@16" => "initWithPairList:"),
-];
-
 methods! { const READING for NSDictionary {
     "initWithDictionary:copyItems:" =>
-    init copying(&self, other: Any, copies: bool) -> Result<Option<Owned>> {
+    init copying(&self, other: Option<&NSDictionary>, copies: bool) -> Result<Option<Owned>> {
         let pairs = pairs_or_none(other)?
             .into_iter()
             .map(|(key, value)| Ok((key, copy_if(copies, value)?)));
         holding(self, pairs.collect::<Result<_>>()?)
     }
 
-    "count" => fn count(&self) -> Result<usize> { own(self, "count").map(Hashed::count) }
+    "count" => pub fn count(&self) -> Result<usize> { own(self).map(Hashed::count) }
 
-    "objectForKey:" => fn object_for_key(&self, key: Any) -> Result<Id> {
-        let entries = own(self, "objectForKey:")?;
+    "objectForKey:" => pub fn object_for_key(&self, key: Any) -> Result<Id> {
+        let entries = own(self)?;
         key.map_or(Ok(NIL), |key| value_in(entries, key))
     }
 
@@ -137,8 +133,7 @@ methods! { const READING for NSDictionary {
     }
 
     "objectsForKeys:notFoundMarker:" =>
-    fn objects_for(&self, keys: Any, marker: Any) -> Result<Owned> {
-        let marker = site(self, "objectsForKeys:notFoundMarker:").require(marker, "the marker")?;
+    fn objects_for(&self, keys: Option<&NSArray>, marker: &Object) -> Result<Owned> {
         let value = |key: &Owned| Ok(get(self, key)?.unwrap_or_else(|| marker.retain()));
         array(elements_or_none(keys)?.iter().map(value).collect::<Result<_>>()?)
     }
@@ -151,7 +146,7 @@ methods! { const READING for NSDictionary {
         keys_by_value(self, by_block(it))
     }
 
-    "hash" => fn hash(&self) -> Result<usize> { send::count(self) }
+    "hash" => fn hash(&self) -> Result<usize> { self.count() }
     "isEqual:" => fn is_equal(&self, other: Any) -> Result<bool> { has_same_pairs(self, other) }
 
     "isEqualToDictionary:" => fn is_equal_to(&self, other: Any) -> Result<bool> {
@@ -162,7 +157,7 @@ methods! { const READING for NSDictionary {
 
     "copyWithZone:" => fn copy(&self, _zone: Zone) -> Result<Owned> {
         if self.class() == __NSDictionaryI::class() {
-            Ok(self.retain().into_object())
+            Ok(self.owned())
         } else {
             dictionary(pairs(self)?)
         }
@@ -185,11 +180,9 @@ methods! { const ENUMERATING for NSDictionary {
         unsafe { fill(storage(self), state, buffer, capacity, || keys(self)) }
     }
 
-    "keyEnumerator" => fn key_enumerator(&self) -> Result<Owned> {
-        own(self, "keyEnumerator")?;
-        enumerator::over(self, mutation_count, |this, step| {
-            Ok(own(this, "keyEnumerator")?.key_at(step))
-        })
+    "keyEnumerator" => pub fn key_enumerator(&self) -> Result<Owned> {
+        own(self)?;
+        enumerator::over(self, mutation_count, |this, step| Ok(own(this)?.key_at(step)))
     }
 
     "objectEnumerator" => fn value_enumerator(&self) -> Result<Owned> {
@@ -210,12 +203,25 @@ methods! { const ENUMERATING for NSDictionary {
     }
 
     "enumerateKeysAndObjectsWithOptions:usingBlock:" =>
-    fn each_with(&self, _options: usize, block: &Visitor) -> Result<()> { visit_pairs(self, block) }
+    fn each_with(&self, _options: usize, block: &Visitor) -> Result<()> {
+        visit_pairs(self, block)
+    }
 
     "enumerateKeysAndObjectsUsingBlock:" => fn each(&self, block: &Visitor) -> Result<()> {
         visit_pairs(self, block)
     }
 } }
+
+/// Each value comes before its key.
+fn listed_pairs(mut objects: Objects) -> Result<Vec<Pair>> {
+    let pair = || {
+        let value = objects.next()?.retain();
+        let key =
+            objects.next().ok_or_else(|| invalid("second object of each pair must be non-nil"));
+        Some(key.map(|key| (key.retain(), value)))
+    };
+    core::iter::from_fn(pair).collect()
+}
 
 fn visit_pairs(this: &Object, block: &Visitor) -> Result<()> {
     visit(this, storage(this), pairs(this)?, |(key, value), stop| {
@@ -227,7 +233,7 @@ fn visit_pairs(this: &Object, block: &Visitor) -> Result<()> {
 fn kind(allocated: &Object) -> Kind {
     let mutable = [NSMutableDictionary::class(), __NSDictionaryM::class()];
     Kind::of(
-        allocated,
+        allocated.class(),
         &[NSDictionary::class(), __NSDictionaryI::class(), __NSDictionary0::class()],
         &mutable,
     )
@@ -241,12 +247,14 @@ fn holding(allocated: &Object, pairs: Vec<Pair>) -> Result<Option<Owned>> {
         Kind::Subclass => {
             let (keys, values) =
                 (pairs.iter().map(|pair| &pair.0), pairs.iter().map(|pair| &pair.1));
-            send::init_with_pairs(
-                allocated,
-                to_c_array(values).as_ptr(),
-                to_c_array(keys).as_ptr(),
-                pairs.len(),
-            )
+            // SAFETY: the count is that of the objects, which outlive the message.
+            unsafe {
+                allocated.treat_as::<NSDictionary>().init_with_pairs(
+                    to_c_array(values).as_ptr(),
+                    to_c_array(keys).as_ptr(),
+                    pairs.len(),
+                )
+            }
         }
     }
 }
@@ -277,8 +285,8 @@ fn storage(dictionary: &Object) -> Option<&Hashed<Owned>> {
 
 /// The contents, for a primitive that a subclass must override.
 #[inline]
-pub fn own<'a>(dictionary: &'a Object, selector: &str) -> Result<&'a Hashed<Owned>> {
-    storage(dictionary).ok_or_else(|| site(dictionary, selector).is_abstract())
+pub fn own(dictionary: &Object) -> Result<&Hashed<Owned>> {
+    storage(dictionary).ok_or_else(is_abstract)
 }
 
 fn mutation_count(dictionary: &Object) -> usize {
@@ -298,8 +306,10 @@ fn value_in(entries: &Hashed<Owned>, key: &Object) -> Result<Id> {
 /// A value, which is good until the dictionary next changes.
 #[inline]
 pub fn peek(dictionary: &Object, key: &Object) -> Result<Id> {
-    storage(dictionary)
-        .map_or_else(|| send::object_for_key(dictionary, key), |entries| value_in(entries, key))
+    storage(dictionary).map_or_else(
+        || dictionary.treat_as::<NSDictionary>().object_for_key(Some(key)),
+        |entries| value_in(entries, key),
+    )
 }
 
 pub fn get(dictionary: &Object, key: &Object) -> Result<Option<Owned>> {
@@ -310,7 +320,9 @@ pub fn get(dictionary: &Object, key: &Object) -> Result<Option<Owned>> {
 pub fn keys(dictionary: &Object) -> Result<Vec<Owned>> {
     match storage(dictionary) {
         Some(entries) => Ok(entries.keys()),
-        None => enumerator::drain(send::key_enumerator(dictionary)?.as_deref()),
+        None => {
+            enumerator::drain(dictionary.treat_as::<NSDictionary>().key_enumerator()?.as_deref())
+        }
     }
 }
 
@@ -326,13 +338,13 @@ pub fn pairs(dictionary: &Object) -> Result<Vec<Pair>> {
             Some(entries) => unsafe { keep(value_at(entries, position)) },
             None => get(dictionary, &key)?,
         };
-        Ok((key, site(dictionary, "objectForKey:").require(value, "a key's value")?))
+        Ok((key, require(value, "a key's value")?))
     };
     keys(dictionary)?.into_iter().enumerate().map(pair).collect()
 }
 
-pub fn pairs_or_none(dictionary: Any) -> Result<Vec<Pair>> {
-    dictionary.map_or(Ok(Vec::new()), pairs)
+pub fn pairs_or_none(dictionary: Option<&NSDictionary>) -> Result<Vec<Pair>> {
+    dictionary.map_or(Ok(Vec::new()), |dictionary| pairs(dictionary))
 }
 
 fn keys_by_value(dictionary: &Object, order: impl Order) -> Result<Owned> {
@@ -346,7 +358,7 @@ fn has_same_pairs(this: &Object, other: Any) -> Result<bool> {
     let Some(other) = other.filter(|other| other.is_kind_of(NSDictionary::class())) else {
         return Ok(false);
     };
-    if send::count(this)? != send::count(other)? {
+    if this.treat_as::<NSDictionary>().count()? != other.treat_as::<NSDictionary>().count()? {
         return Ok(false);
     }
     check_depth(this)?;

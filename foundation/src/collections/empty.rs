@@ -1,37 +1,36 @@
 //! `@[]` and `@{}`, which clang takes from these two variables.
+#![allow(unsafe_code)]
 
 use super::array::NSArray;
 use super::dictionary::NSDictionary;
 use super::enumerator;
-use crate::support::*;
-use crate::values::uncounted::{Singleton, uncounted};
+use crate::define::constant::Singleton;
+use crate::define::*;
 
 #[unsafe(no_mangle)]
-static __NSArray0__: &Singleton = &Singleton::of::<__NSArray0>();
+static __NSArray0__: &Singleton = &NO_ARRAY;
 #[unsafe(no_mangle)]
-static __NSDictionary0__: &Singleton = &Singleton::of::<__NSDictionary0>();
+static __NSDictionary0__: &Singleton = &NO_DICTIONARY;
 
 class! {
-    pub unsafe struct __NSArray0: NSArray {
+    pub abstract struct __NSArray0: NSArray {
         include: [UNCOUNTED_ARRAY, NO_ELEMENTS],
     }
 }
 
 class! {
-    pub unsafe struct __NSDictionary0: NSDictionary {
+    pub abstract struct __NSDictionary0: NSDictionary {
         include: [UNCOUNTED_DICTIONARY, NO_PAIRS],
     }
 }
 
-uncounted!(const UNCOUNTED_ARRAY for __NSArray0);
-uncounted!(const UNCOUNTED_DICTIONARY for __NSDictionary0);
+uncounted!(const UNCOUNTED_ARRAY for __NSArray0, static NO_ARRAY);
+uncounted!(const UNCOUNTED_DICTIONARY for __NSDictionary0, static NO_DICTIONARY);
 
 methods! { const NO_ELEMENTS for __NSArray0 {
     "count" => fn count(&self) -> usize { 0 }
 
-    "objectAtIndex:" => fn at(&self, index: usize) -> Result<Id> {
-        Err(site(self, "objectAtIndex:").bad_index(index, 0))
-    }
+    "objectAtIndex:" => fn at(&self, index: usize) -> Result<Id> { Err(no_element(index, 0)) }
 } }
 
 methods! { const NO_PAIRS for __NSDictionary0 {

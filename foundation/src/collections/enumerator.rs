@@ -1,11 +1,11 @@
 //! `NSEnumerator`, and the collections' side of `for in`.
+#![allow(unsafe_code)]
 
 use alloc::boxed::Box;
 use core::cell::Cell;
 
 use super::array::array;
-use crate::support::raise::mutated;
-use crate::support::*;
+use crate::define::*;
 
 /// `NSFastEnumerationState`.
 #[derive(Clone, Copy)]
@@ -20,14 +20,14 @@ pub struct EnumerationState {
 plain_data! { unsafe EnumerationState = "{?=Q^@^Q[5Q]}" }
 
 class! {
-    pub unsafe struct NSEnumerator: NSObject {
+    pub abstract struct NSEnumerator: NSObject {
         protocols: [NS_FAST_ENUMERATION],
         include: [METHODS],
     }
 }
 
 methods! { const METHODS for NSEnumerator {
-    "nextObject" => fn next(&self) -> Result<Id> { Err(site(self, "nextObject").is_abstract()) }
+    "nextObject" => pub fn next(&self) -> Result<Owned> { Err(is_abstract()) }
     "allObjects" => fn all(&self) -> Result<Owned> { array(drain(Some(self))?) }
 
     // One at a time, so that a loop which breaks leaves the rest.
@@ -51,7 +51,7 @@ methods! { const METHODS for NSEnumerator {
 type Source = Box<dyn Fn(usize) -> Result<Id>>;
 
 class! {
-    pub unsafe struct __NSEnumerator: NSEnumerator {
+    pub struct __NSEnumerator: NSEnumerator {
         ivars: Option<(Source, Cell<usize>)> = None,
         include: [STEPPING],
     }
@@ -82,7 +82,7 @@ pub fn over(
 
 /// All that an enumerator has left.
 pub fn drain(enumerator: Any) -> Result<Vec<Owned>> {
-    core::iter::from_fn(|| send::next_object(enumerator?).transpose()).collect()
+    core::iter::from_fn(|| enumerator?.treat_as::<NSEnumerator>().next().transpose()).collect()
 }
 
 /// Gives a loop its next batch of a collection's `count` objects, and returns the batch's size.
@@ -99,7 +99,7 @@ pub unsafe fn fill(
     object_at: impl Fn(usize) -> Result<Id>,
 ) -> Result<usize> {
     static NEVER: usize = 0;
-    // SAFETY: the caller's promise.
+    // SAFETY: the loop's state is the loop's own, and nothing else refers to it.
     let state = unsafe { &mut *state };
     let size = count.saturating_sub(state.next).min(capacity);
     for offset in 0..size {
@@ -121,7 +121,7 @@ pub unsafe fn fill_from_list(
     capacity: usize,
     list: impl FnOnce() -> Result<Vec<Owned>>,
 ) -> Result<usize> {
-    // SAFETY: the caller's promise. The loop runs inside the pool that keeps the list.
+    // SAFETY: the arguments are a loop's, and it runs inside the pool that keeps the list.
     unsafe {
         if (*state).next == 0 {
             (*state).extra[0] = ffi::autorelease(array(list()?)?) as usize;

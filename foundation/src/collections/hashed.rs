@@ -1,10 +1,10 @@
 //! The contents of a dictionary or a set: values by object.
+#![allow(unsafe_code)]
 
 use super::enumerator::{self, EnumerationState};
-use crate::plain::table::Table;
-use crate::support::equality::{at_a_glance, equal_or_nil, hash};
-use crate::support::raise::mutated;
-use crate::support::*;
+use super::equality::{at_a_glance, equal_or_nil, hash};
+use crate::algorithms::table::Table;
+use crate::define::*;
 
 pub struct Hashed<V>(Storage<Table<(Owned, V)>>);
 
@@ -140,12 +140,12 @@ pub unsafe fn fill<V>(
     list: impl FnOnce() -> Result<Vec<Owned>>,
 ) -> Result<usize> {
     let Some(contents) = contents else {
-        // SAFETY: the caller's promise.
+        // SAFETY: the first three arguments are a loop's, as this function demands.
         return unsafe { enumerator::fill_from_list(state, buffer, capacity, list) };
     };
     let mutations = Some(contents.0.mutations());
     let key_at = |position| Ok(contents.key_at(position));
-    // SAFETY: the caller's promise.
+    // SAFETY: the first three arguments are a loop's, as this function demands.
     unsafe { enumerator::fill(state, buffer, capacity, mutations, contents.count(), key_at) }
 }
 

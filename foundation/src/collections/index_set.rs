@@ -3,12 +3,12 @@
 use alloc::format;
 use alloc::string::{String, ToString};
 
-use crate::plain::ranges::Ranges;
-use crate::support::raise::{Identity, Site};
-use crate::support::*;
+use crate::algorithms::ranges::Ranges;
+use crate::define::*;
+use crate::text::concrete::string_of;
 
 class! {
-    pub unsafe struct NSIndexSet: NSObject {
+    pub struct NSIndexSet: NSObject {
         ivars: Storage<Ranges> = Storage::default(),
         protocols: [NS_COPYING, NS_MUTABLE_COPYING],
         include: [CONSTRUCTORS, READING],
@@ -16,24 +16,26 @@ class! {
 }
 
 class! {
-    pub unsafe struct NSMutableIndexSet: NSIndexSet {
+    pub struct NSMutableIndexSet: NSIndexSet {
         include: [CHANGING],
     }
 }
 
-constructors! { const CONSTRUCTORS for NSIndexSet {
-    "indexSet" / "init" => fn empty(_this) -> Result<()> { Ok(()) }
+methods! { const CONSTRUCTORS for NSIndexSet {
+    "init" / "indexSet" => init empty(&self) -> Result<()> { Ok(()) }
 
-    "indexSetWithIndex:" / "initWithIndex:" => fn with_index(this, index: usize) -> Result<()> {
-        this.add(one(index))
+    "initWithIndex:" / "indexSetWithIndex:" => init with_index(&self, index: usize) -> Result<()> {
+        self.add(one(index))
     }
 
-    "indexSetWithIndexesInRange:" / "initWithIndexesInRange:" =>
-    fn with_range(this, range: NSRange) -> Result<()> { this.add(range) }
+    "initWithIndexesInRange:" / "indexSetWithIndexesInRange:" =>
+    init with_range(&self, range: NSRange) -> Result<()> {
+        self.add(range)
+    }
 } }
 
 methods! { const READING for NSIndexSet {
-    "initWithIndexSet:" => init with_set(&self, other: Any) -> Result<()> {
+    "initWithIndexSet:" => init with_set(&self, other: Option<&NSIndexSet>) -> Result<()> {
         self.apply(other, Ranges::insert)
     }
 
@@ -108,14 +110,14 @@ methods! { const CHANGING for NSMutableIndexSet {
     "addIndex:" => fn add_index(&self, index: usize) -> Result<()> { self.add(one(index)) }
     "addIndexesInRange:" => fn add_range(&self, range: NSRange) -> Result<()> { self.add(range) }
 
-    "addIndexes:" => fn add_all(&self, other: Any) -> Result<()> {
+    "addIndexes:" => fn add_all(&self, other: Option<&NSIndexSet>) -> Result<()> {
         self.apply(other, Ranges::insert)
     }
 
     "removeIndex:" => fn remove_index(&self, index: usize) { self.remove(one(index)) }
     "removeIndexesInRange:" => fn remove_range(&self, range: NSRange) { self.remove(range) }
 
-    "removeIndexes:" => fn remove_all(&self, other: Any) -> Result<()> {
+    "removeIndexes:" => fn remove_all(&self, other: Option<&NSIndexSet>) -> Result<()> {
         self.apply(other, Ranges::remove)
     }
 
@@ -123,8 +125,12 @@ methods! { const CHANGING for NSMutableIndexSet {
 } }
 
 impl NSIndexSet {
+    pub fn ranges(&self) -> Ranges {
+        self.ivars().read(Ranges::clone)
+    }
+
     fn add(&self, range: NSRange) -> Result<()> {
-        let range = site(self, "addIndexesInRange:").range(range, NOT_FOUND)?;
+        let range = range.within(NOT_FOUND)?;
         self.ivars().write(|all| all.insert(range));
         Ok(())
     }
@@ -135,9 +141,12 @@ impl NSIndexSet {
     }
 
     /// Adds or removes each range of another set. Nil has none.
-    fn apply(&self, other: Any, change: fn(&mut Ranges, Range<usize>)) -> Result<()> {
-        let ranges =
-            other.map_or(Ok(Ranges::default()), |_| ranges_of(site(self, "addIndexes:"), other))?;
+    fn apply(
+        &self,
+        other: Option<&NSIndexSet>,
+        change: fn(&mut Ranges, Range<usize>),
+    ) -> Result<()> {
+        let ranges = other.map(Self::ranges).unwrap_or_default();
         self.ivars().write(|all| ranges.iter().for_each(|range| change(all, range)));
         Ok(())
     }
@@ -160,11 +169,4 @@ fn one(index: usize) -> NSRange {
 
 pub fn index_set(ranges: Ranges) -> Result<Owned> {
     NSIndexSet::with_ivars(Storage::new(ranges)).map(Strong::into_object)
-}
-
-pub fn ranges_of(site: Site, set: Any) -> Result<Ranges> {
-    let set = set
-        .and_then(Object::downcast::<NSIndexSet>)
-        .ok_or_else(|| site.invalid("an index set is needed"))?;
-    Ok(set.ivars().read(Ranges::clone))
 }

@@ -2,23 +2,25 @@
 //!
 //! Each abstract class is written on a few primitives. A primitive goes straight to the contents of
 //! one of our own classes, and sends its message to a program's subclass.
+#![allow(unsafe_code)]
 
 pub mod array;
 mod array_search;
 mod description;
 pub mod dictionary;
 mod empty;
-mod enumerator;
-mod hashed;
+pub mod enumerator;
+pub mod equality;
+pub mod hashed;
 mod index_set;
-mod mutable_array;
+pub mod mutable_array;
 mod mutable_dictionary;
 mod mutable_set;
 pub mod set;
-mod sort_descriptor;
-mod sorting;
+pub mod sorting;
+mod strings;
 
-use crate::support::*;
+use crate::define::*;
 use crate::text::concrete::is_fixed;
 use crate::values::number::own_scalar;
 
@@ -42,13 +44,13 @@ fn below<T: ClassType>(object: &Object) -> Option<&T> {
 ///
 /// # Safety
 /// There are `count` objects at `objects`.
-unsafe fn from_c_array(site: raise::Site, objects: *const Id, count: usize) -> Result<Vec<Owned>> {
-    let mut kept = site.reserve(count)?;
-    // SAFETY: the caller's promise.
+unsafe fn from_c_array(objects: *const Id, count: usize) -> Result<Vec<Owned>> {
+    let mut kept = reserve(count)?;
+    // SAFETY: the array is of that length, and nothing runs that could change it.
     for (index, &id) in unsafe { c_array(objects, count) }.iter().enumerate() {
         let problem =
-            || site.invalid(format_args!("attempt to insert nil object from objects[{index}]"));
-        // SAFETY: as above.
+            || invalid(format_args!("attempt to insert nil object from objects[{index}]"));
+        // SAFETY: each is nil, or an object that the sender keeps alive.
         kept.push(unsafe { keep(id) }.ok_or_else(problem)?);
     }
     Ok(kept)
@@ -68,8 +70,8 @@ fn copy_item(object: &Object) -> Result<Owned> {
     if is_fixed(object) || own_scalar(object).is_some() {
         return Ok(object.retain());
     }
-    let copy = send::copy_with_zone(object, Zone::default())?;
-    site(object, "copyWithZone:").require(copy, "the copy")
+    let copy = object.copy_with_zone(Zone::default())?;
+    require(copy, "the copy")
 }
 
 /// For `makeObjectsPerformSelector:`.

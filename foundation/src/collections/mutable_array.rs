@@ -1,21 +1,21 @@
 //! `NSMutableArray`. What leaves an array is released only once the array is whole again.
 
 use super::array::{Elements, NSArray, at, count, element, elements, elements_or_none, primitives};
+use super::contents;
+use super::equality::equal;
 use super::hashed::Hashed;
+use super::index_set::NSIndexSet;
 use super::sorting::SORTING;
-use super::{contents, index_set};
-use crate::support::equality::equal;
-use crate::support::raise::{Site, mutated};
-use crate::support::*;
+use crate::define::*;
 
 class! {
-    pub unsafe struct NSMutableArray: NSArray {
+    pub abstract struct NSMutableArray: NSArray {
         include: [CONSTRUCTORS, ADDING, REMOVING, SORTING],
     }
 }
 
 class! {
-    pub unsafe struct __NSArrayM: NSMutableArray {
+    pub struct __NSArrayM: NSMutableArray {
         ivars: Elements = Storage::default(),
         include: [PRIMITIVES, CHANGING_PRIMITIVES],
     }
@@ -27,31 +27,29 @@ methods! { const CHANGING_PRIMITIVES for __NSArrayM {
     "addObject:" => fn add(&self, object: Any) -> Result<()> {
         let Some(object) = object.map(Object::retain) else {
             // As on a Mac, it is this method that refuses nil, unless it has been swizzled.
-            return send::insert_object(self, None, count(self)?);
+            return self.insert(None, count(self)?);
         };
         self.ivars().write(|all| all.push_back(object));
         Ok(())
     }
 
-    "insertObject:atIndex:" => fn insert(&self, object: Any, index: usize) -> Result<()> {
-        let site = site(self, "insertObject:atIndex:");
-        let object = site.require(object, "object")?.retain();
-        self.check(site, index, 0)?;
+    "insertObject:atIndex:" => fn insert(&self, object: &Object, index: usize) -> Result<()> {
+        let object = object.retain();
+        self.check(index, 0)?;
         self.ivars().write(|all| all.insert(index, object));
         Ok(())
     }
 
     "removeObjectAtIndex:" => fn remove(&self, index: usize) -> Result<()> {
-        self.check(site(self, "removeObjectAtIndex:"), index, 1)?;
+        self.check(index, 1)?;
         drop(self.ivars().write(|all| all.remove(index)));
         Ok(())
     }
 
     "replaceObjectAtIndex:withObject:" =>
-    fn replace(&self, index: usize, object: Any) -> Result<()> {
-        let site = site(self, "replaceObjectAtIndex:withObject:");
-        let object = site.require(object, "object")?.retain();
-        self.check(site, index, 1)?;
+    fn replace(&self, index: usize, object: &Object) -> Result<()> {
+        let object = object.retain();
+        self.check(index, 1)?;
         drop(self.ivars().write(|all| core::mem::replace(&mut all[index], object)));
         Ok(())
     }
@@ -60,59 +58,52 @@ methods! { const CHANGING_PRIMITIVES for __NSArrayM {
 impl __NSArrayM {
     /// That there are `needed` elements from `index` on.
     #[inline]
-    fn check(&self, site: Site, index: usize, needed: usize) -> Result<()> {
+    fn check(&self, index: usize, needed: usize) -> Result<()> {
         let count = self.ivars().read(|all| all.len());
-        if index.saturating_add(needed) <= count {
-            Ok(())
-        } else {
-            Err(site.bad_index(index, count))
-        }
+        if index.saturating_add(needed) <= count { Ok(()) } else { Err(no_element(index, count)) }
     }
 }
 
-constructors! { const CONSTRUCTORS for NSMutableArray {
-    "arrayWithCapacity:" / "initWithCapacity:" =>
-    fn with_capacity(this, _hint: usize) -> Result<Option<Owned>> { send::init(this) }
+methods! { const CONSTRUCTORS for NSMutableArray {
+    "initWithCapacity:" / "arrayWithCapacity:" =>
+    init with_capacity(&self, _hint: usize) -> Result<Option<Owned>> {
+        self.init()
+    }
 } }
 
 methods! { const ADDING for NSMutableArray {
-    "insertObject:atIndex:" => fn insert(&self, _object: Any, _index: usize) -> Result<()> {
-        Err(site(self, "insertObject:atIndex:").is_abstract())
+    "insertObject:atIndex:" => pub fn insert(&self, _object: Any, _index: usize) -> Result<()> {
+        Err(is_abstract())
     }
 
     "replaceObjectAtIndex:withObject:" =>
-    fn replace(&self, _index: usize, _object: Any) -> Result<()> {
-        Err(site(self, "replaceObjectAtIndex:withObject:").is_abstract())
+    pub fn replace_at(&self, _index: usize, _object: &Object) -> Result<()> {
+        Err(is_abstract())
     }
 
-    "addObject:" => fn add(&self, object: Any) -> Result<()> {
-        send::insert_object(self, object, count(self)?)
+    "addObject:" => pub fn add(&self, object: Any) -> Result<()> {
+        self.insert(object, count(self)?)
     }
 
-    "setObject:atIndexedSubscript:" => fn set(&self, object: Any, index: usize) -> Result<()> {
-        let object = site(self, "setObject:atIndexedSubscript:").require(object, "object")?;
-        if index == count(self)? {
-            send::add_object(self, object)
-        } else {
-            send::replace_object(self, index, object)
-        }
+    "setObject:atIndexedSubscript:" => fn set(&self, object: &Object, index: usize) -> Result<()> {
+        if index == count(self)? { self.add(Some(object)) } else { self.replace_at(index, object) }
     }
 
-    "addObjectsFromArray:" => fn add_all(&self, other: Any) -> Result<()> {
+    "addObjectsFromArray:" => fn add_all(&self, other: Option<&NSArray>) -> Result<()> {
         let (added, end) = (elements_or_none(other)?, count(self)?);
         splice(self, end..end, added)
     }
 
-    "insertObjects:atIndexes:" => fn insert_all(&self, objects: Any, indexes: Any) -> Result<()> {
-        let site = site(self, "insertObjects:atIndexes:");
+    "insertObjects:atIndexes:" =>
+    fn insert_all(&self, objects: Option<&NSArray>, indexes: &NSIndexSet) -> Result<()> {
         let (objects, ranges, old) =
-            (elements_or_none(objects)?, index_set::ranges_of(site, indexes)?, elements(self)?);
+            (elements_or_none(objects)?, indexes.ranges(), elements(self)?);
         if objects.len() != ranges.count() {
-            return Err(site.invalid("the counts of objects and of indexes differ"));
+            return Err(invalid("the counts of objects and of indexes differ"));
         }
         let (old_count, new_count) = (old.len(), old.len() + objects.len());
         if let Some(beyond) = ranges.at_least(new_count) {
-            return Err(site.bad_index(beyond, new_count));
+            return Err(no_element(beyond, new_count));
         }
         let mut sources = [old.into_iter(), objects.into_iter()];
         let merged =
@@ -120,30 +111,30 @@ methods! { const ADDING for NSMutableArray {
         splice(self, 0..old_count, merged.collect())
     }
 
-    "setArray:" => fn set_all(&self, other: Any) -> Result<()> {
+    "setArray:" => fn set_all(&self, other: Option<&NSArray>) -> Result<()> {
         splice(self, 0..count(self)?, elements_or_none(other)?)
     }
 
     "replaceObjectsInRange:withObjectsFromArray:" =>
-    fn replace_range(&self, range: NSRange, other: Any) -> Result<()> {
+    fn replace_range(&self, range: NSRange, other: Option<&NSArray>) -> Result<()> {
         splice(self, checked(self, range)?, elements_or_none(other)?)
     }
 
     "exchangeObjectAtIndex:withObjectAtIndex:" =>
     fn exchange(&self, first: usize, second: usize) -> Result<()> {
         let (was_first, was_second) = (at(self, first)?, at(self, second)?);
-        send::replace_object(self, first, &was_second)?;
-        send::replace_object(self, second, &was_first)
+        self.replace_at(first, &was_second)?;
+        self.replace_at(second, &was_first)
     }
 } }
 
 methods! { const REMOVING for NSMutableArray {
-    "removeObjectAtIndex:" => fn remove(&self, _index: usize) -> Result<()> {
-        Err(site(self, "removeObjectAtIndex:").is_abstract())
+    "removeObjectAtIndex:" => pub fn remove_at(&self, _index: usize) -> Result<()> {
+        Err(is_abstract())
     }
 
     "removeLastObject" => fn remove_last(&self) -> Result<()> {
-        count(self)?.checked_sub(1).map_or(Ok(()), |last| send::remove_object_at(self, last))
+        count(self)?.checked_sub(1).map_or(Ok(()), |last| self.remove_at(last))
     }
 
     "removeAllObjects" => fn clear(&self) -> Result<()> {
@@ -163,7 +154,7 @@ methods! { const REMOVING for NSMutableArray {
         remove_where(self, |element, _| Ok(element.as_ptr() == object))
     }
 
-    "removeObjectsInArray:" => fn remove_all(&self, other: Any) -> Result<()> {
+    "removeObjectsInArray:" => fn remove_all(&self, other: Option<&NSArray>) -> Result<()> {
         /// Up to this many are compared one by one, which suits a class that has no `hash` too.
         const FEW: usize = 32;
         let unwanted = elements_or_none(other)?;
@@ -179,18 +170,17 @@ methods! { const REMOVING for NSMutableArray {
         remove_where(self, |element, _| Ok(lookup.position(element)?.is_some()))
     }
 
-    "removeObjectsAtIndexes:" => fn remove_indexes(&self, indexes: Any) -> Result<()> {
-        let site = site(self, "removeObjectsAtIndexes:");
-        let (ranges, count) = (index_set::ranges_of(site, indexes)?, count(self)?);
+    "removeObjectsAtIndexes:" => fn remove_indexes(&self, indexes: &NSIndexSet) -> Result<()> {
+        let (ranges, count) = (indexes.ranges(), count(self)?);
         match ranges.at_least(count) {
-            Some(beyond) => Err(site.bad_index(beyond, count)),
+            Some(beyond) => Err(no_element(beyond, count)),
             None => remove_where(self, |_, index| Ok(ranges.contains(index))),
         }
     }
 } }
 
 fn checked(array: &Object, range: NSRange) -> Result<Range<usize>> {
-    site(array, "removeObjectsInRange:").range(range, count(array)?)
+    range.within(count(array)?)
 }
 
 /// Asks about every element before it removes any, so an exception leaves the array as it was.
@@ -211,10 +201,13 @@ pub fn replace_all(array: &Object, old_count: usize, new: Vec<Owned>) -> Result<
 
 pub fn splice(array: &Object, range: Range<usize>, new: Vec<Owned>) -> Result<()> {
     let Some(storage) = contents!(array, __NSArrayM) else {
-        range.clone().rev().try_for_each(|index| send::remove_object_at(array, index))?;
-        return (range.start..)
-            .zip(&new)
-            .try_for_each(|(index, it)| send::insert_object(array, Some(it), index));
+        range
+            .clone()
+            .rev()
+            .try_for_each(|index| array.treat_as::<NSMutableArray>().remove_at(index))?;
+        return (range.start..).zip(&new).try_for_each(|(index, it)| {
+            array.treat_as::<NSMutableArray>().insert(Some(it), index)
+        });
     };
     let range = checked(array, range.into())?;
     let removed: Vec<Owned> = storage.write(|all| {

@@ -1,62 +1,62 @@
 //! `NSMutableDictionary`.
 
-use super::array::elements_or_none;
+use super::array::{NSArray, elements_or_none};
 use super::dictionary::{NSDictionary, Pair, keys, own, pairs_or_none, put};
 use super::hashed::Hashed;
-use crate::support::*;
+use crate::define::*;
+use crate::text::string::NSString;
 
 class! {
-    pub unsafe struct NSMutableDictionary: NSDictionary {
+    pub abstract struct NSMutableDictionary: NSDictionary {
         include: [CONSTRUCTORS, CHANGING],
     }
 }
 
 class! {
-    pub unsafe struct __NSDictionaryM: NSMutableDictionary {
+    pub struct __NSDictionaryM: NSMutableDictionary {
         ivars: Hashed<Owned> = Hashed::default(),
     }
 }
 
-constructors! { const CONSTRUCTORS for NSMutableDictionary {
-    "dictionaryWithCapacity:" / "initWithCapacity:" =>
-    fn with_capacity(this, _hint: usize) -> Result<Option<Owned>> { send::init(this) }
+methods! { const CONSTRUCTORS for NSMutableDictionary {
+    "initWithCapacity:" / "dictionaryWithCapacity:" =>
+    init with_capacity(&self, _hint: usize) -> Result<Option<Owned>> {
+        self.init()
+    }
 } }
 
 methods! { const CHANGING for NSMutableDictionary {
-    "setObject:forKey:" => fn set(&self, value: Any, key: Any) -> Result<()> {
-        let site = site(self, "setObject:forKey:");
-        let (key, value) = (site.require(key, "key")?, site.require(value, "object")?);
-        put(own(self, site.selector)?, key, value.retain())
+    "setObject:forKey:" => pub fn set(&self, object: &Object, key: &Object) -> Result<()> {
+        put(own(self)?, key, object.retain())
     }
 
-    "removeObjectForKey:" => fn remove(&self, key: Any) -> Result<()> {
-        let site = site(self, "removeObjectForKey:");
-        let entries = own(self, site.selector)?;
-        if let Some(position) = entries.position(site.require(key, "key")?)? {
+    "removeObjectForKey:" => pub fn remove(&self, key: &Object) -> Result<()> {
+        let entries = own(self)?;
+        if let Some(position) = entries.position(key)? {
             entries.remove_at(position);
         }
         Ok(())
     }
 
-    "setObject:forKeyedSubscript:" => fn subscript(&self, value: Any, key: Any) -> Result<()> {
-        set_or_remove(site(self, "setObject:forKeyedSubscript:"), value, key)
+    "setObject:forKeyedSubscript:" => fn subscript(&self, value: Any, key: &Object) -> Result<()> {
+        set_or_remove(self, value, key)
     }
 
-    "setValue:forKey:" => fn set_value(&self, value: Any, key: Any) -> Result<()> {
-        set_or_remove(site(self, "setValue:forKey:"), value, key)
+    "setValue:forKey:" => fn set_value(&self, value: Any, key: &NSString) -> Result<()> {
+        set_or_remove(self, value, key)
     }
 
-    "addEntriesFromDictionary:" => fn add_all(&self, other: Any) -> Result<()> {
+    "addEntriesFromDictionary:" => fn add_all(&self, other: Option<&NSDictionary>) -> Result<()> {
         set_each(self, &pairs_or_none(other)?)
     }
 
-    "setDictionary:" => fn set_all(&self, other: Any) -> Result<()> {
+    "setDictionary:" => fn set_all(&self, other: Option<&NSDictionary>) -> Result<()> {
         let pairs = pairs_or_none(other)?;
         clear(self)?;
         set_each(self, &pairs)
     }
 
-    "removeObjectsForKeys:" => fn remove_all(&self, keys: Any) -> Result<()> {
+    "removeObjectsForKeys:" => fn remove_all(&self, keys: Option<&NSArray>) -> Result<()> {
         remove_each(self, &elements_or_none(keys)?)
     }
 
@@ -64,20 +64,21 @@ methods! { const CHANGING for NSMutableDictionary {
 } }
 
 #[inline]
-fn set_or_remove(site: raise::Site, value: Any, key: Any) -> Result<()> {
-    let key = site.require(key, "key")?;
+fn set_or_remove(this: &NSMutableDictionary, value: Any, key: &Object) -> Result<()> {
     match value {
-        Some(value) => send::set_object(site.receiver, value, key),
-        None => send::remove_object_for_key(site.receiver, key),
+        Some(value) => this.set(value, key),
+        None => this.remove(key),
     }
 }
 
 fn set_each(dictionary: &Object, pairs: &[Pair]) -> Result<()> {
-    pairs.iter().try_for_each(|(key, value)| send::set_object(dictionary, value, key))
+    pairs
+        .iter()
+        .try_for_each(|(key, value)| dictionary.treat_as::<NSMutableDictionary>().set(value, key))
 }
 
 fn remove_each(dictionary: &Object, keys: &[Owned]) -> Result<()> {
-    keys.iter().try_for_each(|key| send::remove_object_for_key(dictionary, key))
+    keys.iter().try_for_each(|key| dictionary.treat_as::<NSMutableDictionary>().remove(key))
 }
 
 fn clear(dictionary: &Object) -> Result<()> {

@@ -2,52 +2,47 @@
 
 use alloc::format;
 
-use super::array::elements_or_none;
+use super::array::{NSArray, elements_or_none};
 use super::hashed::Hashed;
 use super::set::{Members, NSSet, add, has, members, members_or_none, own, storage};
-use crate::support::raise::{Identity, check_depth};
-use crate::support::*;
+use crate::define::*;
+use crate::text::concrete::string_of;
 use crate::text::formatting::describe;
 
 class! {
-    pub unsafe struct NSMutableSet: NSSet {
+    pub abstract struct NSMutableSet: NSSet {
         include: [CONSTRUCTORS, CHANGING],
     }
 }
 
 class! {
-    pub unsafe struct __NSSetM: NSMutableSet {
+    pub struct __NSSetM: NSMutableSet {
         ivars: Members = Hashed::default(),
     }
 }
 
 class! {
-    pub unsafe struct NSCountedSet: NSMutableSet {
+    pub struct NSCountedSet: NSMutableSet {
         ivars: Members = Hashed::default(),
         include: [COUNTING],
     }
 }
 
-constructors! { const CONSTRUCTORS for NSMutableSet {
-    "setWithCapacity:" / "initWithCapacity:" =>
-    fn with_capacity(this, _hint: usize) -> Result<Option<Owned>> { send::init(this) }
+methods! { const CONSTRUCTORS for NSMutableSet {
+    "initWithCapacity:" / "setWithCapacity:" =>
+    init with_capacity(&self, _hint: usize) -> Result<Option<Owned>> {
+        self.init()
+    }
 } }
 
 methods! { const CHANGING for NSMutableSet {
-    "addObject:" => fn add(&self, object: Any) -> Result<()> {
-        add(
-            own(self, "addObject:")?,
-            site(self, "addObject:").require(object, "object")?,
-            1,
-            |_, _| (),
-        )
+    "addObject:" => pub fn add(&self, object: &Object) -> Result<()> {
+        add(own(self)?, object, 1, |_, _| ())
     }
 
-    "removeObject:" => fn remove(&self, object: Any) -> Result<()> {
-        let members = own(self, "removeObject:")?;
-        if let Some(position) =
-            members.position(site(self, "removeObject:").require(object, "object")?)?
-        {
+    "removeObject:" => pub fn remove(&self, object: &Object) -> Result<()> {
+        let members = own(self)?;
+        if let Some(position) = members.position(object)? {
             match members.value_at(position, |&count| count) {
                 Some(2..) => members.update_at(position, |count| *count -= 1),
                 _ => members.remove_at(position),
@@ -56,25 +51,25 @@ methods! { const CHANGING for NSMutableSet {
         Ok(())
     }
 
-    "addObjectsFromArray:" => fn add_all(&self, other: Any) -> Result<()> {
+    "addObjectsFromArray:" => fn add_all(&self, other: Option<&NSArray>) -> Result<()> {
         add_each(self, &elements_or_none(other)?)
     }
 
-    "unionSet:" => fn union(&self, other: Any) -> Result<()> {
+    "unionSet:" => fn union(&self, other: Option<&NSSet>) -> Result<()> {
         add_each(self, &members_or_none(other)?)
     }
 
-    "minusSet:" => fn minus(&self, other: Any) -> Result<()> {
-        members_or_none(other)?.iter().try_for_each(|member| send::remove_object(self, member))
+    "minusSet:" => fn minus(&self, other: Option<&NSSet>) -> Result<()> {
+        members_or_none(other)?.iter().try_for_each(|member| self.remove(member))
     }
 
-    "intersectSet:" => fn intersect(&self, other: Any) -> Result<()> {
+    "intersectSet:" => fn intersect(&self, other: Option<&NSSet>) -> Result<()> {
         members(self)?
             .iter()
             .try_for_each(|member| if has(other, member)? { Ok(()) } else { expel(self, member) })
     }
 
-    "setSet:" => fn set_all(&self, other: Any) -> Result<()> {
+    "setSet:" => fn set_all(&self, other: Option<&NSSet>) -> Result<()> {
         let wanted = members_or_none(other)?;
         clear(self)?;
         add_each(self, &wanted)
@@ -84,10 +79,8 @@ methods! { const CHANGING for NSMutableSet {
 } }
 
 methods! { const COUNTING for NSCountedSet {
-    "addObject:" => fn add(&self, object: Any) -> Result<()> {
-        add(self.ivars(), site(self, "addObject:").require(object, "object")?, 1, |count, more| {
-            *count += more
-        })
+    "addObject:" => fn add(&self, object: &Object) -> Result<()> {
+        add(self.ivars(), object, 1, |count, more| *count += more)
     }
 
     "countForObject:" => fn count_for(&self, object: Any) -> Result<usize> {
@@ -131,12 +124,12 @@ impl NSCountedSet {
 }
 
 fn add_each(set: &Object, objects: &[Owned]) -> Result<()> {
-    objects.iter().try_for_each(|object| send::add_object(set, object))
+    objects.iter().try_for_each(|object| set.treat_as::<NSMutableSet>().add(object))
 }
 
 /// Removes a member, whatever its count.
 fn expel(set: &Object, member: &Object) -> Result<()> {
-    let Some(members) = storage(set) else { return send::remove_object(set, member) };
+    let Some(members) = storage(set) else { return set.treat_as::<NSMutableSet>().remove(member) };
     members.position(member).map(|found| found.map_or((), |position| members.remove_at(position)))
 }
 

@@ -1,89 +1,96 @@
 //! `NSSet`. Each member has a count, which only `NSCountedSet` takes past one.
+#![allow(unsafe_code)]
 
-use super::array::{array, elements_or_none};
+use super::array::{NSArray, array, elements_or_none};
 use super::enumerator::{self, EnumerationState};
 use super::hashed::{Hashed, fill, visit};
 use super::mutable_set::{__NSSetM, NSCountedSet, NSMutableSet};
-use super::sort_descriptor::by_descriptors;
-use super::sorting::sorted;
 use super::{contents, copy_if, description, from_c_array, perform_on_each, to_c_array};
-use crate::messaging::key_path::SET_KEYS;
-use crate::support::cluster::Kind;
-use crate::support::raise::check_depth;
-use crate::support::*;
+use crate::define::cluster::Kind;
+use crate::define::*;
 
 pub type Members = Hashed<usize>;
 
 class! {
-    pub unsafe struct NSSet: NSObject {
+    pub abstract struct NSSet: NSObject {
         protocols: [NS_COPYING, NS_MUTABLE_COPYING, NS_FAST_ENUMERATION],
-        include: [CONSTRUCTORS, VARIADIC, READING, ENUMERATING, SET_KEYS],
+        include: [CONSTRUCTORS, READING, ENUMERATING],
     }
 }
 
 class! {
-    pub unsafe struct __NSSetI: NSSet {
+    pub struct __NSSetI: NSSet {
         ivars: Members = Hashed::default(),
     }
 }
 
-constructors! { const CONSTRUCTORS for NSSet {
-    "set" / "init" => fn empty(this) -> Result<Option<Owned>> {
-        match kind(this) {
-            Kind::Subclass => Ok(Some(this.retain().into_object())),
-            _ => holding(this, Vec::new()),
+methods! { const CONSTRUCTORS for NSSet {
+    "init" / "set" => init empty(&self) -> Result<Option<Owned>> {
+        match kind(self) {
+            Kind::Subclass => Ok(Some(self.owned())),
+            _ => holding(self, Vec::new()),
         }
     }
 
-    "setWithObjects:count:" / "initWithObjects:count:" =>
-    fn with_objects(this, objects: *const Id, count: usize) -> Result<Option<Owned>> {
-        let site = site(this, "initWithObjects:count:");
+    "initWithObjects:count:" / "setWithObjects:count:" =>
+    pub unsafe init init_with_objects(
+        &self,
+        objects: *const Id,
+        count: usize,
+    ) -> Result<Option<Owned>> {
         // SAFETY: the sender counted them.
-        let objects = unsafe { from_c_array(site, objects, count) }?;
-        match kind(this) {
-            Kind::Subclass if this.is_kind_of(NSMutableSet::class()) => {
-                let Some(made) = send::init(this)? else { return Ok(None) };
-                objects.iter().try_for_each(|object| send::add_object(&made, object))?;
+        let objects = unsafe { from_c_array(objects, count) }?;
+        match kind(self) {
+            Kind::Subclass if self.is_kind_of(NSMutableSet::class()) => {
+                let Some(made) = self.init()? else { return Ok(None) };
+                objects
+                    .iter()
+                    .try_for_each(|object| made.treat_as::<NSMutableSet>().add(object))?;
                 Ok(Some(made))
             }
-            Kind::Subclass => Err(site.is_abstract()),
-            _ => holding(this, objects),
+            Kind::Subclass => Err(is_abstract()),
+            _ => holding(self, objects),
         }
     }
 
-    "setWithObject:" / "initWithObject:" =>
-    fn with_object(this, object: Id) -> Result<Option<Owned>> {
-        send::init_with_objects(this, &object, 1)
+    "initWithObject:" / "setWithObject:" =>
+    init with_object(&self, object: Id) -> Result<Option<Owned>> {
+        // SAFETY: each array is the one argument, which its sender keeps alive.
+        unsafe { self.init_with_objects(&object, 1) }
     }
 
-    "setWithObjectList:" / "initWithObjectList:" =>
-    fn with_list(this, list: VaList) -> Result<Option<Owned>> { holding(this, list.objects()) }
-
-    "setWithArray:" / "initWithArray:" => fn with_array(this, other: Any) -> Result<Option<Owned>> {
-        holding(this, elements_or_none(other)?)
+    "initWithObjects:" =>
+    variadic init with_list(&self, objects: Objects) -> Result<Option<Owned>> {
+        holding(self, objects.map(Object::retain).collect())
     }
 
-    "setWithSet:" / "initWithSet:" => fn with_set(this, other: Any) -> Result<Option<Owned>> {
-        holding(this, members_or_none(other)?)
+    "setWithObjects:" => variadic fn with_list(class, objects: Objects) -> Result<Option<Owned>> {
+        let Some(allocated) = class.as_object().alloc()? else { return Ok(None) };
+        holding(&allocated, objects.map(Object::retain).collect())
+    }
+
+    "initWithArray:" / "setWithArray:" =>
+    init with_array(&self, other: Option<&NSArray>) -> Result<Option<Owned>> {
+        holding(self, elements_or_none(other)?)
+    }
+
+    "initWithSet:" / "setWithSet:" =>
+    init with_set(&self, other: Option<&NSSet>) -> Result<Option<Owned>> {
+        holding(self, members_or_none(other)?)
     }
 } }
 
-const VARIADIC: &[Method<NSSet>] = &[
-    variadic!(raw_class c"setWithObjects:", c"@24@0:8@16" => "setWithObjectList:"),
-    variadic!(raw c"initWithObjects:", c"@24@0:8@16" => "initWithObjectList:"),
-];
-
 methods! { const READING for NSSet {
     "initWithSet:copyItems:" =>
-    init copying(&self, other: Any, copies: bool) -> Result<Option<Owned>> {
+    init copying(&self, other: Option<&NSSet>, copies: bool) -> Result<Option<Owned>> {
         let items = members_or_none(other)?.into_iter().map(|item| copy_if(copies, item));
         holding(self, items.collect::<Result<_>>()?)
     }
 
-    "count" => fn count(&self) -> Result<usize> { own(self, "count").map(Hashed::count) }
+    "count" => pub fn count(&self) -> Result<usize> { own(self).map(Hashed::count) }
 
-    "member:" => fn member(&self, object: Any) -> Result<Id> {
-        let members = own(self, "member:")?;
+    "member:" => pub fn member(&self, object: Any) -> Result<Id> {
+        let members = own(self)?;
         Ok(object
             .map_or(Ok(None), |object| members.position(object))?
             .map_or(NIL, |at| members.key_at(at)))
@@ -102,31 +109,28 @@ methods! { const READING for NSSet {
         }
     }
 
-    "intersectsSet:" => fn intersects(&self, other: Any) -> Result<bool> {
+    "intersectsSet:" => fn intersects(&self, other: Option<&NSSet>) -> Result<bool> {
         any_member(self, other, true)
     }
 
-    "isSubsetOfSet:" => fn is_subset(&self, other: Any) -> Result<bool> {
+    "isSubsetOfSet:" => fn is_subset(&self, other: Option<&NSSet>) -> Result<bool> {
         Ok(!any_member(self, other, false)?)
     }
 
-    "setByAddingObject:" => fn adding(&self, object: Any) -> Result<Owned> {
-        union(self, [site(self, "setByAddingObject:").require(object, "object")?.retain()].into())
+    "setByAddingObject:" => fn adding(&self, object: &Object) -> Result<Owned> {
+        union(self, [object.retain()].into())
     }
 
-    "setByAddingObjectsFromSet:" => fn adding_set(&self, other: Any) -> Result<Owned> {
+    "setByAddingObjectsFromSet:" => fn adding_set(&self, other: Option<&NSSet>) -> Result<Owned> {
         union(self, members_or_none(other)?)
     }
 
-    "setByAddingObjectsFromArray:" => fn adding_array(&self, other: Any) -> Result<Owned> {
+    "setByAddingObjectsFromArray:" =>
+    fn adding_array(&self, other: Option<&NSArray>) -> Result<Owned> {
         union(self, elements_or_none(other)?)
     }
 
-    "sortedArrayUsingDescriptors:" => fn sorted(&self, descriptors: Any) -> Result<Owned> {
-        array(sorted(members(self)?, by_descriptors(descriptors)?)?)
-    }
-
-    "hash" => fn hash(&self) -> Result<usize> { send::count(self) }
+    "hash" => fn hash(&self) -> Result<usize> { self.count() }
     "isEqual:" => fn is_equal(&self, other: Any) -> Result<bool> { has_same_members(self, other) }
 
     "isEqualToSet:" => fn is_equal_to(&self, other: Any) -> Result<bool> {
@@ -136,11 +140,7 @@ methods! { const READING for NSSet {
     "description" => fn description(&self) -> Result<Owned> { description::describe(self) }
 
     "copyWithZone:" => fn copy(&self, _zone: Zone) -> Result<Owned> {
-        if self.class() == __NSSetI::class() {
-            Ok(self.retain().into_object())
-        } else {
-            set(members(self)?)
-        }
+        if self.class() == __NSSetI::class() { Ok(self.owned()) } else { set(members(self)?) }
     }
 
     "mutableCopyWithZone:" => fn mutable_copy(&self, _zone: Zone) -> Result<Owned> {
@@ -160,12 +160,10 @@ methods! { const ENUMERATING for NSSet {
         unsafe { fill(storage(self), state, buffer, capacity, || members(self)) }
     }
 
-    "objectEnumerator" => fn enumerator(&self) -> Result<Owned> {
-        own(self, "objectEnumerator")?;
+    "objectEnumerator" => pub fn enumerator(&self) -> Result<Owned> {
+        own(self)?;
         let mutation_count = |this: &Object| storage(this).map_or(0, Hashed::mutation_count);
-        enumerator::over(self, mutation_count, |this, step| {
-            Ok(own(this, "objectEnumerator")?.key_at(step))
-        })
+        enumerator::over(self, mutation_count, |this, step| Ok(own(this)?.key_at(step)))
     }
 
     "enumerateObjectsUsingBlock:" => fn each(&self, block: &Block<(Id, Stop), ()>) -> Result<()> {
@@ -196,7 +194,7 @@ methods! { const ENUMERATING for NSSet {
 #[inline]
 fn kind(allocated: &Object) -> Kind {
     Kind::of(
-        allocated,
+        allocated.class(),
         &[NSSet::class(), __NSSetI::class()],
         &[NSMutableSet::class(), __NSSetM::class()],
     )
@@ -208,7 +206,12 @@ fn holding(allocated: &Object, objects: Vec<Owned>) -> Result<Option<Owned>> {
         Kind::Fixed => set(objects).map(Some),
         Kind::Mutable => mutable(objects).map(Some),
         Kind::Subclass => {
-            send::init_with_objects(allocated, to_c_array(&objects).as_ptr(), objects.len())
+            // SAFETY: the count is that of the objects, which outlive the message.
+            unsafe {
+                allocated
+                    .treat_as::<NSSet>()
+                    .init_with_objects(to_c_array(&objects).as_ptr(), objects.len())
+            }
         }
     }
 }
@@ -248,29 +251,29 @@ pub fn storage(set: &Object) -> Option<&Members> {
 
 /// The contents, for a primitive that a subclass must override.
 #[inline]
-pub fn own<'a>(set: &'a Object, selector: &str) -> Result<&'a Members> {
-    storage(set).ok_or_else(|| site(set, selector).is_abstract())
+pub fn own(set: &Object) -> Result<&Members> {
+    storage(set).ok_or_else(is_abstract)
 }
 
 /// The members as they are now, safe from whatever then happens to the set.
 pub fn members(set: &Object) -> Result<Vec<Owned>> {
     match storage(set) {
         Some(members) => Ok(members.keys()),
-        None => enumerator::drain(send::object_enumerator(set)?.as_deref()),
+        None => enumerator::drain(set.treat_as::<NSSet>().enumerator()?.as_deref()),
     }
 }
 
-pub fn members_or_none(set: Any) -> Result<Vec<Owned>> {
-    set.map_or(Ok(Vec::new()), members)
+pub fn members_or_none(set: Option<&NSSet>) -> Result<Vec<Owned>> {
+    set.map_or(Ok(Vec::new()), |set| members(set))
 }
 
 #[inline]
-pub fn has(set: Any, object: &Object) -> Result<bool> {
-    set.map_or(Ok(false), |set| Ok(!send::member(set, object)?.is_null()))
+pub fn has(set: Option<&NSSet>, object: &Object) -> Result<bool> {
+    set.map_or(Ok(false), |set| Ok(!set.member(Some(object))?.is_null()))
 }
 
 /// Whether any member of `this` is in `other`, or any is not, as `is_in` says.
-fn any_member(this: &Object, other: Any, is_in: bool) -> Result<bool> {
+fn any_member(this: &Object, other: Option<&NSSet>, is_in: bool) -> Result<bool> {
     members(this)?.iter().try_fold(false, |found, member| Ok(found || has(other, member)? == is_in))
 }
 
@@ -279,5 +282,6 @@ fn has_same_members(this: &Object, other: Any) -> Result<bool> {
         return Ok(false);
     };
     check_depth(this)?;
-    Ok(send::count(this)? == send::count(other)? && !any_member(this, Some(other), false)?)
+    Ok(this.treat_as::<NSSet>().count()? == other.treat_as::<NSSet>().count()?
+        && !any_member(this, Some(other.treat_as()), false)?)
 }

@@ -1,10 +1,10 @@
 //! Sorting arrays. The elements are sorted apart from the array, so a comparison may do anything.
+#![allow(unsafe_code)]
 
 use super::array::{NSArray, array, elements};
 use super::mutable_array::{NSMutableArray, replace_all};
-use super::sort_descriptor;
-use crate::plain::sort::sort;
-use crate::support::*;
+use crate::algorithms::sort::sort;
+use crate::define::*;
 
 pub type Comparator = Block<(Id, Id), isize>;
 
@@ -21,10 +21,12 @@ pub fn by_block(block: &Comparator) -> impl Order {
     move |first: &Object, second: &Object| block.call((first.as_ptr(), second.as_ptr()))
 }
 
-fn by_function(function: *const c_void, context: *mut c_void) -> impl Order {
-    // SAFETY: the header declares the function so.
+/// # Safety
+/// The function compares two objects, given this context.
+unsafe fn by_function(function: Function, context: *mut c_void) -> impl Order {
+    // SAFETY: those are the arguments that it takes.
     move |first: &Object, second: &Object| unsafe {
-        ffi::catching(function.cast(), (first, second, context))
+        ffi::catching(function.0, (first, second, context))
     }
 }
 
@@ -35,11 +37,11 @@ pub fn sorted(objects: Vec<Owned>, order: impl Order) -> Result<Vec<Owned>> {
     Ok(borrowed.into_iter().map(Object::retain).collect())
 }
 
-fn sorted_copy(this: &Object, order: impl Order) -> Result<Owned> {
+pub fn sorted_copy(this: &Object, order: impl Order) -> Result<Owned> {
     array(sorted(elements(this)?, order)?)
 }
 
-fn sort_in_place(this: &Object, order: impl Order) -> Result<()> {
+pub fn sort_in_place(this: &Object, order: impl Order) -> Result<()> {
     let in_order = sorted(elements(this)?, order)?;
     replace_all(this, in_order.len(), in_order)
 }
@@ -59,12 +61,9 @@ methods! { pub const SORTED for NSArray {
     }
 
     "sortedArrayUsingFunction:context:" =>
-    fn function(&self, it: *const c_void, context: *mut c_void) -> Result<Owned> {
-        sorted_copy(self, by_function(it, context))
-    }
-
-    "sortedArrayUsingDescriptors:" => fn descriptors(&self, it: Any) -> Result<Owned> {
-        sorted_copy(self, sort_descriptor::by_descriptors(it)?)
+    fn function(&self, it: Function, context: *mut c_void) -> Result<Owned> {
+        // SAFETY: the header declares the function so.
+        sorted_copy(self, unsafe { by_function(it, context) })
     }
 } }
 
@@ -83,11 +82,8 @@ methods! { pub const SORTING for NSMutableArray {
     }
 
     "sortUsingFunction:context:" =>
-    fn function(&self, it: *const c_void, context: *mut c_void) -> Result<()> {
-        sort_in_place(self, by_function(it, context))
-    }
-
-    "sortUsingDescriptors:" => fn descriptors(&self, it: Any) -> Result<()> {
-        sort_in_place(self, sort_descriptor::by_descriptors(it)?)
+    fn function(&self, it: Function, context: *mut c_void) -> Result<()> {
+        // SAFETY: the header declares the function so.
+        sort_in_place(self, unsafe { by_function(it, context) })
     }
 } }

@@ -1,4 +1,5 @@
 //! A call of any shape, held as bytes: taken from registers, changed, and made again.
+#![allow(unsafe_code)]
 
 use alloc::sync::Arc;
 use alloc::vec;
@@ -10,7 +11,7 @@ use bare_objc_abi::placement::{Place, Registers};
 use bare_objc_abi::signature::{Signature, Slot};
 use bare_objc_runtime::ffi::CallFrame;
 
-use crate::support::*;
+use crate::define::*;
 
 unsafe extern "C" {
     pub fn objc_msgSend();
@@ -80,13 +81,13 @@ impl Call {
     pub unsafe fn capture(signature: Arc<Signature>, frame: &CallFrame) -> Self {
         let mut call = Self::new(signature.clone());
         let registers = Registers { vectors: frame.vectors, integers: frame.integers };
-        // SAFETY: the caller's promise.
+        // SAFETY: a call of this signature has that many bytes of arguments on the stack.
         let stack = unsafe { c_array(frame.stack_arguments().cast_const(), signature.stack_size) };
         for slot in &signature.slots[1..] {
             if slot.is_indirect {
                 let mut address = [0; 8];
                 slot.place.read(&registers, stack, &mut address);
-                // SAFETY: as above.
+                // SAFETY: the signature says that this argument is the address of such a value.
                 call.value_mut(slot).copy_from_slice(unsafe {
                     c_array(usize::from_le_bytes(address) as _, slot.size)
                 });
@@ -104,7 +105,7 @@ impl Call {
     pub unsafe fn answer(&self, frame: &mut CallFrame) {
         let slot = &self.signature.slots[0];
         if slot.is_indirect {
-            // SAFETY: the caller's promise, so x8 is the address for the result.
+            // SAFETY: the call has this signature, so x8 is the address for the result.
             return unsafe { copy_out(self.value(slot), frame.integers[8] as *mut u8) };
         }
         let mut registers = Registers::default();
@@ -131,7 +132,7 @@ impl Call {
                 self.deliver(slot, &mut registers, &mut stack);
             }
         }
-        // SAFETY: the caller's promise, and the frame catches everything.
+        // SAFETY: the arguments are where the signature puts them, and the frame catches all.
         let thrown = unsafe { call_with(&mut registers, stack.as_ptr(), stack.len(), function) };
         if let Some(thrown) = thrown {
             // SAFETY: it is what the unwinder left after the mark.

@@ -1,12 +1,15 @@
 //! The last two steps for a message that nothing takes: `forwardInvocation:`, then an exception.
+#![allow(unsafe_code)]
 
 use bare_objc_runtime::ffi::CallFrame;
 
 use super::call::Call;
 use super::invocation::{as_signature, invocation};
+use super::proxy::NSProxy;
+use super::root::Signatures;
 use super::signature;
+use crate::define::*;
 use crate::program::log::log;
-use crate::support::*;
 
 /// The runtime calls this with a message that has no method and no forwarding target.
 pub fn offer_invocation(frame: &mut CallFrame) -> Result<bool> {
@@ -19,18 +22,17 @@ pub fn offer_invocation(frame: &mut CallFrame) -> Result<bool> {
     {
         return Ok(false);
     }
-    let Some(signature) = send::method_signature(receiver, selector)? else { return Ok(false) };
-    let site = site(receiver, "methodSignatureForSelector:");
+    let Some(signature) = receiver.method_signature_for(Some(selector))? else { return Ok(false) };
     // Slips such as "V@:" leave out the target or the selector, which every message has.
-    let is_whole = as_signature(site, Some(&signature))?.ivars().slots.len() >= 3;
-    let signature = if is_whole { signature } else { signature::signature(site, c"v@:")? };
-    let signature = as_signature(site, Some(&signature))?;
+    let is_whole = as_signature(Some(&signature))?.ivars().slots.len() >= 3;
+    let signature = if is_whole { signature } else { signature::signature(c"v@:")? };
+    let signature = as_signature(Some(&signature))?;
     // SAFETY: the receiver vouches for the signature.
     let invocation =
         invocation(signature, unsafe { Call::capture(signature.ivars().clone(), frame) })?;
     // The pool keeps it, as it may be all that keeps the result alive.
     ffi::autorelease(invocation.clone());
-    send::forward_invocation(receiver, &invocation)?;
+    receiver.treat_as::<NSProxy>().forward(Some(&invocation))?;
     // SAFETY: as above.
     invocation.ivars().call.read(|call| unsafe { call.answer(frame) });
     Ok(true)
@@ -43,7 +45,7 @@ pub fn unrecognized(receiver: &Object, selector: Option<Sel>) -> Exception {
     let kind = if receiver.class().is_metaclass() { "class" } else { "instance" };
     let reason = format_args!(
         "{}: unrecognized selector sent to {kind} {:p}",
-        site(receiver, &name),
+        MethodName(receiver, &name),
         receiver.as_ptr()
     );
     log(reason);

@@ -1,14 +1,16 @@
 //! `NSInvocation`.
+#![allow(unsafe_code)]
 
 use alloc::sync::Arc;
 use core::cell::Cell;
 
-use super::call::{Call, objc_msgSend};
-use super::signature::{NSMethodSignature, argument};
-use crate::support::*;
-use crate::values::data::data;
 use bare_objc_abi::encoding::unqualified;
 use bare_objc_abi::signature::{Signature, Slot};
+
+use super::call::{Call, objc_msgSend};
+use super::signature::{NSMethodSignature, argument};
+use crate::define::*;
+use crate::values::data::data;
 
 #[derive(Default)]
 pub struct State {
@@ -20,7 +22,7 @@ pub struct State {
 }
 
 class! {
-    pub unsafe struct NSInvocation: NSObject {
+    pub struct NSInvocation: NSObject {
         ivars: State = State::default(),
         include: [METHODS],
     }
@@ -28,9 +30,7 @@ class! {
 
 methods! { const METHODS for NSInvocation {
     "invocationWithMethodSignature:" =>
-    fn with_signature(class, signature: Any) -> Result<Strong<NSInvocation>> {
-        let signature =
-            as_signature(site(class.as_object(), "invocationWithMethodSignature:"), signature)?;
+    fn with_signature(_class, signature: &NSMethodSignature) -> Result<Strong<NSInvocation>> {
         invocation(signature, Call::new(signature.ivars().clone()))
     }
 
@@ -56,23 +56,23 @@ methods! { const METHODS for NSInvocation {
     "getArgument:atIndex:" =>
     fn get_argument(&self, buffer: *mut c_void, index: isize) -> Result<()> {
         // SAFETY: the sender's buffer is of the argument's type.
-        unsafe { self.get(site(self, "getArgument:atIndex:"), Some(index), buffer) }
+        unsafe { self.get(Some(index), buffer) }
     }
 
     "setArgument:atIndex:" =>
     fn set_argument(&self, buffer: *mut c_void, index: isize) -> Result<()> {
         // SAFETY: the sender's buffer is of the argument's type.
-        unsafe { self.set(site(self, "setArgument:atIndex:"), Some(index), buffer) }
+        unsafe { self.set(Some(index), buffer) }
     }
 
     "getReturnValue:" => fn get_result(&self, buffer: *mut c_void) -> Result<()> {
         // SAFETY: the sender's buffer is of the result's type.
-        unsafe { self.get(site(self, "getReturnValue:"), None, buffer) }
+        unsafe { self.get(None, buffer) }
     }
 
     "setReturnValue:" => fn set_result(&self, buffer: *mut c_void) -> Result<()> {
         // SAFETY: the sender's buffer is of the result's type.
-        unsafe { self.set(site(self, "setReturnValue:"), None, buffer) }
+        unsafe { self.set(None, buffer) }
     }
 
     "argumentsRetained" => fn retains(&self) -> bool { self.ivars().retains.get() }
@@ -98,15 +98,15 @@ methods! { const METHODS for NSInvocation {
 impl NSInvocation {
     fn layout(&self) -> Result<&Arc<Signature>> {
         let signature = self.ivars().signature.as_ref().map(|signature| signature.ivars());
-        signature.ok_or_else(|| site(self, "init").invalid("use invocationWithMethodSignature:"))
+        signature.ok_or_else(|| invalid("use invocationWithMethodSignature:"))
     }
 
     /// An argument's slot, or with no index the result's, if the buffer will do for it.
-    fn slot(&self, site: raise::Site, index: Option<isize>, buffer: *mut c_void) -> Result<&Slot> {
+    fn slot(&self, index: Option<isize>, buffer: *mut c_void) -> Result<&Slot> {
         let layout = self.layout()?;
-        let slot = index.map_or(Ok(&layout.slots[0]), |index| argument(site, layout, index))?;
+        let slot = index.map_or(Ok(&layout.slots[0]), |index| argument(layout, index))?;
         if buffer.is_null() && slot.size > 0 {
-            Err(site.invalid("NULL address argument"))
+            Err(invalid("NULL address argument"))
         } else {
             Ok(slot)
         }
@@ -114,43 +114,31 @@ impl NSInvocation {
 
     /// # Safety
     /// The buffer is null, or has the slot's size.
-    unsafe fn get(
-        &self,
-        site: raise::Site,
-        index: Option<isize>,
-        buffer: *mut c_void,
-    ) -> Result<()> {
-        let slot = self.slot(site, index, buffer)?;
-        // SAFETY: the caller's promise.
+    unsafe fn get(&self, index: Option<isize>, buffer: *mut c_void) -> Result<()> {
+        let slot = self.slot(index, buffer)?;
+        // SAFETY: `slot` has refused a null buffer, so it has the value's size.
         self.ivars().call.read(|call| unsafe { copy_out(call.value(slot), buffer.cast()) });
         Ok(())
     }
 
     /// # Safety
     /// The buffer is null, or holds a value of the slot's type.
-    unsafe fn set(
-        &self,
-        site: raise::Site,
-        index: Option<isize>,
-        buffer: *mut c_void,
-    ) -> Result<()> {
-        // SAFETY: the caller's promise.
-        let bytes =
-            unsafe { c_array(buffer.cast_const().cast(), self.slot(site, index, buffer)?.size) };
+    unsafe fn set(&self, index: Option<isize>, buffer: *mut c_void) -> Result<()> {
+        // SAFETY: `slot` refuses a null buffer, so it holds that many bytes.
+        let bytes = unsafe { c_array(buffer.cast_const().cast(), self.slot(index, buffer)?.size) };
         self.store(index.map_or(0, |index| index as usize + 1), bytes)
     }
 
     #[inline]
     fn word_at(&self, index: isize) -> Result<usize> {
-        let slot = argument(site(self, "getArgument:atIndex:"), self.layout()?, index)?;
+        let slot = argument(self.layout()?, index)?;
         Ok(self.ivars().call.read(|call| call.word(slot)))
     }
 
     fn set_word(&self, index: isize, word: usize) -> Result<()> {
-        let site = site(self, "setArgument:atIndex:");
-        let slot = argument(site, self.layout()?, index)?;
+        let slot = argument(self.layout()?, index)?;
         if slot.size != size_of::<usize>() {
-            return Err(site.invalid("the signature does not start with a target and a selector"));
+            return Err(invalid("the signature does not start with a target and a selector"));
         }
         self.ivars().call.write(|call| call.set_word(slot, word));
         self.keep_alive(index as usize + 1)
@@ -176,7 +164,7 @@ impl NSInvocation {
         let (word, keeper) = unsafe {
             match unqualified(slot.encoding.as_bytes()) {
                 [b'@', b'?', ..] => {
-                    let copy = send::copy_of(Object::from_ptr(word as Id))?;
+                    let copy = copy_of(Object::from_ptr(word as Id))?;
                     (id_of(copy.as_deref()) as usize, copy)
                 }
                 [b'@', ..] => (word, keep(word as Id)),
@@ -202,7 +190,7 @@ impl NSInvocation {
             // SAFETY: the target is a block, whose third word is its function.
             unsafe { (target as *const *const ()).add(2).read() }
         } else if self.word_at(1)? == 0 {
-            return Err(site(self, "invoke").invalid("the selector has not been set"));
+            return Err(invalid("the selector has not been set"));
         } else {
             objc_msgSend as *const ()
         };
@@ -213,8 +201,8 @@ impl NSInvocation {
     }
 }
 
-pub fn as_signature<'a>(site: raise::Site, object: Any<'a>) -> Result<&'a NSMethodSignature> {
-    object.and_then(Object::downcast).ok_or_else(|| site.invalid("a method signature is needed"))
+pub fn as_signature<'a>(object: Any<'a>) -> Result<&'a NSMethodSignature> {
+    object.and_then(Object::downcast).ok_or_else(|| invalid("a method signature is needed"))
 }
 
 pub fn invocation(signature: &NSMethodSignature, call: Call) -> Result<Strong<NSInvocation>> {

@@ -1,10 +1,9 @@
-//! Messages as data: signatures, invocations, forwarding, and access by key.
+//! Messages as data: signatures, invocations, and forwarding.
 
-mod call;
+pub mod call;
 mod forwarding;
 mod invocation;
-pub mod key_path;
-mod key_value;
+
 mod proxy;
 mod root;
-mod signature;
+pub mod signature;

@@ -1,13 +1,14 @@
 //! `NSProxy`: a second root class, which counts references and forwards nearly all else.
+#![allow(unsafe_code)]
 
 use super::forwarding::unrecognized;
 use super::root::{describe_instance, name_of};
 use super::signature::for_selector;
-use crate::support::*;
-use crate::values::uncounted::{countless, itself};
+use crate::define::constant::{countless, itself};
+use crate::define::*;
 
 class! {
-    pub unsafe struct NSProxy: Object {
+    pub abstract struct NSProxy: Object {
         protocols: [bare_objc_runtime::NS_OBJECT],
         include: [BORROWED, METHODS],
     }
@@ -60,7 +61,7 @@ methods! { const METHODS for NSProxy {
     "description" => fn class_description(class) -> Result<Owned> { name_of(class) }
 
     "debugDescription" => fn debug_description(&self) -> Result<Option<Owned>> {
-        send::description(self)
+        self.description()
     }
 
     "allowsWeakReference" => fn allows_weak(&self) -> Result<bool> {
@@ -117,7 +118,7 @@ methods! { const METHODS for NSProxy {
         ))
     }
 
-    "forwardInvocation:" => fn forward(&self, _invocation: Any) -> Result<()> {
+    "forwardInvocation:" => pub fn forward(&self, _invocation: Any) -> Result<()> {
         Err(raise!(NSInvalidArgumentException, "*** -[NSProxy forwardInvocation:] called!"))
     }
 

@@ -1,42 +1,46 @@
 //! What Foundation adds to `NSObject`, and the hooks that it gives the runtime.
+#![allow(unsafe_code)]
 
 use alloc::format;
 
 use super::forwarding::{offer_invocation, unrecognized};
-use super::key_path::PATHS;
-use super::key_value::KEYS;
 use super::signature::for_selector;
+use crate::define::*;
 use crate::program::exception::{bare_objc_report_mutation, report_uncaught};
-use crate::support::*;
+use crate::text::concrete::string_of;
 
-category! { unsafe impl NSObject (Foundation) { include: [METHODS, KEYS, PATHS], } }
+category!(NSObject (Foundation): METHODS);
 
 class! {
     /// A class's `+load` runs before any category's, and so in time for the program's own classes.
-    pub unsafe struct __NSLoader: NSObject {}
-    impl {
-        "load" => fn load(_class) {
-            // SAFETY: the first two take any object, and the third writes the result.
-            unsafe {
-                ffi::set_uncaught_handler(report_uncaught);
-                ffi::set_mutation_handler(bare_objc_report_mutation);
-                ffi::set_invocation_handler(offer_invocation);
-            }
-        }
+    pub struct __NSLoader: NSObject {
+        include: [LOADING],
     }
 }
 
-methods! { const METHODS for NSObject {
+methods! { const LOADING for __NSLoader {
+    "load" => fn load(_class) {
+        // SAFETY: the first two take any object, and the third writes the result.
+        unsafe {
+            ffi::set_uncaught_handler(report_uncaught);
+            ffi::set_mutation_handler(bare_objc_report_mutation);
+            ffi::set_invocation_handler(offer_invocation);
+        }
+    }
+} }
+
+methods! { const METHODS for NSObject as Signatures {
     "description" => fn description(&self) -> Result<Owned> { describe_instance(self) }
     "description" => fn class_description(class) -> Result<Owned> { name_of(class) }
-    "className" => fn class_name(&self) -> Result<Owned> { name_of(send::class(self)?) }
 
-    "isEqualTo:" => fn is_equal_to(&self, other: Any) -> Result<bool> {
-        send::is_equal(self, other)
+    "className" => fn class_name(&self) -> Result<Owned> {
+        name_of(self.reported_class()?.unwrap_or(self.class()))
     }
 
+    "isEqualTo:" => fn is_equal_to(&self, other: Any) -> Result<bool> { self.is_equal(other) }
+
     "methodSignatureForSelector:" =>
-    fn signature(&self, selector: Option<Sel>) -> Result<Option<Owned>> {
+    pub fn method_signature_for(&self, selector: Option<Sel>) -> Result<Option<Owned>> {
         for_selector(self.class(), selector)
     }
 
@@ -60,7 +64,11 @@ methods! { const METHODS for NSObject {
 } }
 
 pub fn describe_instance(object: &Object) -> Result<Owned> {
-    string_of(format!("<{}: {:p}>", send::class(object)?, object.as_ptr()))
+    string_of(format!(
+        "<{}: {:p}>",
+        object.reported_class()?.unwrap_or(object.class()),
+        object.as_ptr()
+    ))
 }
 
 pub fn name_of(class: Class) -> Result<Owned> {

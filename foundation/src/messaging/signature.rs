@@ -1,4 +1,5 @@
 //! `NSMethodSignature`.
+#![allow(unsafe_code)]
 
 use alloc::sync::Arc;
 
@@ -7,28 +8,25 @@ use bare_objc_abi::layout::Layout;
 use bare_objc_abi::placement::Registers;
 use bare_objc_abi::signature::{Signature, Slot};
 
-use crate::plain::memo::Memo;
-use crate::support::raise::Site;
-use crate::support::*;
+use crate::algorithms::memo::Memo;
+use crate::define::*;
 
 class! {
-    pub unsafe struct NSMethodSignature: NSObject {
+    pub struct NSMethodSignature: NSObject {
         ivars: Arc<Signature> = Signature::parse(b"v").unwrap_or_default().into(),
         include: [METHODS],
     }
 }
 
 methods! { const METHODS for NSMethodSignature {
-    "signatureWithObjCTypes:" => fn with_types(class, types: *const c_char) -> Result<Owned> {
-        let site = site(class.as_object(), "signatureWithObjCTypes:");
-        // SAFETY: the header says that it is a C string.
-        signature(site, site.require(unsafe { c_string(types) }, "the types")?)
+    "signatureWithObjCTypes:" => fn with_types(_class, types: &CStr) -> Result<Owned> {
+        signature(types)
     }
 
     "numberOfArguments" => fn argument_count(&self) -> usize { self.ivars().slots.len() - 1 }
 
     "getArgumentTypeAtIndex:" => fn argument_type(&self, index: usize) -> Result<*const c_char> {
-        let slot = argument(site(self, "getArgumentTypeAtIndex:"), self.ivars(), index as isize)?;
+        let slot = argument(self.ivars(), index as isize)?;
         Ok(slot.encoding.as_ptr())
     }
 
@@ -80,23 +78,23 @@ functions! { unsafe extern "C" {
     }
 } }
 
-pub fn parse(site: Site, types: &CStr) -> Result<Arc<Signature>> {
+pub fn parse(types: &CStr) -> Result<Arc<Signature>> {
     static PARSED: Memo<u8, Signature> = Memo::new();
     PARSED
         .get(types.to_bytes(), || Signature::parse(types.to_bytes()))
-        .ok_or_else(|| site.invalid(format_args!("unsupported type encoding {types:?}")))
+        .ok_or_else(|| invalid(format_args!("unsupported type encoding {types:?}")))
 }
 
-pub fn signature(site: Site, types: &CStr) -> Result<Owned> {
-    NSMethodSignature::with_ivars(parse(site, types)?).map(Strong::into_object)
+pub fn signature(types: &CStr) -> Result<Owned> {
+    NSMethodSignature::with_ivars(parse(types)?).map(Strong::into_object)
 }
 
-pub fn argument<'a>(site: Site, signature: &'a Signature, index: isize) -> Result<&'a Slot> {
+pub fn argument(signature: &Signature, index: isize) -> Result<&Slot> {
     let arguments = &signature.slots[1..];
     let last = arguments.len() as isize - 1;
     arguments
         .get(index as usize)
-        .ok_or_else(|| site.invalid(format_args!("index ({index}) out of bounds [0, {last}]")))
+        .ok_or_else(|| invalid(format_args!("index ({index}) out of bounds [0, {last}]")))
 }
 
 /// What `methodSignatureForSelector:` gives for the class's instances: a method's types, or else
@@ -104,6 +102,5 @@ pub fn argument<'a>(site: Site, signature: &'a Signature, index: isize) -> Resul
 pub fn for_selector(class: Class, selector: Option<Sel>) -> Result<Option<Owned>> {
     let Some(selector) = selector else { return Ok(None) };
     let types = class.method_encoding(selector)?.or_else(|| class.declared_encoding(selector));
-    let site = site(class.as_object(), "instanceMethodSignatureForSelector:");
-    types.filter(|types| !types.is_empty()).map(|types| signature(site, types)).transpose()
+    types.filter(|types| !types.is_empty()).map(signature).transpose()
 }

@@ -1,9 +1,9 @@
 //! `NSCoder`, which is wholly abstract.
 
-use crate::support::*;
+use crate::define::*;
 
 class! {
-    pub unsafe struct NSCoder: NSObject {
+    pub abstract struct NSCoder: NSObject {
         include: [METHODS],
     }
 }
@@ -12,7 +12,7 @@ macro_rules! abstract_methods {
     ($($selector:literal ($($argument:ident: $type:ty),*) -> $result:ty;)*) => {
         methods! { const METHODS for NSCoder {$(
             $selector => fn method(&self $(, $argument: $type)*) -> Result<$result> {
-                Err(site(self, $selector).is_abstract())
+                Err(is_abstract())
             }
         )*} }
     };

@@ -1,24 +1,16 @@
 //! `NSException`, and what is printed when nothing catches one.
+#![allow(unsafe_code)]
 
-use alloc::format;
 use core::cell::OnceCell;
-use core::fmt;
 use core::sync::atomic::AtomicPtr;
 use core::sync::atomic::Ordering::{Acquire, Release};
 
 use super::log::log;
-use crate::support::raise::mutated;
-use crate::support::*;
-use crate::text::concrete::string_constants;
-use crate::text::formatting::{describe, format_with};
-
-string_constants! {
-    NSGenericException = c"NSGenericException";
-    NSRangeException = c"NSRangeException";
-    NSInvalidArgumentException = c"NSInvalidArgumentException";
-    NSInternalInconsistencyException = c"NSInternalInconsistencyException";
-    NSMallocException = c"NSMallocException";
-}
+use crate::collections::dictionary::NSDictionary;
+use crate::define::*;
+use crate::text::concrete::string;
+use crate::text::formatting::{describe, formatted};
+use crate::text::string::NSString;
 
 static UNCAUGHT_HANDLER: AtomicPtr<c_void> = AtomicPtr::new(core::ptr::null_mut());
 
@@ -29,55 +21,56 @@ pub struct Details {
 }
 
 class! {
-    pub unsafe struct NSException: NSObject {
+    pub struct NSException: NSObject {
         ivars: OnceCell<Details> = OnceCell::new(),
         protocols: [NS_COPYING],
-        include: [CONSTRUCTORS, VARIADIC, METHODS],
+        include: [CONSTRUCTORS, METHODS],
     }
 }
 
-constructors! { const CONSTRUCTORS for NSException {
-    "exceptionWithName:reason:userInfo:" / "initWithName:reason:userInfo:" =>
-    fn with_name(this, name: Any, reason: Any, user_info: Any) -> Result<()> {
+methods! { const CONSTRUCTORS for NSException {
+    "initWithName:reason:userInfo:" / "exceptionWithName:reason:userInfo:" =>
+    init with_name(
+        &self,
+        name: Any,
+        reason: Option<&NSString>,
+        user_info: Option<&NSDictionary>,
+    ) -> Result<()> {
         let details = Details {
-            name: send::copy_of(name)?,
-            reason: send::copy_of(reason)?,
-            user_info: send::copy_of(user_info)?,
+            name: copy_of(name)?,
+            reason: copy_of(reason)?,
+            user_info: copy_of(user_info)?,
         };
-        this.ivars().set(details).map_err(|_| {
-            site(this, "initWithName:reason:userInfo:").invalid("it is initialised already")
-        })
+        self.ivars().set(details).map_err(|_| invalid("it is initialised already"))
     }
 } }
 
-const VARIADIC: &[Method<NSException>] =
-    &[variadic!(raw_class c"raise:format:", c"v32@0:8@16@24" => "raiseWithList:")];
-
 methods! { const METHODS for NSException {
-    "name" => fn name(&self) -> Id { self.detail(|details| &details.name) }
-    "reason" => fn reason(&self) -> Id { self.detail(|details| &details.reason) }
-    "userInfo" => fn user_info(&self) -> Id { self.detail(|details| &details.user_info) }
-    "copyWithZone:" => fn copy(&self, _zone: Zone) -> Owned { self.retain().into_object() }
-    "raise" => fn raise(&self) -> Result<()> { Err(Exception::new(self)) }
+    "name" => pub fn name(&self) -> Any<'_> { self.detail(|details| &details.name) }
+    "reason" => pub fn reason(&self) -> Any<'_> { self.detail(|details| &details.reason) }
+    "userInfo" => fn user_info(&self) -> Any<'_> { self.detail(|details| &details.user_info) }
+    "copyWithZone:" => fn copy(&self, _zone: Zone) -> Owned { self.owned() }
+    "raise" => pub fn raise(&self) -> Result<()> { Err(Exception::new(self)) }
 
     "description" => fn description(&self) -> Result<Option<Owned>> {
-        send::reason(self)?.map_or_else(|| send::name(self), |reason| Ok(Some(reason)))
+        self.reason()?.map_or_else(|| self.name(), |reason| Ok(Some(reason)))
     }
 
-    "raiseWithList:" => fn raise_with_list(class, list: VaList) -> Result<()> {
-        let mut list = list;
-        raise_formatted(class, list.object(), list.object(), list)
+    "raise:format:" =>
+    variadic fn raise_with(class, name: Any, reason: Option<Format>) -> Result<()> {
+        raise_formatted(class, name, reason)
     }
 
     "raise:format:arguments:" =>
-    fn raise_with(class, name: Any, template: Any, list: VaList) -> Result<()> {
-        raise_formatted(class, name, template, list)
+    fn raise_with(class, name: Any, template: Option<&NSString>, list: VaList) -> Result<()> {
+        // SAFETY: the header says that the list is what the format describes.
+        raise_formatted(class, name, template.map(|it| unsafe { Format::new(it, list) }))
     }
 } }
 
 impl NSException {
-    fn detail(&self, choose: fn(&Details) -> &Option<Owned>) -> Id {
-        id_of(self.ivars().get().and_then(|details| choose(details).as_deref()))
+    fn detail(&self, choose: fn(&Details) -> &Option<Owned>) -> Any<'_> {
+        self.ivars().get().and_then(|details| choose(details).as_deref())
     }
 }
 
@@ -92,35 +85,22 @@ functions! { unsafe extern "C" {
 } }
 
 /// `class` is `NSException`, or a subclass.
-pub fn raise_formatted(class: Class, name: Any, template: Any, arguments: VaList) -> Result<()> {
-    let reason = template.map(|template| string(format_with(template, arguments)?)).transpose()?;
+pub fn raise_formatted(class: Class, name: Any, reason: Option<Format>) -> Result<()> {
+    let reason = reason.map(|reason| string(formatted(reason)?)).transpose()?;
     // SAFETY: the header declares it so.
-    let made: Option<Owned> = unsafe {
+    let made: Option<Strong<NSException>> = unsafe {
         send!(class, "exceptionWithName:reason:userInfo:", name, reason.as_deref(), NIL)
     }?;
     let Some(made) = made else { return Ok(()) };
     // Code without ARC may use it after its `@catch`.
     ffi::autorelease(made.clone());
-    send::raise(&made)
-}
-
-/// As on a Mac, the pool keeps the exception, so code without ARC may use it after its `@catch`.
-pub fn exception(name: &Object, reason: &str, user_info: Option<Owned>) -> Result<Exception> {
-    let details =
-        Details { name: Some(name.retain()), reason: Some(string_of(reason)?), user_info };
-    let made = NSException::with_ivars(details.into())?;
-    let thrown = Exception::new(&made);
-    ffi::autorelease(made);
-    Ok(thrown)
-}
-
-#[cold]
-#[inline(never)]
-pub fn with_reason(name: &Object, reason: fmt::Arguments) -> Exception {
-    exception(name, &format!("{reason}"), None).unwrap_or_else(|failure| failure)
+    made.raise()
 }
 
 /// The runtime calls this, and then stops the program.
+///
+/// # Safety
+/// `thrown` is nil or alive.
 pub unsafe extern "C" fn report_uncaught(thrown: Id) {
     let report = |exception: &NSException| -> Result<()> {
         let handler = UNCAUGHT_HANDLER.load(Acquire);
@@ -128,10 +108,8 @@ pub unsafe extern "C" fn report_uncaught(thrown: Id) {
             // SAFETY: the header declares it so. Whatever it throws, the first failure is reported.
             let _: Result<()> = unsafe { ffi::catching(handler.cast(), (exception,)) };
         }
-        let (name, reason) = (
-            describe(send::name(exception)?.as_deref())?,
-            describe(send::reason(exception)?.as_deref())?,
-        );
+        let (name, reason) =
+            (describe(exception.name()?.as_deref())?, describe(exception.reason()?.as_deref())?);
         log(format_args!(
             "*** Terminating app due to uncaught exception '{name}', reason: '{reason}'"
         ));

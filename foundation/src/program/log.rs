@@ -1,13 +1,14 @@
 //! `NSLog`.
+#![allow(unsafe_code)]
 
 use alloc::format;
 use core::fmt::Display;
 
 use super::process_info::{PROCESS_ID, launch_name};
-use crate::plain::utf16;
-use crate::support::variadic::gather;
-use crate::support::*;
-use crate::text::formatting::format_with;
+use crate::algorithms::utf16;
+use crate::define::variadic::gather;
+use crate::define::*;
+use crate::text::formatting::formatted;
 use crate::values::date::calendar_text;
 
 #[unsafe(naked)]
@@ -21,7 +22,8 @@ functions! { unsafe extern "C" {
         let Some(template) = template else { return Ok(()) };
         // A line leaves nothing in the caller's pool, which may never be drained.
         let pool = ffi::push_pool();
-        let text = format_with(template, list)?;
+        // SAFETY: the header says that the list is what the format describes.
+        let text = formatted(unsafe { Format::new(template, list) })?;
         log(utf16::to_string(&text));
         // SAFETY: the text is not an object, and holds none.
         unsafe { ffi::pop_pool(pool) }

@@ -2,6 +2,7 @@
 
 mod assertion;
 mod coder;
+pub mod error;
 pub mod exception;
 pub mod log;
 mod names;

@@ -1,10 +1,12 @@
 //! Selectors, classes and protocols by name, and Core Foundation's view of retain counts.
+#![allow(unsafe_code)]
 
 use alloc::ffi::CString;
 
 use bare_objc_runtime::Protocol;
 
-use crate::support::*;
+use crate::define::*;
+use crate::text::concrete::{chars, string_of};
 
 unsafe extern "C" {
     fn objc_getClass();
@@ -39,7 +41,7 @@ functions! { unsafe extern "C" {
     }
 
     fn CFGetRetainCount(object: &Object) -> Result<usize> {
-        Ok(send::retain_count(object)?.min(NOT_FOUND))
+        Ok(object.reported_retain_count()?.min(NOT_FOUND))
     }
 
     fn CFRetain(object: &Object) -> Id { Strong::into_raw(object.retain()) }

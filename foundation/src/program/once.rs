@@ -1,9 +1,10 @@
 //! `dispatch_once`. Its word is zero, then the number of the thread at work, then all ones.
+#![allow(unsafe_code)]
 
 use core::sync::atomic::Ordering::{Acquire, Release};
 use core::sync::atomic::{AtomicU32, AtomicUsize};
 
-use crate::support::*;
+use crate::define::*;
 
 const DONE: usize = usize::MAX;
 

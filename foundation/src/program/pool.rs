@@ -1,19 +1,26 @@
 //! `NSAutoreleasePool`. Its own pool owns it, so draining an outer pool frees it too.
+#![allow(unsafe_code)]
 
 use core::cell::Cell;
 
-use crate::support::*;
+use crate::define::*;
 
 unsafe extern "C" {
     fn _objc_rootRelease();
 }
 
 class! {
-    pub unsafe struct NSAutoreleasePool: NSObject {
+    pub struct NSAutoreleasePool: NSObject {
         ivars: Cell<Option<usize>> = Cell::new(None),
         include: [METHODS],
     }
 }
+
+/// `oneway void`.
+#[derive(Clone, Copy)]
+pub struct Oneway;
+
+plain_data! { unsafe Oneway = "Vv" }
 
 /// The one count of a pool object, which `-release` does not touch.
 pub struct Count(Id);
@@ -27,7 +34,7 @@ impl Drop for Count {
 }
 
 class! {
-    pub unsafe struct __NSPoolOwner: NSObject {
+    pub struct __NSPoolOwner: NSObject {
         ivars: Count = Count(NIL),
     }
 }
@@ -39,15 +46,15 @@ methods! { const METHODS for NSAutoreleasePool {
         Ok(())
     }
 
-    "release" => fn release(&self) -> Result<()> { self.close() }
+    "release" => fn release(&self) -> Result<Oneway> { self.close().map(|()| Oneway) }
     "drain" => fn drain(&self) -> Result<()> { self.close() }
 
     "retain" => fn refuse_retain(&self) -> Result<Id> {
-        Err(site(self, "retain").invalid("Cannot retain an autorelease pool"))
+        Err(invalid("Cannot retain an autorelease pool"))
     }
 
     "autorelease" => fn refuse_autorelease(&self) -> Result<Id> {
-        Err(site(self, "autorelease").invalid("Cannot autorelease an autorelease pool"))
+        Err(invalid("Cannot autorelease an autorelease pool"))
     }
 
     "addObject:" => fn add(&self, object: Id) { add(object) }

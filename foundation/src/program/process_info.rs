@@ -1,33 +1,33 @@
 //! `NSProcessInfo`.
+#![allow(unsafe_code)]
 
 use alloc::format;
 use alloc::string::String;
 use core::sync::atomic::AtomicU64;
 use core::sync::atomic::Ordering::Relaxed;
 
+use crate::algorithms::path;
 use crate::collections::array::array;
 use crate::collections::dictionary::dictionary;
-use crate::plain::path;
-use crate::support::*;
-use crate::values::uncounted::{Singleton, uncounted};
+use crate::define::*;
+use crate::text::concrete::{chars, string_of};
+use crate::text::string::NSString;
 
 /// The program is the only one there is.
 pub const PROCESS_ID: i32 = 1;
 
 class! {
-    pub unsafe struct NSProcessInfo: NSObject {
+    pub abstract struct NSProcessInfo: NSObject {
         include: [UNCOUNTED, METHODS],
     }
 }
 
-uncounted!(const UNCOUNTED for NSProcessInfo);
-
-static SHARED: Singleton = Singleton::of::<NSProcessInfo>();
+uncounted!(const UNCOUNTED for NSProcessInfo, static SHARED);
 
 /// The name that the program has given itself. The shared object's monitor guards it.
 struct ChosenName(Storage<Option<String>>);
 
-// SAFETY: see above.
+// SAFETY: each use holds the shared object's monitor, and a `String` may change threads.
 unsafe impl Sync for ChosenName {}
 
 static CHOSEN_NAME: ChosenName = ChosenName(Storage::new(None));
@@ -41,8 +41,8 @@ methods! { const METHODS for NSProcessInfo {
         string_of(chosen.unwrap_or_else(launch_name))
     }
 
-    "setProcessName:" => fn set_name(&self, name: Any) -> Result<()> {
-        let name = chars(site(self, "setProcessName:").require(name, "the name")?)?.to_utf8();
+    "setProcessName:" => fn set_name(&self, name: &NSString) -> Result<()> {
+        let name = chars(name)?.to_utf8();
         SHARED.as_object().synchronized(|| CHOSEN_NAME.0.replace(Some(name)));
         Ok(())
     }

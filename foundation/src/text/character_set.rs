@@ -7,13 +7,14 @@ use unicode_properties::{
 };
 
 use super::concrete::chars_or_empty;
-use crate::plain::utf16;
-use crate::support::*;
+use super::string::NSString;
+use crate::algorithms::utf16;
+use crate::define::*;
 
 type Test = Arc<dyn Fn(u32) -> bool + Send + Sync>;
 
 class! {
-    pub unsafe struct NSCharacterSet: NSObject {
+    pub struct NSCharacterSet: NSObject {
         ivars: Option<Test> = None,
         protocols: [NS_COPYING],
         include: [METHODS],
@@ -58,7 +59,8 @@ methods! { const METHODS for NSCharacterSet {
 
     "symbolCharacterSet" => fn symbols(_class) -> Result<Owned> { of_groups(&[Group::Symbol]) }
 
-    "characterSetWithCharactersInString:" => fn with_string(_class, text: Any) -> Result<Owned> {
+    "characterSetWithCharactersInString:" =>
+    fn with_string(_class, text: Option<&NSString>) -> Result<Owned> {
         let mut points: Vec<u32> =
             utf16::code_points(&chars_or_empty(text)?).map(|(_, point)| point).collect();
         points.sort_unstable();
@@ -72,13 +74,13 @@ methods! { const METHODS for NSCharacterSet {
     }
 
     "invertedSet" => fn inverted(&self) -> Result<Owned> {
-        let test = self.ivars().clone().ok_or_else(|| site(self, "invertedSet").is_abstract())?;
+        let test = self.ivars().clone().ok_or_else(is_abstract)?;
         passing(move |point| !test(point))
     }
 
-    "characterIsMember:" => fn has_unit(&self, unit: u16) -> bool { self.has(unit.into()) }
+    "characterIsMember:" => pub fn has_unit(&self, unit: u16) -> bool { self.has(unit.into()) }
     "longCharacterIsMember:" => fn has_point(&self, point: u32) -> bool { self.has(point) }
-    "copyWithZone:" => fn copy(&self, _zone: Zone) -> Owned { self.retain().into_object() }
+    "copyWithZone:" => fn copy(&self, _zone: Zone) -> Owned { self.owned() }
 } }
 
 impl NSCharacterSet {
@@ -112,14 +114,12 @@ fn is_space(character: char) -> bool {
 }
 
 /// Where each of the text's characters that is in the set lies.
-pub fn members(units: &[u16], set: &Object) -> impl Iterator<Item = Result<Range<usize>>> {
-    let own = set.downcast::<NSCharacterSet>().filter(|set| set.ivars().is_some());
+pub fn members(units: &[u16], set: &NSCharacterSet) -> impl Iterator<Item = Result<Range<usize>>> {
+    let own = Some(set).filter(|set| set.ivars().is_some());
     utf16::code_points(units).filter_map(move |(place, point)| {
         let is_member = match own {
             Some(set) => Ok(set.has(point)),
-            None => {
-                u16::try_from(point).map_or(Ok(false), |unit| send::character_is_member(set, unit))
-            }
+            None => u16::try_from(point).map_or(Ok(false), |unit| set.has_unit(unit)),
         };
         is_member.map(|is_member| is_member.then_some(place)).transpose()
     })

@@ -1,20 +1,20 @@
 //! The three private kinds of string, and the one view through which all strings are read.
+#![allow(unsafe_code)]
 
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::sync::Arc;
 use core::hash::Hasher;
 use core::ops::Deref;
-use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::{AcqRel, Acquire};
 
 use rustc_hash::FxHasher;
 
 use super::mutable::NSMutableString;
 use super::string::NSString;
-use crate::plain::utf16;
-use crate::support::*;
-use crate::values::uncounted::uncounted;
+use crate::algorithms::utf16;
+use crate::define::constant::Literal;
+use crate::define::*;
 
 /// Apple's tag for short strings. Below it come four bits of length, and seven bytes of ASCII.
 const TAG: usize = 2;
@@ -29,24 +29,28 @@ pub enum Text {
 
 class! {
     /// As on a Mac, this one class serves whether or not the string may change.
-    pub unsafe struct __NSCFString: NSMutableString {
+    pub struct __NSCFString: NSMutableString {
         ivars: Text = Text::Fixed(Vec::new()),
     }
 }
 
 class! {
-    pub unsafe struct NSTaggedPointerString: NSString {}
-    impl {
-        "load" => fn load(class) {
-            // SAFETY: neither it nor a class above it has ivars.
-            unsafe { ffi::register_tag(TAG as u16, class) }
-        }
-        "retainCount" => fn count_of_owners(&self) -> usize { usize::MAX }
+    pub abstract struct NSTaggedPointerString: NSString {
+        include: [TAGGED_METHODS],
     }
 }
 
+methods! { const TAGGED_METHODS for NSTaggedPointerString {
+    "load" => fn load(class) {
+        // SAFETY: neither it nor a class above it has ivars.
+        unsafe { ffi::register_tag(TAG as u16, class) }
+    }
+
+    "retainCount" => fn count_of_owners(&self) -> usize { usize::MAX }
+} }
+
 class! {
-    pub unsafe struct __NSCFConstantString: NSString {
+    pub struct __NSCFConstantString: NSString {
         include: [UNCOUNTED],
         symbol: "OBJC_CLASS_$_NSConstantString",
     }
@@ -54,48 +58,15 @@ class! {
 
 uncounted!(const UNCOUNTED for __NSCFConstantString);
 
-/// What clang emits for `@"text"`.
-#[repr(C)]
-pub struct Literal {
-    isa: *const (),
-    utf8: *const u8,
-    byte_count: u32,
-    /// Clang's padding, in a section that the link script makes writable. Once the text has been
-    /// decoded, this is the address of a [`Decoded`] over 16. That fits, as the heap is below 2^36.
-    decoded: AtomicU32,
-}
-
+/// The units of a literal. Its spare word is the address of these over 16, once they are made. That
+/// fits, as the heap is below 2^36.
 #[repr(align(16))]
 struct Decoded(Vec<u16>);
 
-// SAFETY: all but the atomic is constant.
-unsafe impl Sync for Literal {}
-
 impl Literal {
-    pub const fn new(text: &'static CStr) -> Self {
-        let isa = ffi::class_address::<__NSCFConstantString>();
-        let (utf8, byte_count) = (text.as_ptr().cast(), text.count_bytes() as u32);
-        Self { isa, utf8, byte_count, decoded: AtomicU32::new(0) }
-    }
-
-    #[inline]
-    pub fn of(object: &Object) -> Option<&Self> {
-        // SAFETY: every instance of that class has this layout.
-        exactly::<__NSCFConstantString>(object).map(|_| unsafe { &*object.as_ptr().cast() })
-    }
-
-    pub fn as_object(&self) -> &Object {
-        // SAFETY: it starts with an isa, and is never freed.
-        unsafe { &*core::ptr::from_ref(self).cast() }
-    }
-
-    pub fn c_string(&self) -> *const c_char {
-        self.utf8.cast()
-    }
-
     #[inline]
     pub fn units(&self) -> &[u16] {
-        let packed = match self.decoded.load(Acquire) {
+        let packed = match self.spare.load(Acquire) {
             0 => self.decode(),
             packed => packed,
         };
@@ -105,12 +76,11 @@ impl Literal {
 
     #[cold]
     fn decode(&self) -> u32 {
-        // SAFETY: the compiler counted the bytes.
-        let bytes = unsafe { c_array(self.utf8, self.byte_count as usize) };
+        let bytes = self.bytes();
         let decoded =
             Box::into_raw(Box::new(Decoded(utf16::from_str(&String::from_utf8_lossy(bytes)))));
         let packed = (decoded as usize / align_of::<Decoded>()) as u32;
-        let Err(winner) = self.decoded.compare_exchange(0, packed, AcqRel, Acquire) else {
+        let Err(winner) = self.spare.compare_exchange(0, packed, AcqRel, Acquire) else {
             return packed;
         };
         // SAFETY: another thread was first, so nothing else has seen this box.
@@ -118,29 +88,6 @@ impl Literal {
         winner
     }
 }
-
-/// `@"text"`, from a C string literal.
-macro_rules! literal {
-    ($text:literal) => {{
-        static LITERAL: $crate::text::concrete::Literal =
-            $crate::text::concrete::Literal::new($text);
-        LITERAL.as_object()
-    }};
-}
-
-/// Exports each as an `NSString *const`.
-macro_rules! string_constants {
-    ($($name:ident = $text:literal;)*) => {$(
-        #[unsafe(no_mangle)]
-        pub static $name: &$crate::text::concrete::Literal = {
-            use $crate::text::concrete::Literal;
-            static LITERAL: Literal = Literal::new($text);
-            &LITERAL
-        };
-    )*};
-}
-
-pub(crate) use {literal, string_constants};
 
 /// A string's units. They stay as they are, whatever then happens to a mutable string.
 pub enum Chars<'a> {
@@ -193,13 +140,14 @@ pub fn chars(object: &Object) -> Result<Chars<'_>> {
 
 #[cold]
 fn ask_for_chars(object: &Object) -> Result<Chars<'_>> {
-    let units = (0..send::length(object)?).map(|index| send::character_at(object, index));
+    let units = (0..object.treat_as::<NSString>().length()?)
+        .map(|index| object.treat_as::<NSString>().character_at(index));
     Ok(Chars::Shared(Arc::new(units.collect::<Result<_>>()?)))
 }
 
 /// Nil reads as the empty string.
-pub fn chars_or_empty(object: Any<'_>) -> Result<Chars<'_>> {
-    object.map_or(Ok(Chars::Borrowed(&[])), chars)
+pub fn chars_or_empty(object: Option<&NSString>) -> Result<Chars<'_>> {
+    object.map_or(Ok(Chars::Borrowed(&[])), |string| chars(string))
 }
 
 pub fn hash_units(units: &[u16]) -> usize {

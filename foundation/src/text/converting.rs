@@ -1,26 +1,27 @@
 //! Strings as bytes and as numbers.
+#![allow(unsafe_code)]
 
-use super::concrete::Literal;
+use super::concrete::chars;
 use super::string::NSString;
-use crate::plain::parse;
-use crate::plain::utf16::Encoding;
-use crate::support::*;
-use crate::values::data;
+use crate::algorithms::parse;
+use crate::algorithms::utf16::Encoding;
+use crate::define::constant::Literal;
+use crate::define::*;
 
 methods! { pub const CONVERTING for NSString {
     "UTF8String" => fn utf8(&self) -> Result<*const c_char> {
         match Literal::of(self) {
-            Some(literal) => Ok(literal.c_string()),
-            None => data::pooled_c_string(chars(self)?.to_utf8().into_bytes()),
+            Some(literal) => Ok(literal.bytes().as_ptr()),
+            None => pooled_c_string(chars(self)?.to_utf8().into_bytes()),
         }
     }
 
     "cString" => fn old_c_string(&self) -> Result<*const c_char> {
-        data::pooled_c_string(chars(self)?.to_utf8().into_bytes())
+        pooled_c_string(chars(self)?.to_utf8().into_bytes())
     }
 
     "cStringUsingEncoding:" => fn c_string(&self, encoding: usize) -> Result<*const c_char> {
-        encode(self, encoding)?.map_or(Ok(core::ptr::null()), data::pooled_c_string)
+        encode(self, encoding)?.map_or(Ok(core::ptr::null()), pooled_c_string)
     }
 
     "getCString:maxLength:encoding:" =>
@@ -38,10 +39,6 @@ methods! { pub const CONVERTING for NSString {
         Ok(encode(self, encoding)?.map_or(0, |bytes| bytes.len()))
     }
 
-    "dataUsingEncoding:" => fn data(&self, encoding: usize) -> Result<Option<Owned>> {
-        encode(self, encoding)?.map(data::data).transpose()
-    }
-
     "getCharacters:" => fn get_all_characters(&self, buffer: *mut u16) -> Result<()> {
         // SAFETY: the sender made room for them all.
         chars(self).map(|units| unsafe { copy_out(&units, buffer) })
@@ -50,7 +47,7 @@ methods! { pub const CONVERTING for NSString {
     "getCharacters:range:" =>
     fn get_characters(&self, buffer: *mut u16, range: NSRange) -> Result<()> {
         let units = chars(self)?;
-        let range = site(self, "getCharacters:range:").range(range, units.len())?;
+        let range = range.within(units.len())?;
         // SAFETY: the sender made room for the range.
         unsafe { copy_out(&units[range], buffer) };
         Ok(())
@@ -67,7 +64,22 @@ methods! { pub const CONVERTING for NSString {
     "boolValue" => fn boolean(&self) -> Result<bool> { Ok(parse::boolean(&chars(self)?)) }
 } }
 
-fn encode(string: &Object, encoding: usize) -> Result<Option<Vec<u8>>> {
+pub fn encode(string: &Object, encoding: usize) -> Result<Option<Vec<u8>>> {
     let units = chars(string)?;
     Ok(Encoding::numbered(encoding).and_then(|encoding| encoding.encode(&units)))
+}
+
+class! {
+    /// Bytes that the program has the address of.
+    struct __NSPooledBytes: NSObject {
+        ivars: Vec<u8> = Vec::new(),
+    }
+}
+
+/// These bytes and a zero, kept until the current pool is drained.
+fn pooled_c_string(mut bytes: Vec<u8>) -> Result<*const c_char> {
+    bytes.push(0);
+    let start = bytes.as_ptr().cast();
+    ffi::autorelease(__NSPooledBytes::with_ivars(bytes)?);
+    Ok(start)
 }

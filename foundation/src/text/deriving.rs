@@ -1,57 +1,46 @@
 //! Strings made from a string, and its pieces.
 
-use super::character_set::members;
-use super::concrete::chars_or_empty;
+use super::character_set::{NSCharacterSet, members};
+use super::concrete::{chars, chars_or_empty, string, string_of};
 use super::string::NSString;
-use crate::collections::array;
-use crate::plain::search::{self, Options};
-use crate::plain::segments;
-use crate::support::*;
+use crate::algorithms::search::{self, Options};
+use crate::algorithms::segments;
+use crate::define::*;
 
 methods! { pub const DERIVING for NSString {
     "substringFromIndex:" => fn from_index(&self, start: usize) -> Result<Owned> {
         let units = chars(self)?;
-        string(
-            units
-                .get(start..)
-                .ok_or_else(|| site(self, "substringFromIndex:").bad_index(start, units.len()))?,
-        )
+        string(units.get(start..).ok_or_else(|| bad_index(start, units.len()))?)
     }
 
     "substringToIndex:" => fn to_index(&self, end: usize) -> Result<Owned> {
         let units = chars(self)?;
-        string(
-            units
-                .get(..end)
-                .ok_or_else(|| site(self, "substringToIndex:").bad_index(end, units.len()))?,
-        )
+        string(units.get(..end).ok_or_else(|| bad_index(end, units.len()))?)
     }
 
     "substringWithRange:" => fn substring(&self, range: NSRange) -> Result<Owned> {
         let units = chars(self)?;
-        string(&units[site(self, "substringWithRange:").range(range, units.len())?])
+        string(&units[range.within(units.len())?])
     }
 
-    "stringByAppendingString:" => fn appending(&self, suffix: Any) -> Result<Owned> {
-        let suffix = site(self, "stringByAppendingString:").require(suffix, "the string")?;
+    "stringByAppendingString:" => fn appending(&self, suffix: &NSString) -> Result<Owned> {
         string([&*chars(self)?, &chars(suffix)?].concat())
     }
 
     "stringByPaddingToLength:withString:startingAtIndex:" =>
-    fn padding(&self, length: usize, padding: Any, start: usize) -> Result<Owned> {
-        let site = site(self, "stringByPaddingToLength:withString:startingAtIndex:");
+    fn padding(&self, length: usize, padding: Option<&NSString>, start: usize) -> Result<Owned> {
         let (units, padding) = (chars(self)?, chars_or_empty(padding)?);
         if length > units.len() && start >= padding.len() {
-            return Err(site.invalid("the padding is empty, or the index is beyond it"));
+            return Err(invalid("the padding is empty, or the index is beyond it"));
         }
-        let mut padded: Vec<u16> = site.reserve(length)?;
+        let mut padded: Vec<u16> = reserve(length)?;
         padded.extend(units.iter().chain(padding.iter().cycle().skip(start)).take(length));
         string(padded)
     }
 
-    "stringByTrimmingCharactersInSet:" => fn trimming(&self, set: Any) -> Result<Owned> {
-        let (units, set) =
-            (chars(self)?, site(self, "stringByTrimmingCharactersInSet:").require(set, "the set")?);
+    "stringByTrimmingCharactersInSet:" =>
+    fn trimming(&self, set: &NSCharacterSet) -> Result<Owned> {
+        let units = chars(self)?;
         let matches = members(&units, set).collect::<Result<Vec<_>>>()?;
         let mut kept = search::between(units.len(), matches).filter(|stretch| !stretch.is_empty());
         let first = kept.next().unwrap_or(0..0);
@@ -59,31 +48,28 @@ methods! { pub const DERIVING for NSString {
     }
 
     "stringByReplacingCharactersInRange:withString:" =>
-    fn replacing_range(&self, range: NSRange, replacement: Any) -> Result<Owned> {
-        let site = site(self, "stringByReplacingCharactersInRange:withString:");
-        let (units, replacement) = (chars(self)?, chars(site.require(replacement, "the string")?)?);
-        let range = site.range(range, units.len())?;
+    fn replacing_range(&self, range: NSRange, replacement: &NSString) -> Result<Owned> {
+        let (units, replacement) = (chars(self)?, chars(replacement)?);
+        let range = range.within(units.len())?;
         string([&units[..range.start], &replacement, &units[range.end..]].concat())
     }
 
     "stringByReplacingOccurrencesOfString:withString:" =>
-    fn replacing(&self, part: Any, replacement: Any) -> Result<Owned> {
-        let site = site(self, "stringByReplacingOccurrencesOfString:withString:");
-        string(replace_all(site, &chars(self)?, part, replacement, 0)?.0)
+    fn replacing(&self, part: &NSString, replacement: &NSString) -> Result<Owned> {
+        string(replace_all(&chars(self)?, part, replacement, 0)?.0)
     }
 
     "stringByReplacingOccurrencesOfString:withString:options:range:" =>
     fn replacing_with(
         &self,
-        part: Any,
-        replacement: Any,
+        part: &NSString,
+        replacement: &NSString,
         options: usize,
         range: NSRange,
     ) -> Result<Owned> {
-        let site = site(self, "stringByReplacingOccurrencesOfString:withString:options:range:");
         let units = chars(self)?;
-        let range = site.range(range, units.len())?;
-        let (middle, _) = replace_all(site, &units[range.clone()], part, replacement, options)?;
+        let range = range.within(units.len())?;
+        let (middle, _) = replace_all(&units[range.clone()], part, replacement, options)?;
         string([&units[..range.start], &middle, &units[range.end..]].concat())
     }
 
@@ -97,22 +83,6 @@ methods! { pub const DERIVING for NSString {
 
     "capitalizedString" => fn capitalized(&self) -> Result<Owned> {
         string(segments::capitalize(&chars(self)?))
-    }
-
-    "componentsSeparatedByString:" => fn split(&self, separator: Any) -> Result<Owned> {
-        let separator =
-            site(self, "componentsSeparatedByString:").require(separator, "the separator")?;
-        let (units, separator) = (chars(self)?, chars(separator)?);
-        pieces(&units, search::find_all(&units, &separator, Options::empty()))
-    }
-
-    "componentsSeparatedByCharactersInSet:" =>
-    fn split_at_members(&self, set: Any) -> Result<Owned> {
-        let (units, set) = (
-            chars(self)?,
-            site(self, "componentsSeparatedByCharactersInSet:").require(set, "the set")?,
-        );
-        pieces(&units, members(&units, set).collect::<Result<Vec<_>>>()?)
     }
 
     "enumerateLinesUsingBlock:" => fn lines(&self, block: &Block<(Id, Stop), ()>) -> Result<()> {
@@ -135,18 +105,15 @@ methods! { pub const DERIVING for NSString {
     ) -> Result<()> {
         const REVERSE: usize = 1 << 8;
         const WITHOUT_SUBSTRING: usize = 1 << 9;
-        let site = site(self, "enumerateSubstringsInRange:options:usingBlock:");
         let units = chars(self)?;
-        let (start, units) = (range.location, &units[site.range(range, units.len())?]);
+        let (start, units) = (range.location, &units[range.within(units.len())?]);
         let mut found = match options & 0xff {
             0 => segments::lines(units),
             1 => segments::paragraphs(units),
             2 => segments::characters(units),
             3 => segments::words(units),
             _ => {
-                return Err(
-                    site.invalid("only lines, paragraphs, characters and words can be found")
-                );
+                return Err(invalid("only lines, paragraphs, characters and words can be found"));
             }
         };
         if options & REVERSE != 0 {
@@ -167,21 +134,15 @@ methods! { pub const DERIVING for NSString {
     }
 } }
 
-fn pieces(units: &[u16], separators: impl IntoIterator<Item = Range<usize>>) -> Result<Owned> {
-    let pieces = search::between(units.len(), separators).map(|piece| string(&units[piece]));
-    array::array(pieces.collect::<Result<_>>()?)
-}
-
 /// The new text, and how many replacements it has.
 pub fn replace_all(
-    site: raise::Site,
     units: &[u16],
-    part: Any,
-    replacement: Any,
+    part: &NSString,
+    replacement: &NSString,
     options: usize,
 ) -> Result<(Vec<u16>, usize)> {
-    let part = chars(site.require(part, "the string to find")?)?;
-    let replacement = chars(site.require(replacement, "the replacement")?)?;
+    let part = chars(part)?;
+    let replacement = chars(replacement)?;
     let mut found: Vec<_> =
         search::find_all(units, &part, Options::from_bits_truncate(options)).collect();
     if options & Options::BACKWARDS.bits() != 0 {

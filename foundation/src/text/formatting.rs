@@ -1,21 +1,29 @@
 //! Format strings, with their arguments in a `va_list`.
+#![allow(unsafe_code)]
 
 use alloc::string::String;
 
+use super::concrete::{chars, string};
 use super::creating::holding;
 use super::string::NSString;
-use crate::plain::format::{self, Arguments, Kind};
-use crate::plain::utf16;
-use crate::support::*;
+use crate::algorithms::format::{self, Arguments, Kind};
+use crate::algorithms::utf16;
+use crate::define::*;
 
-impl Arguments for VaList {
+/// The arguments of a [`Format`], which the formatter reads only as its template says.
+struct Described(ffi::VaList);
+
+impl Arguments for Described {
     type Error = Exception;
 
     fn next(&mut self, kind: Kind) -> u128 {
-        match kind {
-            Kind::Word => self.word() as u128,
-            Kind::Double => self.float::<u64>().into(),
-            Kind::Quad => self.float(),
+        // SAFETY: the template says that the next argument is of this kind.
+        unsafe {
+            match kind {
+                Kind::Word => self.0.word() as u128,
+                Kind::Double => self.0.float::<u64>().into(),
+                Kind::Quad => self.0.float(),
+            }
         }
     }
 
@@ -35,7 +43,7 @@ impl Arguments for VaList {
 
 /// Appends what `%@` prints.
 pub fn push_description(out: &mut Vec<u16>, object: Any) -> Result<()> {
-    match object.map_or(Ok(None), send::description)? {
+    match object.map_or(Ok(None), Object::description)? {
         Some(text) => out.extend_from_slice(&chars(&text)?),
         None => utf16::push_str(out, "(null)"),
     }
@@ -49,45 +57,35 @@ pub fn describe(object: Any) -> Result<String> {
     Ok(utf16::to_string(&units))
 }
 
-pub fn format_with(template: &Object, mut arguments: VaList) -> Result<Vec<u16>> {
+pub fn formatted(format: Format) -> Result<Vec<u16>> {
+    let (template, arguments) = format.into_parts();
     let template = chars(template)?;
     let mut out = Vec::with_capacity(template.len() + 16);
-    format::format(&mut out, &template, &mut arguments)?;
+    format::format(&mut out, &template, &mut Described(arguments.0))?;
     Ok(out)
 }
 
-/// Formats a list that starts with the format itself.
-pub fn format_list(site: raise::Site, mut list: VaList) -> Result<Vec<u16>> {
-    format_with(site.require(list.object(), "the format")?, list)
-}
-
-pub const VARIADIC: &[Method<NSString>] = &[
-    variadic!(raw_class c"stringWithFormat:", c"@24@0:8@16" => "stringWithFormatList:"),
-    variadic!(raw c"initWithFormat:", c"@24@0:8@16" => "initWithFormatList:"),
-    variadic!(raw c"stringByAppendingFormat:", c"@24@0:8@16" => "stringByAppendingFormatList:"),
-];
-
 methods! { pub const FORMATTING for NSString {
-    "stringWithFormatList:" => fn with_list(class, list: VaList) -> Result<Option<Owned>> {
-        let units = format_list(site(class.as_object(), "stringWithFormat:"), list)?;
+    "stringWithFormat:" => variadic fn with_format(class, format: Format) -> Result<Option<Owned>> {
+        let units = formatted(format)?;
         if class == NSString::class() {
             return string(units).map(Some);
         }
-        send::alloc(class.as_object())?.map_or(Ok(None), |allocated| holding(&allocated, units))
+        class.as_object().alloc()?.map_or(Ok(None), |allocated| holding(&allocated, units))
     }
 
-    "initWithFormatList:" => init init_with_list(&self, list: VaList) -> Result<Option<Owned>> {
-        holding(self, format_list(site(self, "initWithFormat:"), list)?)
+    "initWithFormat:" => variadic init with_format(&self, format: Format) -> Result<Option<Owned>> {
+        holding(self, formatted(format)?)
     }
 
     "initWithFormat:arguments:" =>
-    init with_arguments(&self, template: Any, list: VaList) -> Result<Option<Owned>> {
-        let template = site(self, "initWithFormat:arguments:").require(template, "the format")?;
-        holding(self, format_with(template, list)?)
+    init with_arguments(&self, format: &NSString, list: VaList) -> Result<Option<Owned>> {
+        // SAFETY: the header says that the list is what the format describes.
+        holding(self, formatted(unsafe { Format::new(format, list) })?)
     }
 
-    "stringByAppendingFormatList:" => fn appending_list(&self, list: VaList) -> Result<Owned> {
-        let suffix = format_list(site(self, "stringByAppendingFormat:"), list)?;
+    "stringByAppendingFormat:" => variadic fn appending(&self, format: Format) -> Result<Owned> {
+        let suffix = formatted(format)?;
         string([&*chars(self)?, &suffix].concat())
     }
 } }

@@ -1,12 +1,12 @@
 //! Strings and character sets.
 
-mod character_set;
+pub mod character_set;
 pub mod concrete;
-mod converting;
-mod creating;
+pub mod converting;
+pub mod creating;
 mod deriving;
 pub mod formatting;
-mod mutable;
+pub mod mutable;
 mod paths;
 mod searching;
 pub mod string;

@@ -1,78 +1,69 @@
 //! `NSMutableString`. Every change is a replacement of one range.
+#![allow(unsafe_code)]
 
 use alloc::sync::Arc;
 
-use super::concrete::{__NSCFString, Text};
+use super::concrete::{__NSCFString, Text, chars, string};
 use super::deriving::replace_all;
-use super::formatting::format_list;
+use super::formatting::formatted;
 use super::string::NSString;
-use crate::support::raise::Site;
-use crate::support::*;
+use crate::define::*;
 
 class! {
-    pub unsafe struct NSMutableString: NSString {
-        include: [CONSTRUCTORS, VARIADIC, CHANGING],
+    pub abstract struct NSMutableString: NSString {
+        include: [CONSTRUCTORS, CHANGING],
     }
 }
 
-constructors! { const CONSTRUCTORS for NSMutableString {
-    "stringWithCapacity:" / "initWithCapacity:" =>
-    fn with_capacity(this, _hint: usize) -> Result<Option<Owned>> { send::init(this) }
+methods! { const CONSTRUCTORS for NSMutableString {
+    "initWithCapacity:" / "stringWithCapacity:" =>
+    init with_capacity(&self, _hint: usize) -> Result<Option<Owned>> {
+        self.init()
+    }
 } }
-
-const VARIADIC: &[Method<NSMutableString>] =
-    &[variadic!(raw c"appendFormat:", c"v24@0:8@16" => "appendFormatList:")];
 
 methods! { const CHANGING for NSMutableString {
     "replaceCharactersInRange:withString:" =>
-    fn replace_range(&self, range: NSRange, text: Any) -> Result<()> {
-        let site = site(self, "replaceCharactersInRange:withString:");
-        self.downcast::<__NSCFString>().ok_or_else(|| site.is_abstract())?;
-        replace_with(site, Some(range), text)
+    pub fn replace_range(&self, range: NSRange, text: &NSString) -> Result<()> {
+        self.downcast::<__NSCFString>().ok_or_else(is_abstract)?;
+        replace(self, Some(range), &chars(text)?)
     }
 
-    "appendString:" => fn append(&self, text: Any) -> Result<()> {
-        replace_with(site(self, "appendString:"), None, text)
+    "appendString:" => fn append(&self, text: &NSString) -> Result<()> {
+        replace(self, None, &chars(text)?)
     }
 
-    "appendFormatList:" => fn append_list(&self, list: VaList) -> Result<()> {
-        let site = site(self, "appendFormat:");
-        replace(site, None, &format_list(site, list)?)
+    "appendFormat:" => variadic fn append_format(&self, format: Format) -> Result<()> {
+        replace(self, None, &formatted(format)?)
     }
 
-    "insertString:atIndex:" => fn insert(&self, text: Any, index: usize) -> Result<()> {
-        replace_with(site(self, "insertString:atIndex:"), Some((index..index).into()), text)
+    "insertString:atIndex:" => fn insert(&self, text: &NSString, index: usize) -> Result<()> {
+        replace(self, Some((index..index).into()), &chars(text)?)
     }
 
     "deleteCharactersInRange:" => fn delete(&self, range: NSRange) -> Result<()> {
-        replace(site(self, "deleteCharactersInRange:"), Some(range), &[])
+        replace(self, Some(range), &[])
     }
 
-    "setString:" => fn set(&self, text: Any) -> Result<()> {
-        replace_with(site(self, "setString:"), Some((0..send::length(self)?).into()), text)
+    "setString:" => fn set(&self, text: &NSString) -> Result<()> {
+        replace(self, Some((0..self.length()?).into()), &chars(text)?)
     }
 
     "replaceOccurrencesOfString:withString:options:range:" =>
     fn replace_occurrences(
         &self,
-        part: Any,
-        text: Any,
+        part: &NSString,
+        text: &NSString,
         options: usize,
         range: NSRange,
     ) -> Result<usize> {
-        let site = site(self, "replaceOccurrencesOfString:withString:options:range:");
         let (changed, count) = {
             let units = chars(self)?;
-            replace_all(site, &units[site.range(range, units.len())?], part, text, options)?
+            replace_all(&units[range.within(units.len())?], part, text, options)?
         };
-        replace(site, Some(range), &changed).map(|()| count)
+        replace(self, Some(range), &changed).map(|()| count)
     }
 } }
-
-#[inline(always)]
-fn replace_with(site: Site, range: Option<NSRange>, text: Any) -> Result<()> {
-    replace(site, range, &chars(site.require(text, "the string")?)?)
-}
 
 /// `Arc::make_mut`, with no atomic when no view is open.
 #[inline(always)]
@@ -91,12 +82,11 @@ fn splice(units: &mut Vec<u16>, range: Range<usize>, text: &[u16]) {
 
 /// With no range, it appends.
 #[inline(always)]
-fn replace(site: Site, range: Option<NSRange>, text: &[u16]) -> Result<()> {
-    let this = site.receiver;
+fn replace(this: &NSMutableString, range: Option<NSRange>, text: &[u16]) -> Result<()> {
     match this.downcast::<__NSCFString>().map(|string| string.ivars()) {
         Some(Text::Mutable(units)) => {
             let length = units.read(|units| units.len());
-            let range = range.map(|range| site.range(range, length)).transpose()?;
+            let range = range.map(|range| range.within(length)).transpose()?;
             match (range, text) {
                 (Some(range), _) => units.write(|units| splice(unshared(units), range, text)),
                 (None, &[unit]) => units.write(|units| unshared(units).push(unit)),
@@ -104,18 +94,10 @@ fn replace(site: Site, range: Option<NSRange>, text: &[u16]) -> Result<()> {
             }
             Ok(())
         }
-        Some(Text::Fixed(_)) => Err(raise!(
-            NSInvalidArgumentException,
-            "Attempt to mutate immutable object with {}",
-            site.selector
-        )),
+        Some(Text::Fixed(_)) => Err(invalid("attempt to mutate an immutable object")),
         None => {
-            let length = send::length(this)?;
-            send::replace_characters(
-                this,
-                range.unwrap_or((length..length).into()),
-                &*string(text)?,
-            )
+            let length = this.length()?;
+            this.replace_range(range.unwrap_or((length..length).into()), string(text)?.treat_as())
         }
     }
 }

@@ -3,23 +3,12 @@
 use alloc::format;
 use alloc::string::String;
 
-use super::concrete::chars_or_empty;
+use super::concrete::{chars, chars_or_empty, string_of};
 use super::string::NSString;
-use crate::collections::array;
-use crate::plain::path;
-use crate::support::*;
+use crate::algorithms::path;
+use crate::define::*;
 
 methods! { pub const PATHS for NSString {
-    "pathWithComponents:" => fn with_components(_class, components: Any) -> Result<Owned> {
-        let names = array::elements_or_none(components)?;
-        let names = names.iter().map(|name| text(name)).collect::<Result<Vec<_>>>()?;
-        string_of(path::join(names.iter().map(String::as_str)))
-    }
-
-    "pathComponents" => fn components(&self) -> Result<Owned> {
-        array::array(path::components(&text(self)?).map(string_of).collect::<Result<_>>()?)
-    }
-
     "isAbsolutePath" => fn is_absolute(&self) -> Result<bool> {
         Ok(text(self)?.starts_with(['/', '~']))
     }
@@ -38,13 +27,12 @@ methods! { pub const PATHS for NSString {
         string_of(path::split_extension(&text(self)?).0)
     }
 
-    "stringByAppendingPathComponent:" => fn child(&self, name: Any) -> Result<Owned> {
+    "stringByAppendingPathComponent:" => fn child(&self, name: Option<&NSString>) -> Result<Owned> {
         string_of(path::join([&*text(self)?, &chars_or_empty(name)?.to_utf8()]))
     }
 
-    "stringByAppendingPathExtension:" => fn with_extension(&self, extension: Any) -> Result<Owned> {
-        let extension =
-            site(self, "stringByAppendingPathExtension:").require(extension, "the extension")?;
+    "stringByAppendingPathExtension:" =>
+    fn with_extension(&self, extension: &NSString) -> Result<Owned> {
         string_of(format!("{}.{}", text(self)?.trim_end_matches('/'), text(extension)?))
     }
 } }

@@ -1,35 +1,35 @@
 //! `NSString`: its primitives, equality and copying. The rest is in the files beside this.
 
 use super::concrete::{
-    __NSCFString, Literal, Text, hash_units, is_fixed, mutable_string, own_chars,
+    __NSCFString, Text, chars, hash_units, is_fixed, mutable_string, own_chars, string,
 };
 use super::converting::CONVERTING;
 use super::creating::{CONSTRUCTORS, INITIALIZERS};
 use super::deriving::DERIVING;
-use super::formatting::{FORMATTING, VARIADIC};
+use super::formatting::FORMATTING;
 use super::paths::PATHS;
 use super::searching::SEARCHING;
-use crate::support::*;
+use crate::define::constant::Literal;
+use crate::define::*;
 
 class! {
-    pub unsafe struct NSString: NSObject {
+    pub abstract struct NSString: NSObject {
         protocols: [NS_COPYING, NS_MUTABLE_COPYING],
         include: [
-            BASICS, CONSTRUCTORS, INITIALIZERS, CONVERTING, DERIVING, FORMATTING, VARIADIC, PATHS,
+            BASICS, CONSTRUCTORS, INITIALIZERS, CONVERTING, DERIVING, FORMATTING, PATHS,
             SEARCHING,
         ],
     }
 }
 
 methods! { const BASICS for NSString {
-    "length" => fn length(&self) -> Result<usize> {
-        glance(self, <[u16]>::len).ok_or_else(|| site(self, "length").is_abstract())
+    "length" => pub fn length(&self) -> Result<usize> {
+        glance(self, <[u16]>::len).ok_or_else(is_abstract)
     }
 
-    "characterAtIndex:" => fn character_at(&self, index: usize) -> Result<u16> {
-        let site = site(self, "characterAtIndex:");
+    "characterAtIndex:" => pub fn character_at(&self, index: usize) -> Result<u16> {
         let found = glance(self, |units| units.get(index).copied().ok_or(units.len()));
-        found.ok_or_else(|| site.is_abstract())?.map_err(|length| site.bad_index(index, length))
+        found.ok_or_else(is_abstract)?.map_err(|length| bad_index(index, length))
     }
 
     "hash" => fn hash(&self) -> Result<usize> { Ok(hash_units(&chars(self)?)) }
@@ -42,7 +42,7 @@ methods! { const BASICS for NSString {
     "description" => fn description(&self) -> Id { self.as_ptr() }
 
     "copyWithZone:" => fn copy(&self, _zone: Zone) -> Result<Owned> {
-        if is_fixed(self) { Ok(self.retain().into_object()) } else { string(&*chars(self)?) }
+        if is_fixed(self) { Ok(self.owned()) } else { string(&*chars(self)?) }
     }
 
     "mutableCopyWithZone:" => fn mutable_copy(&self, _zone: Zone) -> Result<Owned> {

@@ -1,4 +1,5 @@
 //! `NSData` and `NSMutableData`.
+#![allow(unsafe_code)]
 
 use alloc::format;
 use alloc::string::String;
@@ -6,10 +7,15 @@ use core::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::support::*;
+use crate::algorithms::utf16::Encoding;
+use crate::define::*;
+use crate::text::concrete::string_of;
+use crate::text::converting::encode;
+use crate::text::creating::decoding;
+use crate::text::string::NSString;
 
 class! {
-    pub unsafe struct NSData: NSObject {
+    pub struct NSData: NSObject {
         ivars: Storage<Vec<u8>> = Storage::default(),
         protocols: [NS_COPYING, NS_MUTABLE_COPYING],
         include: [CONSTRUCTORS, READING],
@@ -17,31 +23,34 @@ class! {
 }
 
 class! {
-    pub unsafe struct NSMutableData: NSData {
+    pub struct NSMutableData: NSData {
         include: [MUTABLE_CONSTRUCTORS, CHANGING],
     }
 }
 
-constructors! { const CONSTRUCTORS for NSData {
-    "data" / "init" => fn empty(_this) -> Result<()> { Ok(()) }
+methods! { const CONSTRUCTORS for NSData {
+    "init" / "data" => init empty(&self) -> Result<()> { Ok(()) }
 
-    "dataWithData:" / "initWithData:" => fn with_data(this, other: Any) -> Result<()> {
-        this.append(&bytes_of(other)?)
+    "initWithData:" / "dataWithData:" =>
+    init with_data(&self, other: Option<&NSData>) -> Result<()> {
+        self.append(&bytes_of(other)?)
     }
 
-    "dataWithBytes:length:" / "initWithBytes:length:" =>
-    fn with_bytes(this, bytes: *const c_void, count: usize) -> Result<()> {
+    "initWithBytes:length:" / "dataWithBytes:length:" =>
+    init with_bytes(&self, bytes: *const c_void, count: usize) -> Result<()> {
         // SAFETY: the sender counted them.
-        this.append(unsafe { c_array(bytes.cast(), count) })
+        self.append(unsafe { c_array(bytes.cast(), count) })
     }
 } }
 
-constructors! { const MUTABLE_CONSTRUCTORS for NSMutableData {
-    "dataWithCapacity:" / "initWithCapacity:" =>
-    fn with_capacity(_this, _hint: usize) -> Result<()> { Ok(()) }
+methods! { const MUTABLE_CONSTRUCTORS for NSMutableData {
+    "initWithCapacity:" / "dataWithCapacity:" =>
+    init with_capacity(&self, _hint: usize) -> Result<()> {
+        Ok(())
+    }
 
-    "dataWithLength:" / "initWithLength:" => fn with_length(this, length: usize) -> Result<()> {
-        this.resize(length)
+    "initWithLength:" / "dataWithLength:" => init with_length(&self, length: usize) -> Result<()> {
+        self.resize(length)
     }
 } }
 
@@ -57,11 +66,11 @@ methods! { const READING for NSData {
 
     "getBytes:range:" => fn get_range(&self, buffer: *mut c_void, range: NSRange) -> Result<()> {
         // SAFETY: the sender made room for the range.
-        self.part("getBytes:range:", range).map(|bytes| unsafe { copy_out(&bytes, buffer.cast()) })
+        self.part(range).map(|bytes| unsafe { copy_out(&bytes, buffer.cast()) })
     }
 
     "subdataWithRange:" => fn subdata(&self, range: NSRange) -> Result<Owned> {
-        data(self.part("subdataWithRange:", range)?)
+        data(self.part(range)?)
     }
 
     "hash" => fn hash(&self) -> usize {
@@ -75,7 +84,7 @@ methods! { const READING for NSData {
         string_of(self.ivars().read(|bytes| describe_bytes(bytes)))
     }
 
-    "copyWithZone:" => fn copy(&self, _zone: Zone) -> Owned { self.retain().into_object() }
+    "copyWithZone:" => fn copy(&self, _zone: Zone) -> Owned { self.owned() }
 
     "mutableCopyWithZone:" => fn mutable_copy(&self, _zone: Zone) -> Result<Owned> {
         let copy = NSMutableData::new()?;
@@ -87,7 +96,7 @@ methods! { const CHANGING for NSMutableData {
     "mutableBytes" => fn mutable_bytes(&self) -> *mut c_void { self.start().cast_mut() }
     "setLength:" => fn set_length(&self, length: usize) -> Result<()> { self.resize(length) }
 
-    "appendData:" => fn append_data(&self, other: Any) -> Result<()> {
+    "appendData:" => fn append_data(&self, other: Option<&NSData>) -> Result<()> {
         self.append(&bytes_of(other)?)
     }
 
@@ -102,14 +111,27 @@ methods! { const CHANGING for NSMutableData {
     }
 } }
 
+category!(NSString (Data): STRING_DATA);
+
+methods! { const STRING_DATA for NSString {
+    "dataUsingEncoding:" => fn data(&self, encoding: usize) -> Result<Option<Owned>> {
+        encode(self, encoding)?.map(data).transpose()
+    }
+
+    "initWithData:encoding:" =>
+    init with_data(&self, data: Option<&NSData>, encoding: usize) -> Result<Option<Owned>> {
+        decoding(self, &bytes_of(data)?, Encoding::numbered(encoding))
+    }
+} }
+
 impl NSData {
     fn start(&self) -> *const c_void {
         self.ivars()
             .read(|bytes| if bytes.is_empty() { core::ptr::null() } else { bytes.as_ptr().cast() })
     }
 
-    fn part(&self, selector: &str, range: NSRange) -> Result<Vec<u8>> {
-        let range = site(self, selector).range(range, self.ivars().read(Vec::len))?;
+    fn part(&self, range: NSRange) -> Result<Vec<u8>> {
+        let range = range.within(self.ivars().read(Vec::len))?;
         Ok(self.ivars().read(|bytes| bytes[range].to_vec()))
     }
 
@@ -131,7 +153,7 @@ impl NSData {
         let grow = |bytes: &mut Vec<u8>| {
             bytes.try_reserve(length.saturating_sub(bytes.len())).map(|()| bytes.resize(length, 0))
         };
-        self.ivars().write(grow).map_err(|_| site(self, "setLength:").too_large(length))
+        self.ivars().write(grow).map_err(|_| too_large(length))
     }
 }
 
@@ -140,20 +162,9 @@ pub fn data(bytes: Vec<u8>) -> Result<Owned> {
 }
 
 /// Nil has none.
-pub fn bytes_of(data: Any) -> Result<Vec<u8>> {
+pub fn bytes_of(data: Option<&NSData>) -> Result<Vec<u8>> {
     let Some(data) = data else { return Ok(Vec::new()) };
-    let own = data
-        .downcast::<NSData>()
-        .ok_or_else(|| site(data, "bytes").invalid("this is not an NSData"))?;
-    Ok(own.ivars().read(Vec::clone))
-}
-
-/// These bytes and a zero, kept until the current pool is drained.
-pub fn pooled_c_string(mut bytes: Vec<u8>) -> Result<*const c_char> {
-    bytes.push(0);
-    let start = bytes.as_ptr().cast();
-    ffi::autorelease(data(bytes)?);
-    Ok(start)
+    Ok(data.ivars().read(Vec::clone))
 }
 
 /// As on a Mac, the middle of a long run is left out.

@@ -5,8 +5,9 @@ use alloc::string::String;
 use core::cell::Cell;
 use core::time::Duration;
 
-use crate::plain::scalar::Scalar;
-use crate::support::*;
+use crate::algorithms::scalar::Scalar;
+use crate::define::*;
+use crate::text::concrete::string_of;
 
 const FROM_1970: f64 = 978_307_200.0;
 /// The first days of the years 1 and 4001.
@@ -14,28 +15,34 @@ const DISTANT_PAST: f64 = -63_113_904_000.0;
 const DISTANT_FUTURE: f64 = 63_113_904_000.0;
 
 class! {
-    pub unsafe struct NSDate: NSObject {
+    pub struct NSDate: NSObject {
         ivars: Cell<f64> = Cell::new(0.0),
         protocols: [NS_COPYING],
         include: [CONSTRUCTORS, METHODS],
     }
 }
 
-constructors! { const CONSTRUCTORS for NSDate {
-    "date" / "init" => fn current(this) -> Result<()> { this.start_at(now()) }
+methods! { const CONSTRUCTORS for NSDate {
+    "init" / "date" => init current(&self) -> Result<()> { self.start_at(now()) }
 
-    "dateWithTimeIntervalSinceNow:" / "initWithTimeIntervalSinceNow:" =>
-    fn since_now(this, seconds: f64) -> Result<()> { this.start_at(now() + seconds) }
+    "initWithTimeIntervalSinceNow:" / "dateWithTimeIntervalSinceNow:" =>
+    init since_now(&self, seconds: f64) -> Result<()> {
+        self.start_at(now() + seconds)
+    }
 
-    "dateWithTimeIntervalSince1970:" / "initWithTimeIntervalSince1970:" =>
-    fn since_1970(this, seconds: f64) -> Result<()> { this.start_at(seconds - FROM_1970) }
+    "initWithTimeIntervalSince1970:" / "dateWithTimeIntervalSince1970:" =>
+    init since_1970(&self, seconds: f64) -> Result<()> {
+        self.start_at(seconds - FROM_1970)
+    }
 
-    "dateWithTimeIntervalSinceReferenceDate:" / "initWithTimeIntervalSinceReferenceDate:" =>
-    fn since_reference(this, seconds: f64) -> Result<()> { this.start_at(seconds) }
+    "initWithTimeIntervalSinceReferenceDate:" / "dateWithTimeIntervalSinceReferenceDate:" =>
+    init since_reference(&self, seconds: f64) -> Result<()> {
+        self.start_at(seconds)
+    }
 
-    "dateWithTimeInterval:sinceDate:" / "initWithTimeInterval:sinceDate:" =>
-    fn since_date(this, seconds: f64, other: Any) -> Result<()> {
-        this.start_at(moment(other)? + seconds)
+    "initWithTimeInterval:sinceDate:" / "dateWithTimeInterval:sinceDate:" =>
+    init since_date(&self, seconds: f64, other: Option<&NSDate>) -> Result<()> {
+        self.start_at(moment(other)? + seconds)
     }
 } }
 
@@ -45,7 +52,7 @@ methods! { const METHODS for NSDate {
     "distantFuture" => fn future(_class) -> Result<Owned> { date(DISTANT_FUTURE) }
     "timeIntervalSinceReferenceDate" => fn seconds_now(_class) -> f64 { now() }
 
-    "timeIntervalSinceReferenceDate" => fn seconds(&self) -> f64 { self.ivars().get() }
+    "timeIntervalSinceReferenceDate" => pub fn seconds(&self) -> f64 { self.ivars().get() }
 
     "timeIntervalSince1970" => fn since_1970(&self) -> Result<f64> {
         Ok(moment(Some(self))? + FROM_1970)
@@ -53,7 +60,7 @@ methods! { const METHODS for NSDate {
 
     "timeIntervalSinceNow" => fn since_now(&self) -> Result<f64> { Ok(moment(Some(self))? - now()) }
 
-    "timeIntervalSinceDate:" => fn since_date(&self, other: Any) -> Result<f64> {
+    "timeIntervalSinceDate:" => fn since_date(&self, other: Option<&NSDate>) -> Result<f64> {
         self.after(other)
     }
 
@@ -61,28 +68,36 @@ methods! { const METHODS for NSDate {
         date(moment(Some(self))? + seconds)
     }
 
-    "compare:" => fn compare(&self, other: Any) -> Result<isize> {
+    "compare:" => fn compare(&self, other: Option<&NSDate>) -> Result<isize> {
         Ok(self.after(other)?.partial_cmp(&0.0).map_or(0, |order| order as isize))
     }
 
-    "earlierDate:" => fn earlier(&self, other: Any) -> Result<Id> {
-        Ok(if self.after(other)? > 0.0 { id_of(other) } else { self.as_ptr() })
+    "earlierDate:" => fn earlier(&self, other: Option<&NSDate>) -> Result<Id> {
+        Ok(if self.after(other)? > 0.0 {
+            other.map_or(NIL, |it| it.as_ptr())
+        } else {
+            self.as_ptr()
+        })
     }
 
-    "laterDate:" => fn later(&self, other: Any) -> Result<Id> {
-        Ok(if self.after(other)? < 0.0 { id_of(other) } else { self.as_ptr() })
+    "laterDate:" => fn later(&self, other: Option<&NSDate>) -> Result<Id> {
+        Ok(if self.after(other)? < 0.0 {
+            other.map_or(NIL, |it| it.as_ptr())
+        } else {
+            self.as_ptr()
+        })
     }
 
-    "isEqualToDate:" => fn is_equal_to(&self, other: Any) -> Result<bool> {
+    "isEqualToDate:" => fn is_equal_to(&self, other: Option<&NSDate>) -> Result<bool> {
         Ok(self.after(other)? == 0.0)
     }
 
     "isEqual:" => fn is_equal(&self, other: Any) -> Result<bool> {
-        Ok(self.after(other.filter(|other| other.is_kind_of(NSDate::class())))? == 0.0)
+        Ok(self.after(other.and_then(Object::downcast))? == 0.0)
     }
 
     "hash" => fn hash(&self) -> Result<usize> { Ok(Scalar::Double(moment(Some(self))?).hash()) }
-    "copyWithZone:" => fn copy(&self, _zone: Zone) -> Owned { self.retain().into_object() }
+    "copyWithZone:" => fn copy(&self, _zone: Zone) -> Owned { self.owned() }
 
     "description" => fn description(&self) -> Result<Owned> {
         let seconds = moment(Some(self))? + FROM_1970;
@@ -98,13 +113,13 @@ impl NSDate {
         Ok(())
     }
 
-    fn after(&self, other: Any) -> Result<f64> {
+    fn after(&self, other: Option<&NSDate>) -> Result<f64> {
         Ok(moment(Some(self))? - moment(other)?)
     }
 }
 
 class! {
-    pub unsafe struct NSThread: NSObject {
+    pub struct NSThread: NSObject {
         include: [SLEEPING],
     }
 }
@@ -112,7 +127,7 @@ class! {
 methods! { const SLEEPING for NSThread {
     "sleepForTimeInterval:" => fn sleep_for(_class, seconds: f64) { sleep(seconds) }
 
-    "sleepUntilDate:" => fn sleep_until(_class, date: Any) -> Result<()> {
+    "sleepUntilDate:" => fn sleep_until(_class, date: Option<&NSDate>) -> Result<()> {
         moment(date).map(|end| sleep(end - now()))
     }
 } }
@@ -134,8 +149,8 @@ fn date(seconds: f64) -> Result<Owned> {
 }
 
 /// As on a Mac, nil is at no moment.
-fn moment(date: Any) -> Result<f64> {
-    date.map_or(Ok(f64::NAN), send::time_interval)
+fn moment(date: Option<&NSDate>) -> Result<f64> {
+    date.map_or(Ok(f64::NAN), NSDate::seconds)
 }
 
 /// The date and time, this many seconds after the start of 1970.

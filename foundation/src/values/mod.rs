@@ -2,8 +2,8 @@
 
 pub mod data;
 pub mod date;
-mod error;
+
 pub mod null;
 pub mod number;
-pub mod uncounted;
+
 pub mod value;

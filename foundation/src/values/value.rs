@@ -1,31 +1,35 @@
 //! `NSValue`, and the structures that it has names for.
+#![allow(unsafe_code)]
 
 use alloc::ffi::CString;
 use alloc::format;
 use alloc::string::String;
 use core::hash::BuildHasher;
 
+use bare_objc_abi::layout::Layout;
+use bare_objc_abi::{encoding, placement};
 use rustc_hash::FxBuildHasher;
 
 use super::data::describe_bytes;
-use crate::plain::scalar::Scalar;
-use bare_objc_abi::layout::Layout;
-use bare_objc_abi::{encoding, placement};
+use crate::algorithms::float;
+use crate::algorithms::scalar::Scalar;
+use crate::define::*;
+use crate::text::concrete::string_of;
 
-use crate::plain::float;
-use crate::support::raise::Site;
-use crate::support::*;
-
-/// A point and a size travel alike.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Pair(f64, f64);
 
 #[derive(Clone, Copy)]
 #[repr(C)]
+pub struct Size(Pair);
+
+#[derive(Clone, Copy)]
+#[repr(C)]
 pub struct Rect(Pair, Pair);
 
 plain_data! { unsafe Pair = "{CGPoint=dd}" }
+plain_data! { unsafe Size = "{CGSize=dd}" }
 plain_data! { unsafe Rect = "{CGRect={CGPoint=dd}{CGSize=dd}}" }
 
 const RANGE: &CStr = c"{_NSRange=QQ}";
@@ -35,23 +39,23 @@ const RECT: &CStr = c"{CGRect={CGPoint=dd}{CGSize=dd}}";
 const POINTER: &CStr = c"^v";
 
 class! {
-    pub unsafe struct NSValue: NSObject {
+    pub abstract struct NSValue: NSObject {
         protocols: [NS_COPYING],
         include: [CONSTRUCTORS, METHODS],
     }
 }
 
 class! {
-    pub unsafe struct NSConcreteValue: NSValue {
+    pub struct NSConcreteValue: NSValue {
         ivars: (CString, Vec<u8>) = Default::default(),
     }
 }
 
-constructors! { const CONSTRUCTORS for NSValue {
-    "valueWithBytes:objCType:" / "initWithBytes:objCType:" =>
-    fn with_bytes(this, bytes: *const c_void, encoding: *const c_char) -> Result<Owned> {
+methods! { const CONSTRUCTORS for NSValue {
+    "initWithBytes:objCType:" / "valueWithBytes:objCType:" =>
+    init with_bytes(&self, bytes: *const c_void, encoding: *const c_char) -> Result<Owned> {
         // SAFETY: the header says that the encoding describes the bytes.
-        unsafe { from_c(site(this, "initWithBytes:objCType:"), bytes, encoding) }
+        unsafe { from_c(bytes, encoding) }
     }
 } }
 
@@ -59,7 +63,7 @@ methods! { const METHODS for NSValue {
     "value:withObjCType:" =>
     fn with_type(class, bytes: *const c_void, encoding: *const c_char) -> Result<Owned> {
         // SAFETY: the header says that the encoding describes the bytes.
-        unsafe { from_c(site(class.as_object(), "value:withObjCType:"), bytes, encoding) }
+        unsafe { from_c(bytes, encoding) }
     }
 
     "valueWithPointer:" => fn with_pointer(_class, it: *const c_void) -> Result<Owned> {
@@ -72,35 +76,28 @@ methods! { const METHODS for NSValue {
 
     "valueWithRange:" => fn with_range(_class, it: NSRange) -> Result<Owned> { boxed(RANGE, &it) }
     "valueWithPoint:" => fn with_point(_class, it: Pair) -> Result<Owned> { boxed(POINT, &it) }
-    "valueWithSize:" => fn with_size(_class, it: Pair) -> Result<Owned> { boxed(SIZE, &it) }
+    "valueWithSize:" => fn with_size(_class, it: Size) -> Result<Owned> { boxed(SIZE, &it.0) }
     "valueWithRect:" => fn with_rect(_class, it: Rect) -> Result<Owned> { boxed(RECT, &it) }
 
-    "pointerValue" => fn pointer(&self) -> Result<*mut c_void> {
-        unboxed(site(self, "pointerValue"))
-    }
+    "pointerValue" => fn pointer(&self) -> Result<*mut c_void> { unboxed(self) }
 
-    "nonretainedObjectValue" => fn object(&self) -> Result<Id> {
-        unboxed(site(self, "nonretainedObjectValue"))
-    }
+    "nonretainedObjectValue" => fn object(&self) -> Result<Id> { unboxed(self) }
 
-    "rangeValue" => fn range(&self) -> Result<NSRange> { unboxed(site(self, "rangeValue")) }
-    "pointValue" => fn point(&self) -> Result<Pair> { unboxed(site(self, "pointValue")) }
-    "sizeValue" => fn size(&self) -> Result<Pair> { unboxed(site(self, "sizeValue")) }
-    "rectValue" => fn rect(&self) -> Result<Rect> { unboxed(site(self, "rectValue")) }
+    "rangeValue" => fn range(&self) -> Result<NSRange> { unboxed(self) }
+    "pointValue" => fn point(&self) -> Result<Pair> { unboxed(self) }
+    "sizeValue" => fn size(&self) -> Result<Size> { unboxed(self).map(Size) }
+    "rectValue" => fn rect(&self) -> Result<Rect> { unboxed(self) }
 
-    "objCType" => fn objc_type(&self) -> Result<*const c_char> {
-        Ok(own(site(self, "objCType"))?.0.as_ptr())
-    }
+    "objCType" => pub fn objc_type(&self) -> Result<*const c_char> { Ok(own(self)?.0.as_ptr()) }
 
-    "getValue:" => fn get(&self, buffer: *mut c_void) -> Result<()> {
+    "getValue:" => pub unsafe fn get_value(&self, buffer: *mut c_void) -> Result<()> {
         // SAFETY: the sender made room for the type that `objCType` gives.
-        own(site(self, "getValue:")).map(|(_, bytes)| unsafe { copy_out(bytes, buffer.cast()) })
+        own(self).map(|(_, bytes)| unsafe { copy_out(bytes, buffer.cast()) })
     }
 
     "getValue:size:" => fn get_sized(&self, buffer: *mut c_void, size: usize) -> Result<()> {
         // SAFETY: the sender made room for that many bytes.
-        bytes_of(site(self, "getValue:size:"), size)
-            .map(|bytes| unsafe { copy_out(&bytes, buffer.cast()) })
+        bytes_of(self, size).map(|bytes| unsafe { copy_out(&bytes, buffer.cast()) })
     }
 
     "hash" => fn hash(&self) -> Result<usize> {
@@ -114,19 +111,17 @@ methods! { const METHODS for NSValue {
         }
     }
 
-    "isEqualToValue:" => fn is_equal_to(&self, other: Any) -> Result<bool> {
-        send::is_equal(self, other)
-    }
+    "isEqualToValue:" => fn is_equal_to(&self, other: Any) -> Result<bool> { self.is_equal(other) }
 
-    "copyWithZone:" => fn copy(&self, _zone: Zone) -> Owned { self.retain().into_object() }
+    "copyWithZone:" => fn copy(&self, _zone: Zone) -> Owned { self.owned() }
 
     "description" => fn description(&self) -> Result<Owned> {
-        let (site, (encoding, bytes)) = (site(self, "description"), contents(self)?);
+        let ((encoding, bytes)) = (contents(self)?);
         string_of(match encoding.as_c_str() {
-            it if it == RANGE => format!("NSRange: {}", range_text(unboxed(site)?)),
-            it if it == POINT => format!("NSPoint: {}", pair_text(unboxed(site)?)),
-            it if it == SIZE => format!("NSSize: {}", pair_text(unboxed(site)?)),
-            it if it == RECT => format!("NSRect: {}", rect_text(unboxed(site)?)),
+            it if it == RANGE => format!("NSRange: {}", range_text(unboxed(self)?)),
+            it if it == POINT => format!("NSPoint: {}", pair_text(unboxed(self)?)),
+            it if it == SIZE => format!("NSSize: {}", pair_text(unboxed(self)?)),
+            it if it == RECT => format!("NSRect: {}", rect_text(unboxed(self)?)),
             _ => describe_bytes(&bytes),
         })
     }
@@ -157,12 +152,12 @@ pub fn value(encoding: &CStr, bytes: &[u8]) -> Result<Owned> {
 
 /// # Safety
 /// `encoding` is null, or a C string that describes what is at `bytes`.
-unsafe fn from_c(site: Site, bytes: *const c_void, encoding: *const c_char) -> Result<Owned> {
-    // SAFETY: the caller's promise.
+unsafe fn from_c(bytes: *const c_void, encoding: *const c_char) -> Result<Owned> {
+    // SAFETY: neither pointer is null once it is read, and the encoding gives the bytes' size.
     unsafe {
-        let encoding = site
-            .require(c_string(encoding).filter(|_| !bytes.is_null()), "the bytes and their type")?;
-        value(encoding, c_array(bytes.cast(), size_of_type(site, encoding.to_bytes())?))
+        let encoding =
+            require(c_string(encoding).filter(|_| !bytes.is_null()), "the bytes and their type")?;
+        value(encoding, c_array(bytes.cast(), size_of_type(encoding.to_bytes())?))
     }
 }
 
@@ -179,45 +174,42 @@ fn boxed<T: Bytes>(encoding: &CStr, contents: &T) -> Result<Owned> {
     value(encoding, unsafe { c_array(core::ptr::from_ref(contents).cast(), size_of::<T>()) })
 }
 
-fn unboxed<T: Bytes>(site: Site) -> Result<T> {
+fn unboxed<T: Bytes>(value: &Object) -> Result<T> {
     // SAFETY: there are enough bytes, and any will do.
-    bytes_of(site, size_of::<T>())
+    bytes_of(value, size_of::<T>())
         .map(|bytes| unsafe { bytes.as_ptr().cast::<T>().read_unaligned() })
 }
 
-fn own<'a>(site: Site<'a>) -> Result<&'a (CString, Vec<u8>)> {
-    site.receiver
-        .downcast::<NSConcreteValue>()
-        .map(|value| value.ivars())
-        .ok_or_else(|| site.is_abstract())
+fn own(value: &Object) -> Result<&(CString, Vec<u8>)> {
+    value.downcast::<NSConcreteValue>().map(|value| value.ivars()).ok_or_else(is_abstract)
 }
 
-/// The receiver's bytes, of which there must be `size`.
-pub fn bytes_of(site: Site, size: usize) -> Result<Vec<u8>> {
-    let (encoding, bytes) = contents(site.receiver)?;
+/// Its bytes, of which there must be `size`.
+pub fn bytes_of(value: &Object, size: usize) -> Result<Vec<u8>> {
+    let (encoding, bytes) = contents(value)?;
     if bytes.len() != size {
-        return Err(
-            site.invalid(format_args!("a value of type {encoding:?} does not have {size} bytes"))
-        );
+        return Err(invalid(format_args!(
+            "a value of type {encoding:?} does not have {size} bytes"
+        )));
     }
     Ok(bytes)
 }
 
 /// The type and bytes of any value.
 pub fn contents(value: &Object) -> Result<(CString, Vec<u8>)> {
-    let site = site(value, "objCType");
     // SAFETY: `objCType` returns a C string, which is copied at once.
     let encoding: CString =
-        site.require(unsafe { c_string(send::objc_type(value)?) }, "the type")?.into();
-    let mut bytes = alloc::vec![0; size_of_type(site, encoding.to_bytes())?];
-    send::get_value(value, bytes.as_mut_ptr().cast())?;
+        require(unsafe { c_string(value.treat_as::<NSValue>().objc_type()?) }, "the type")?.into();
+    let mut bytes = alloc::vec![0; size_of_type(encoding.to_bytes())?];
+    // SAFETY: the buffer has the size of the type that `objCType` gave.
+    unsafe { value.treat_as::<NSValue>().get_value(bytes.as_mut_ptr().cast()) }?;
     Ok((encoding, bytes))
 }
 
-pub fn size_of_type(site: Site, encoding: &[u8]) -> Result<usize> {
+pub fn size_of_type(encoding: &[u8]) -> Result<usize> {
     let layout = Layout::of(encoding);
     let problem =
-        || site.invalid(format_args!("unsupported type encoding '{}'", encoding.escape_ascii()));
+        || invalid(format_args!("unsupported type encoding '{}'", encoding.escape_ascii()));
     layout.map(|layout| layout.size).ok_or_else(problem)
 }
 

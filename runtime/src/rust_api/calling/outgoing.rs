@@ -98,7 +98,8 @@ unsafe fn jump<const ROUTE: u8, const CLAIMS: bool>(
 ) -> usize {
     let Registers { integers: x, floats: d, .. } = *registers;
     let thrown;
-    // SAFETY: the caller's promises. The mark makes the unwinder resume here, with the registers
+    // SAFETY: the registers hold what the callee takes, and all that C may change is clobbered.
+    // The mark makes the unwinder resume here, with the registers
     // that a call preserves restored and the exception in x9.
     unsafe {
         asm!(
@@ -144,7 +145,8 @@ unsafe fn call<const ROUTE: u8, R: Value>(
     let mut large = MaybeUninit::<R::Raw>::zeroed();
     let x8 = if is_large { Integer::new(large.as_mut_ptr().cast()) } else { Integer::uninit() };
     let claims = R::IS_COUNTED && !family.returns_count();
-    // SAFETY: the caller's promises, and the raw form of a counted value is an `Id`.
+    // SAFETY: the callee leaves an `R` in the registers or at x8, unless it throws. The raw form of
+    // a counted value is an `Id`, which has its count once it is claimed or retained.
     unsafe {
         let thrown = if claims {
             jump::<ROUTE, true>(&mut registers, function, x8)
@@ -178,7 +180,7 @@ unsafe fn message<const ROUTE: u8, A: Arguments, R: Value>(
     arguments.pack(
         registers,
         #[inline(always)]
-        // SAFETY: the caller's promises.
+        // SAFETY: the registers now hold the receiver, the selector and the method's arguments.
         |registers| unsafe { call::<ROUTE, R>(registers, Integer::uninit(), family) },
     )
 }
@@ -194,7 +196,7 @@ pub unsafe fn send<A: Arguments, R: Value>(
     family: Family,
     arguments: A,
 ) -> Result<R::Owned> {
-    // SAFETY: the caller's promises.
+    // SAFETY: the method has these types, and `init` is given a count to take over.
     unsafe {
         if matches!(family, Family::Init) {
             strong::retain(receiver);
@@ -214,7 +216,8 @@ pub unsafe fn send_declared<T: ClassType, A: Arguments, R: Value>(
     family: Family,
     arguments: A,
 ) -> Result<R::Owned> {
-    // SAFETY: the caller's promises. The receiver is not nil.
+    // SAFETY: the method has these types. The receiver is not nil, and a tag is tested for unless
+    // the class can have none.
     unsafe {
         if T::IS_NEVER_TAGGED {
             message::<SEND_TO_OBJECT, A, R>(receiver, selector, family, arguments)
@@ -235,7 +238,7 @@ pub unsafe fn send_to_new<A: Arguments, R: Value>(
     arguments: A,
 ) -> Result<R::Owned> {
     let allocated = crate::rust_api::allocation::allocate(class)?;
-    // SAFETY: the caller's promises, and `init` takes over the new object's count.
+    // SAFETY: the method has these types, and `init` takes over the new object's count.
     unsafe { message::<SEND, A, R>(allocated, selector, Family::Init, arguments) }
 }
 
@@ -253,7 +256,7 @@ pub unsafe fn send_super<T: ClassType, A: Arguments, R: Value>(
 ) -> Result<R::Owned> {
     let own = if is_class { T::class().0.metaclass() } else { T::class().0 };
     let target = [receiver, own.superclass().map(Class).lend()];
-    // SAFETY: the caller's promises, and `target` is C's `struct objc_super`.
+    // SAFETY: the method has these types, and `target` is C's `struct objc_super`.
     unsafe {
         if matches!(family, Family::Init) {
             strong::retain(receiver);
@@ -279,7 +282,7 @@ pub unsafe fn function<A: Arguments, R: Value>(
     arguments.pack(
         registers,
         #[inline(always)]
-        // SAFETY: the caller's promises.
+        // SAFETY: the registers now hold all that the function takes.
         |registers| unsafe { call::<FUNCTION, R>(registers, function, Family::Plain) },
     )
 }

@@ -5,9 +5,11 @@ use alloc::string::String;
 use core::cell::OnceCell;
 
 use crate::collections::dictionary;
-use crate::support::equality::equal_or_nil;
-use crate::support::*;
-use crate::text::concrete::{Literal, string_constants};
+use crate::collections::dictionary::NSDictionary;
+use crate::collections::equality::equal_or_nil;
+use crate::define::constant::Literal;
+use crate::define::*;
+use crate::text::concrete::string_of;
 use crate::text::formatting::describe;
 
 string_constants! {
@@ -27,30 +29,34 @@ pub struct Details {
 }
 
 class! {
-    pub unsafe struct NSError: NSObject {
+    pub struct NSError: NSObject {
         ivars: OnceCell<Details> = OnceCell::new(),
         protocols: [NS_COPYING],
         include: [CONSTRUCTORS, METHODS],
     }
 }
 
-constructors! { const CONSTRUCTORS for NSError {
-    "errorWithDomain:code:userInfo:" / "initWithDomain:code:userInfo:" =>
-    fn with_domain(this, domain: Any, code: isize, user_info: Any) -> Result<()> {
-        let site = site(this, "initWithDomain:code:userInfo:");
-        let domain = site.require(send::copy_of(domain)?, "the domain")?;
+methods! { const CONSTRUCTORS for NSError {
+    "initWithDomain:code:userInfo:" / "errorWithDomain:code:userInfo:" =>
+    init with_domain(
+        &self,
+        domain: Any,
+        code: isize,
+        user_info: Option<&NSDictionary>,
+    ) -> Result<()> {
+        let domain = require(copy_of(domain)?, "the domain")?;
         let user_info =
-            send::copy_of(user_info)?.map_or_else(|| dictionary::dictionary(Vec::new()), Ok)?;
-        this.ivars()
+            copy_of(user_info)?.map_or_else(|| dictionary::dictionary(Vec::new()), Ok)?;
+        self.ivars()
             .set(Details { domain, code, user_info })
-            .map_err(|_| site.invalid("it is initialised already"))
+            .map_err(|_| invalid("it is initialised already"))
     }
 } }
 
 methods! { const METHODS for NSError {
     "domain" => fn domain(&self) -> Id { id_of(self.own_domain()) }
     "code" => fn code(&self) -> isize { self.own_code() }
-    "userInfo" => fn user_info(&self) -> Id { id_of(self.own_user_info()) }
+    "userInfo" => pub fn user_info(&self) -> Any<'_> { self.own_user_info() }
 
     "localizedFailureReason" => fn reason(&self) -> Result<Option<Owned>> {
         self.entry(NSLocalizedFailureReasonErrorKey)
@@ -80,7 +86,7 @@ methods! { const METHODS for NSError {
         let entry = |(key, value): &(Owned, Owned)| {
             Ok(format!("{}={}", describe(Some(key))?, describe(Some(value))?))
         };
-        let entries = dictionary::pairs_or_none(self.own_user_info())?
+        let entries = dictionary::pairs_or_none(self.own_user_info().map(Object::treat_as))?
             .iter()
             .map(entry)
             .collect::<Result<Vec<String>>>()?;
@@ -90,7 +96,7 @@ methods! { const METHODS for NSError {
         string_of(text)
     }
 
-    "hash" => fn hash(&self) -> isize { self.own_code() }
+    "hash" => fn hash(&self) -> usize { self.own_code() as usize }
 
     "isEqual:" => fn is_equal(&self, other: Any) -> Result<bool> {
         let Some(other) = other.and_then(Object::downcast::<NSError>) else { return Ok(false) };
@@ -99,7 +105,7 @@ methods! { const METHODS for NSError {
             && equal_or_nil(self.own_user_info(), other.own_user_info())?)
     }
 
-    "copyWithZone:" => fn copy(&self, _zone: Zone) -> Owned { self.retain().into_object() }
+    "copyWithZone:" => fn copy(&self, _zone: Zone) -> Owned { self.owned() }
 } }
 
 impl NSError {
@@ -116,6 +122,6 @@ impl NSError {
     }
 
     fn entry(&self, key: &Literal) -> Result<Option<Owned>> {
-        send::user_info(self)?.map_or(Ok(None), |info| dictionary::get(&info, key.as_object()))
+        self.user_info()?.map_or(Ok(None), |info| dictionary::get(&info, key.as_object()))
     }
 }

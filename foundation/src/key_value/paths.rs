@@ -1,24 +1,33 @@
 //! Key paths, and what keys mean to collections.
 
+use super::keys::Keys;
+use crate::algorithms::scalar::Scalar;
 use crate::collections::array::{NSArray, array, elements};
 use crate::collections::dictionary::{self, NSDictionary};
 use crate::collections::set::{NSSet, distinct, members, set};
-use crate::plain::scalar::Scalar;
-use crate::support::raise::{Site, check_depth};
-use crate::support::*;
+use crate::define::*;
+use crate::text::concrete::{chars, string};
+use crate::text::string::NSString;
 use crate::values::null::or_null;
-use crate::values::number::{number, own_scalar};
+use crate::values::number::{NSNumber, number, own_scalar};
 
-methods! { pub const PATHS for NSObject {
-    "valueForKeyPath:" => fn get(&self, path: Any) -> Result<Option<Owned>> {
-        get(site(self, "valueForKeyPath:"), path)
+category!(NSObject (NSKeyPaths): PATHS);
+category!(NSArray (NSKeyValueCoding): ARRAY_KEYS);
+category!(NSSet (NSKeyValueCoding): SET_KEYS);
+category!(NSDictionary (NSKeyValueCoding): DICTIONARY_KEYS);
+
+methods! { const PATHS for NSObject as KeyPaths {
+    "valueForKeyPath:" => pub fn value_for_path(&self, path: &NSString) -> Result<Option<Owned>> {
+        get(self, path)
     }
 
-    "setValue:forKeyPath:" => fn set(&self, value: Any, path: Any) -> Result<()> {
-        match split(site(self, "setValue:forKeyPath:"), path)? {
-            (key, None) => send::set_value(self, value, &key),
-            (key, Some(rest)) => send::value_for_key(self, &key)?
-                .map_or(Ok(()), |next| send::set_value_for_path(&next, value, &rest)),
+    "setValue:forKeyPath:" =>
+    pub fn set_value_for_path(&self, value: Any, path: &NSString) -> Result<()> {
+        match split(path)? {
+            (key, None) => self.set_value(value, key.treat_as()),
+            (key, Some(rest)) => self
+                .value_for_key(key.treat_as())?
+                .map_or(Ok(()), |next| next.set_value_for_path(value, rest.treat_as())),
         }
     }
 } }
@@ -26,29 +35,26 @@ methods! { pub const PATHS for NSObject {
 /// The methods of a collection that passes keys on to what `$list` lists.
 macro_rules! keys_of_elements {
     ($name:ident for $class:ident, $list:ident, |$values:ident| $collect:expr) => {
-        methods! { pub const $name for $class {
-            "valueForKey:" => fn get(&self, key: Any) -> Result<Option<Owned>> {
-                let key = site(self, "valueForKey:").require(key, "the key")?;
+        methods! { const $name for $class {
+            "valueForKey:" => fn get(&self, key: &NSString) -> Result<Option<Owned>> {
                 if let Some(own_key) = after_at_sign(key)? {
-                    return self.inherited(Some(&own_key));
+                    return super::keys::get(self, own_key.treat_as());
                 }
                 check_depth(self)?;
-                let $values = $list(self)?.into_iter().map(|it| send::value_for_key(&it, key));
+                let $values = $list(self)?.into_iter().map(|it| it.value_for_key(key));
                 $collect.map(Some)
             }
 
-            "setValue:forKey:" => fn set(&self, value: Any, key: Any) -> Result<()> {
-                let key = site(self, "setValue:forKey:").require(key, "the key")?;
+            "setValue:forKey:" => fn set(&self, value: Any, key: &NSString) -> Result<()> {
                 check_depth(self)?;
-                $list(self)?.iter().try_for_each(|element| send::set_value(element, value, key))
+                $list(self)?.iter().try_for_each(|element| element.set_value(value, key))
             }
 
-            "valueForKeyPath:" => fn get_path(&self, path: Any) -> Result<Option<Owned>> {
-                let site = site(self, "valueForKeyPath:");
-                let (key, rest) = split(site, path)?;
+            "valueForKeyPath:" => fn get_path(&self, path: &NSString) -> Result<Option<Owned>> {
+                let (key, rest) = split(path)?;
                 match after_at_sign(&key)? {
-                    Some(name) => operate(site, &chars(&name)?.to_utf8(), $list(self)?, rest),
-                    None => get(site, path),
+                    Some(name) => operate(self, &chars(&name)?.to_utf8(), $list(self)?, rest),
+                    None => get(self, path),
                 }
             }
         } }
@@ -62,31 +68,32 @@ keys_of_elements!(SET_KEYS for NSSet, members, |values| {
     set(values.filter_map(Result::transpose).collect::<Result<_>>()?)
 });
 
-methods! { pub const DICTIONARY_KEYS for NSDictionary {
-    "valueForKey:" => fn get(&self, key: Any) -> Result<Option<Owned>> {
+methods! { const DICTIONARY_KEYS for NSDictionary {
+    "valueForKey:" => fn get(&self, key: Option<&NSString>) -> Result<Option<Owned>> {
         let Some(key) = key else { return Ok(None) };
-        after_at_sign(key)?
-            .map_or_else(|| dictionary::get(self, key), |own_key| self.inherited(Some(&own_key)))
+        after_at_sign(key)?.map_or_else(
+            || dictionary::get(self, key),
+            |own_key| super::keys::get(self, own_key.treat_as()),
+        )
     }
 } }
 
-fn get(site: Site, path: Any) -> Result<Option<Owned>> {
-    let (key, rest) = split(site, path)?;
-    match (send::value_for_key(site.receiver, &key)?, rest) {
+fn get(object: &Object, path: &NSString) -> Result<Option<Owned>> {
+    let (key, rest) = split(path)?;
+    match (object.value_for_key(key.treat_as())?, rest) {
         (Some(next), Some(rest)) => {
-            check_depth(site.receiver).and_then(|()| send::value_for_path(&next, &rest))
+            check_depth(object).and_then(|()| next.value_for_path(rest.treat_as()))
         }
         (value, _) => Ok(value),
     }
 }
 
 /// The first key, and the rest of the path.
-fn split(site: Site, path: Any) -> Result<(Owned, Option<Owned>)> {
-    let path = site.require(path, "the key path")?;
+fn split(path: &NSString) -> Result<(Owned, Option<Owned>)> {
     let units = chars(path)?;
     match units.iter().position(|&unit| unit == u16::from(b'.')) {
         Some(dot) => Ok((string(&units[..dot])?, Some(string(&units[dot + 1..])?))),
-        None => Ok((path.retain(), None)),
+        None => Ok((path.owned(), None)),
     }
 }
 
@@ -96,7 +103,7 @@ fn after_at_sign(key: &Object) -> Result<Option<Owned>> {
 
 /// Applies `@sum` or one of its kin to each element's value for the path. Nils are left out.
 fn operate(
-    site: Site,
+    object: &Object,
     operator: &str,
     all: Vec<Owned>,
     path: Option<Owned>,
@@ -104,8 +111,9 @@ fn operate(
     if operator == "count" {
         return number(all.len()).map(Some);
     }
-    let path = site.require(path, "the key path after an operator")?;
-    let values = all.iter().filter_map(|element| send::value_for_path(element, &path).transpose());
+    let path = require(path, "the key path after an operator")?;
+    let values =
+        all.iter().filter_map(|element| element.value_for_path(path.treat_as()).transpose());
     let values = values.collect::<Result<Vec<_>>>()?;
     match operator {
         "sum" => number(sum(&values)?).map(Some),
@@ -114,14 +122,9 @@ fn operate(
         "min" => extreme(values, -1),
         "max" => extreme(values, 1),
         "unionOfObjects" => array(values).map(Some),
-        "distinctUnionOfObjects" if site.receiver.is_kind_of(NSSet::class()) => {
-            set(values).map(Some)
-        }
+        "distinctUnionOfObjects" if object.is_kind_of(NSSet::class()) => set(values).map(Some),
         "distinctUnionOfObjects" => array(distinct(&values)?.keys()).map(Some),
-        _ => {
-            Err(site
-                .invalid(format_args!("this class does not implement the {operator} operation")))
-        }
+        _ => Err(invalid(format_args!("this class does not implement the {operator} operation"))),
     }
 }
 
@@ -133,7 +136,7 @@ fn sum(values: &[Owned]) -> Result<Scalar> {
             _ => None,
         };
         exact.map_or_else(
-            || Ok((total.double() + send::double_value(value)?).into()),
+            || Ok((total.double() + value.treat_as::<NSNumber>().double_value()?).into()),
             |total| Ok(total.into()),
         )
     })
@@ -141,7 +144,7 @@ fn sum(values: &[Owned]) -> Result<Scalar> {
 
 fn extreme(values: Vec<Owned>, sign: isize) -> Result<Option<Owned>> {
     values.into_iter().try_fold(None, |best: Option<Owned>, value| match best {
-        Some(best) if send::compare(&value, Some(&best))?.signum() != sign => Ok(Some(best)),
+        Some(best) if value.compare(Some(&best))?.signum() != sign => Ok(Some(best)),
         _ => Ok(Some(value)),
     })
 }

@@ -1,4 +1,5 @@
 //! Remembers what was worked out from a piece of text. It takes no lock, and has a fixed size.
+#![allow(unsafe_code)]
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;

@@ -1,4 +1,5 @@
 //! The algorithms, against the host's C library and against simple models.
+#![allow(unsafe_code)]
 
 use std::collections::BTreeSet;
 use std::ffi::{CStr, CString};

@@ -1,26 +1,27 @@
 //! `valueForKey:` and `setValue:forKey:`: an accessor if there is one, and else an ivar.
+#![allow(unsafe_code)]
 
 use alloc::ffi::CString;
 use alloc::format;
 use alloc::sync::Arc;
 
-use super::call::{Call, objc_msgSend};
-use super::signature::parse;
-use crate::collections::array::elements_or_none;
-use crate::collections::dictionary::{dictionary, pairs_or_none};
-use crate::plain::memo::Memo;
-use crate::plain::scalar::Scalar;
-use crate::plain::utf16;
-use crate::program::exception::exception;
-use crate::support::raise::Site;
-use crate::support::*;
-use crate::text::concrete::string_constants;
-use crate::text::formatting::describe;
-use crate::values::null::{null, or_null};
-use crate::values::number::number;
-use crate::values::value::{as_scalar, bytes_of, size_of_type, value};
 use bare_objc_abi::encoding::{unqualified, without_names};
 use bare_objc_abi::signature::Signature;
+
+use crate::algorithms::memo::Memo;
+use crate::algorithms::scalar::Scalar;
+use crate::algorithms::utf16;
+use crate::collections::array::{NSArray, elements_or_none};
+use crate::collections::dictionary::{NSDictionary, dictionary, pairs_or_none};
+use crate::define::*;
+use crate::messaging::call::{Call, objc_msgSend};
+use crate::messaging::signature::parse;
+use crate::text::concrete::chars;
+use crate::text::formatting::describe;
+use crate::text::string::NSString;
+use crate::values::null::{null, or_null};
+use crate::values::number::{NSNumber, number};
+use crate::values::value::{as_scalar, bytes_of, size_of_type, value};
 
 string_constants! { NSUndefinedKeyException = c"NSUnknownKeyException"; }
 
@@ -29,41 +30,45 @@ unsafe extern "C" {
     fn object_setIvarWithStrongDefault();
 }
 
-methods! { pub const KEYS for NSObject {
-    "accessInstanceVariablesDirectly" => fn accesses_ivars(_class) -> bool { true }
+category!(NSObject (NSKeyValueCoding): KEYS);
 
-    "valueForKey:" => fn get(&self, key: Any) -> Result<Option<Owned>> {
-        let site = site(self, "valueForKey:");
-        get(site, site.require(key, "the key")?)
+methods! { const KEYS for NSObject as Keys {
+    "accessInstanceVariablesDirectly" => pub fn accesses_ivars(_class) -> bool { true }
+
+    "valueForKey:" => pub fn value_for_key(&self, key: &NSString) -> Result<Option<Owned>> {
+        get(self, key)
     }
 
-    "setValue:forKey:" => fn set(&self, value: Any, key: Any) -> Result<()> {
-        let site = site(self, "setValue:forKey:");
-        set(site, value, site.require(key, "the key")?)
+    "setValue:forKey:" => pub fn set_value(&self, value: Any, key: &NSString) -> Result<()> {
+        set(self, value, key)
     }
 
-    "dictionaryWithValuesForKeys:" => fn get_all(&self, keys: Any) -> Result<Owned> {
-        let pair = |key: Owned| send::value_for_key(self, &key).map(|value| (key, or_null(value)));
+    "dictionaryWithValuesForKeys:" => fn get_all(&self, keys: Option<&NSArray>) -> Result<Owned> {
+        let pair =
+            |key: Owned| self.value_for_key(key.treat_as()).map(|value| (key, or_null(value)));
         dictionary(elements_or_none(keys)?.into_iter().map(pair).collect::<Result<_>>()?)
     }
 
-    "setValuesForKeysWithDictionary:" => fn set_all(&self, values: Any) -> Result<()> {
+    "setValuesForKeysWithDictionary:" =>
+    fn set_all(&self, values: Option<&NSDictionary>) -> Result<()> {
         let set = |(key, value): &(Owned, Owned)| {
-            send::set_value(self, Some(&**value).filter(|&it| it != null()), key)
+            self.set_value(Some(&**value).filter(|&it| it != null()), key.treat_as())
         };
         pairs_or_none(values)?.iter().try_for_each(set)
     }
 
-    "valueForUndefinedKey:" => fn get_undefined(&self, key: Any) -> Result<Id> {
-        Err(undefined(site(self, "valueForUndefinedKey:"), key)?)
+    "valueForUndefinedKey:" =>
+    pub fn value_for_undefined_key(&self, key: &NSString) -> Result<Owned> {
+        Err(undefined(self, "valueForUndefinedKey:", key)?)
     }
 
-    "setValue:forUndefinedKey:" => fn set_undefined(&self, _value: Any, key: Any) -> Result<()> {
-        Err(undefined(site(self, "setValue:forUndefinedKey:"), key)?)
+    "setValue:forUndefinedKey:" =>
+    pub fn set_value_for_undefined_key(&self, _value: Any, key: &NSString) -> Result<()> {
+        Err(undefined(self, "setValue:forUndefinedKey:", key)?)
     }
 
-    "setNilValueForKey:" => fn set_nil(&self, key: Any) -> Result<()> {
-        let (class, address, key) = (self.class(), self.as_ptr(), describe(key)?);
+    "setNilValueForKey:" => pub fn set_nil_value(&self, key: &NSString) -> Result<()> {
+        let (class, address, key) = (self.class(), self.as_ptr(), describe(Some(key))?);
         Err(raise!(
             NSInvalidArgumentException,
             "[<{class} {address:p}> setNilValueForKey]: \
@@ -72,18 +77,18 @@ methods! { pub const KEYS for NSObject {
     }
 } }
 
-fn undefined(Site { receiver, selector }: Site, key: Any) -> Result<Exception> {
-    let (class, address, name) = (receiver.class(), receiver.as_ptr(), describe(key)?);
+fn undefined(receiver: &Object, selector: &str, key: &Object) -> Result<Exception> {
+    let (class, address, name) = (receiver.class(), receiver.as_ptr(), describe(Some(key))?);
     let reason = format!(
         "[<{class} {address:p}> {selector}]: \
          this class is not key value coding-compliant for the key {name}."
     );
     let details = [
         (literal!(c"NSTargetObjectUserInfoKey"), receiver),
-        (literal!(c"NSUnknownUserInfoKey"), key.unwrap_or(null())),
+        (literal!(c"NSUnknownUserInfoKey"), key),
     ];
     let details = dictionary(details.map(|(key, value)| (key.retain(), value.retain())).into())?;
-    exception(NSUndefinedKeyException.as_object(), &reason, Some(details))
+    Ok(exception(NSUndefinedKeyException, format_args!("{reason}"), Some(&details)))
 }
 
 /// One way to make the name of an accessor or an ivar from a key, and the names made so far.
@@ -127,8 +132,7 @@ struct Accessor {
 impl Accessor {
     /// The first such method that the receiver has.
     #[inline]
-    fn find(site: Site, naming: &Naming<Sel>, key: &[u16]) -> Result<Option<Self>> {
-        let class = site.receiver.class();
+    fn find(class: Class, naming: &Naming<Sel>, key: &[u16]) -> Result<Option<Self>> {
         let Some(names) = naming.names_for(key, |name| Sel::register(&name)) else {
             return Ok(None);
         };
@@ -137,7 +141,7 @@ impl Accessor {
             if class.responds_to(selector)?
                 && let Some(types) = class.method_encoding(selector)?
             {
-                let signature = parse(site, types)?;
+                let signature = parse(types)?;
                 let slots = &signature.slots;
                 if slots.len() == 3 + naming.suffix.len()
                     && slots[1..3].iter().all(|slot| slot.size == 8)
@@ -160,7 +164,7 @@ impl Accessor {
     /// It is one of the object's getters.
     unsafe fn get(&self, object: &Object) -> Result<Option<Owned>> {
         let result = &self.signature.slots[0];
-        // SAFETY: each call has the method's own types, or reads the whole of its result's register.
+        // SAFETY: each call has the method's own types, or reads its result's whole register.
         unsafe {
             if is_object(&result.encoding) {
                 return ffi::send(object, self.selector, ());
@@ -178,7 +182,7 @@ impl Accessor {
 
 /// The first such ivar. Foundation's own, and bit-fields, have no type that can be boxed.
 fn ivar(object: &Object, key: &[u16]) -> Result<Option<bare_objc_runtime::Ivar>> {
-    if !send::accesses_ivars(send::class(object)?.as_object())? {
+    if !Object::accesses_ivars(object.reported_class()?.unwrap_or(object.class()))? {
         return Ok(None);
     }
     Ok(IVARS.names_for(key, |name| name).and_then(|names| {
@@ -206,9 +210,9 @@ fn is_object(encoding: &CStr) -> bool {
     matches!(unqualified(encoding.to_bytes()), [b'@' | b'#', ..])
 }
 
-fn get(site: Site, name: &Object) -> Result<Option<Owned>> {
-    let (object, key) = (site.receiver, chars(name)?);
-    if let Some(getter) = Accessor::find(site, &GETTERS, &key)? {
+pub fn get(object: &Object, name: &NSString) -> Result<Option<Owned>> {
+    let key = chars(name)?;
+    if let Some(getter) = Accessor::find(object.class(), &GETTERS, &key)? {
         // SAFETY: it was found in the object's class.
         return unsafe { getter.get(object) };
     }
@@ -216,9 +220,9 @@ fn get(site: Site, name: &Object) -> Result<Option<Owned>> {
         return Ok(Some(object.class().as_object().retain()));
     }
     let Some(ivar) = ivar(object, &key)? else {
-        return send::value_for_undefined_key(object, name);
+        return object.value_for_undefined_key(name);
     };
-    let size = size_of_type(site, ivar.encoding().to_bytes())?;
+    let size = size_of_type(ivar.encoding().to_bytes())?;
     // SAFETY: the object has that ivar, of that type.
     unsafe {
         if is_object(ivar.encoding()) {
@@ -229,22 +233,22 @@ fn get(site: Site, name: &Object) -> Result<Option<Owned>> {
     }
 }
 
-fn set(site: Site, value: Any, name: &Object) -> Result<()> {
-    let (object, key) = (site.receiver, chars(name)?);
-    if let Some(setter) = Accessor::find(site, &SETTERS, &key)? {
+fn set(object: &Object, value: Any, name: &NSString) -> Result<()> {
+    let key = chars(name)?;
+    if let Some(setter) = Accessor::find(object.class(), &SETTERS, &key)? {
         let (mut call, slot) = (setter.call_to(object), &setter.signature.slots[3]);
-        let Some(bytes) = to_bytes(site, &slot.encoding, value)? else {
-            return send::set_nil_value(object, name);
+        let Some(bytes) = to_bytes(&slot.encoding, value)? else {
+            return object.set_nil_value(name);
         };
         call.value_mut(slot).copy_from_slice(&bytes);
         // SAFETY: the call has the method's own types.
         return unsafe { call.make(objc_msgSend as *const ()) };
     }
     let Some(ivar) = ivar(object, &key)? else {
-        return send::set_value_for_undefined_key(object, value, name);
+        return object.set_value_for_undefined_key(value, name);
     };
-    let Some(bytes) = to_bytes(site, ivar.encoding(), value)? else {
-        return send::set_nil_value(object, name);
+    let Some(bytes) = to_bytes(ivar.encoding(), value)? else {
+        return object.set_nil_value(name);
     };
     // SAFETY: the object has that ivar, of that type.
     unsafe {
@@ -270,19 +274,21 @@ fn to_object(encoding: &CStr, bytes: &[u8]) -> Result<Owned> {
 }
 
 /// `None` if the value is nil, and the type has no nil. A string will do for a number.
-fn to_bytes(site: Site, encoding: &CStr, value: Any) -> Result<Option<Vec<u8>>> {
+fn to_bytes(encoding: &CStr, value: Any) -> Result<Option<Vec<u8>>> {
     if is_object(encoding) {
         return Ok(Some((id_of(value) as usize).to_le_bytes().into()));
     }
-    let (Some(value), size) = (value, size_of_type(site, encoding.to_bytes())?) else {
+    let (Some(value), size) = (value, size_of_type(encoding.to_bytes())?) else {
         return Ok(None);
     };
     let scalar: Scalar = match unqualified(encoding.to_bytes()) {
-        b"B" => send::bool_value(value)?.into(),
-        b"f" => (send::double_value(value)? as f32).into(),
-        b"d" => send::double_value(value)?.into(),
-        _ if integer_letter(encoding).is_some() => send::long_long_value(value)?.into(),
-        _ => return bytes_of(Site { receiver: value, ..site }, size).map(Some),
+        b"B" => value.treat_as::<NSNumber>().bool_value()?.into(),
+        b"f" => (value.treat_as::<NSNumber>().double_value()? as f32).into(),
+        b"d" => value.treat_as::<NSNumber>().double_value()?.into(),
+        _ if integer_letter(encoding).is_some() => {
+            value.treat_as::<NSNumber>().long_long_value()?.into()
+        }
+        _ => return bytes_of(value, size).map(Some),
     };
     Ok(Some(scalar.to_bits().to_le_bytes()[..size].into()))
 }

@@ -9,7 +9,7 @@ pub fn hash(object: &Object) -> Result<usize> {
     if let Some(scalar) = own_scalar(object) {
         return Ok(scalar.hash());
     }
-    own_chars(object).map_or_else(|| send::hash(object), |units| Ok(hash_units(&units)))
+    own_chars(object).map_or_else(|| object.hash(), |units| Ok(hash_units(&units)))
 }
 
 /// Whether two objects are equal, if that can be told without running the program's code.
@@ -27,7 +27,7 @@ fn by_value(left: &Object, right: &Object) -> Option<bool> {
 
 #[inline]
 pub fn equal(left: &Object, right: &Object) -> Result<bool> {
-    at_a_glance(left, right).map_or_else(|| send::is_equal(left, Some(right)), Ok)
+    at_a_glance(left, right).map_or_else(|| left.is_equal(Some(right)), Ok)
 }
 
 /// As [`equal`], and nil equals only nil.

@@ -1,0 +1,98 @@
+//! Foundation's headers declare all that it defines and nothing else, with the same types.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+fn headers() -> Vec<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../foundation/include/Foundation");
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()
+}
+
+/// Runs these files as one program that must succeed, and returns what it prints.
+fn run_files(files: &[(String, String)], options: &[&str]) -> String {
+    let folder = TempDir::new().unwrap();
+    for (name, text) in files {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let mut command = Command::new(env!("CARGO_BIN_EXE_bare-objc"));
+    command.env_remove("BARE_OBJC_OPTIONS").stdin(Stdio::null());
+    command.args(["run", "--timeout", "120"]).arg(folder.path()).args(options);
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn each_header_compiles_alone() {
+    let mut files = vec![("main.c".into(), "int main(void) {}".into())];
+    for (index, header) in headers().iter().enumerate() {
+        // By its path, since the compiler keeps quiet about what it finds in a system folder.
+        let language = if header.ends_with("Foundation.h") { "mm" } else { "m" };
+        files.push((format!("{index}.{language}"), format!("#import {header:?}\n")));
+    }
+    run_files(&files, &["-Wall", "-Wextra", "-Werror"]);
+}
+
+/// An `@interface` as a protocol, so that the compiler lists its methods. Returns its class too.
+fn as_protocol<'a>(interface: &'a str, name: &str, protocols: &[&str]) -> (&'a str, String) {
+    let interface = interface.split("@end").next().unwrap();
+    let starts = ["\n-", "\n+", "\n@"].map(|mark| interface.find(mark).unwrap_or(interface.len()));
+    let (head, body) = interface.split_at(starts.into_iter().min().unwrap());
+    let head = head.split(['{', '/']).next().unwrap();
+    let listed = head.rsplit_once('<').map_or("", |(_, list)| list).split([' ', ',', '>']);
+    let adopted: Vec<_> = listed.filter(|word| protocols.contains(word)).collect();
+    let adopted =
+        if adopted.is_empty() { String::new() } else { format!("<{}>", adopted.join(", ")) };
+    let class = head.split([' ', '<', '\n']).next().unwrap();
+    (class, format!("@protocol {name} {adopted}\n{body}\n@end\n"))
+}
+
+#[test]
+fn the_headers_and_the_definitions_agree() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../runtime/include/objc/NSObject.h");
+    let all = headers().into_iter().chain([root]);
+    let text: String = all.map(|path| fs::read_to_string(path).unwrap()).collect();
+    let names = text.split("\n@protocol ").skip(1);
+    let protocols: Vec<_> = names.filter_map(|rest| rest.split([' ', '\n']).next()).collect();
+
+    let (mut source, mut table) = (include_str!("compare.h").to_owned(), String::new());
+    for (index, interface) in text.split("\n@interface ").skip(1).enumerate() {
+        let (class, protocol) = as_protocol(interface, &format!("P{index}"), &protocols);
+        source += &protocol;
+        // The class that literals have goes by another name at run time, as on a Mac.
+        let class = if class == "NSConstantString" { "__NSCFConstantString" } else { class };
+        write!(table, "{{{class:?}, @protocol(P{index})}}, ").unwrap();
+    }
+    source += "int main(void) {\n";
+    for declaration in text.split("\nFOUNDATION_EXPORT ").skip(1) {
+        let head = declaration.split(['(', ';']).next().unwrap();
+        let name = head.rsplit([' ', '*']).next().unwrap();
+        writeln!(source, "__asm__ volatile(\"\" : : \"r\"(&{name}));").unwrap();
+    }
+    writeln!(source, "check((Interface[]){{ {table} {{}} }}); }}").unwrap();
+    let report = run_files(&[("main.m".into(), source)], &["-fno-objc-arc", "-w"]);
+    assert!(report == "all\n", "{report}");
+}
+
+#[test]
+fn each_folder_uses_only_those_before_it() {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("../foundation/src");
+    let root = fs::read_to_string(source.join("lib.rs")).unwrap();
+    let declared = root.lines().filter_map(|line| line.strip_suffix(';')?.split_once("mod "));
+    let order: Vec<_> = declared.map(|(_, module)| module).collect();
+    for (index, module) in order.iter().enumerate() {
+        let files = WalkDir::new(source.join(module)).into_iter().flatten();
+        for file in files.filter(|file| file.file_type().is_file()) {
+            let text = fs::read_to_string(file.path()).unwrap();
+            for later in &order[index + 1..] {
+                assert!(!text.contains(&format!("crate::{later}::")), "{file:?} uses {later}");
+            }
+        }
+    }
+    assert!(order.contains(&"define"));
+}

@@ -1,0 +1,95 @@
+//! Defining classes and categories, and telling what class an object has.
+#![allow(unsafe_code)]
+
+use super::*;
+
+/// Defines a class, with the lines of the runtime's [`class!`](bare_objc_runtime::class).
+///
+/// An `abstract struct` has no ivars, and is known only by the messages that it answers. An
+/// argument of its type takes any object, so a proxy will do, and the wrong object raises when it
+/// is sent something. An argument of any other class's type raises unless the object is one.
+macro_rules! class {
+    ($(#[$attribute:meta])* $visibility:vis abstract struct $name:ident: $super:ty {
+        $(protocols: $protocols:tt,)?
+        $(include: $lists:tt,)?
+    }) => {
+        bare_objc_runtime::class! {
+            $(#[$attribute])*
+            $visibility unsafe struct $name: $super { $(protocols: $protocols,)? $(include: $lists,)? }
+        }
+        const _: () = assert!(<$super as $crate::define::Declared>::IS_ABSTRACT);
+        #[allow(unsafe_code)]
+        // SAFETY: this rule takes no ivars, and the assertion says that no superclass has any.
+        unsafe impl $crate::define::Declared for $name {
+            const IS_ABSTRACT: bool = true;
+        }
+    };
+    ($(#[$attribute:meta])* $visibility:vis struct $name:ident: $super:ty { $($lines:tt)* }) => {
+        bare_objc_runtime::class! {
+            $(#[$attribute])* $visibility unsafe struct $name: $super { $($lines)* }
+        }
+        #[allow(unsafe_code)]
+        // SAFETY: it does not claim to be abstract.
+        unsafe impl $crate::define::Declared for $name {
+            const IS_ABSTRACT: bool = false;
+        }
+    };
+}
+
+/// Adds lists of methods to a class of an earlier folder, or to `NSObject`.
+macro_rules! category {
+    ($class:ident ($name:ident): $($list:expr),+) => {
+        bare_objc_runtime::category! { unsafe impl $class ($name) { include: [$($list),+], } }
+    };
+}
+
+pub(crate) use category;
+pub(crate) use class;
+
+/// A class that a method may name as the type of an argument.
+///
+/// # Safety
+/// If it is abstract, neither it nor a superclass has ivars.
+pub unsafe trait Declared: ClassType {
+    const IS_ABSTRACT: bool;
+}
+
+// SAFETY: it has no ivars.
+unsafe impl Declared for Object {
+    const IS_ABSTRACT: bool = true;
+}
+
+// SAFETY: its one ivar is the isa, which every object has.
+unsafe impl Declared for NSObject {
+    const IS_ABSTRACT: bool = true;
+}
+
+pub trait Treat {
+    /// Objective-C's cast: lets any object be sent an abstract class's messages.
+    fn treat_as<T: Declared>(&self) -> &T;
+
+    /// Takes a count of it, as an `id`.
+    fn owned(&self) -> Owned;
+}
+
+impl Treat for Object {
+    #[inline(always)]
+    fn treat_as<T: Declared>(&self) -> &T {
+        const { assert!(T::IS_ABSTRACT, "use `downcast` for a class that has ivars") };
+        // SAFETY: a class's type has no bytes, and this one gives no ivars to read.
+        unsafe { &*self.as_ptr().cast() }
+    }
+
+    #[inline(always)]
+    fn owned(&self) -> Owned {
+        self.retain()
+    }
+}
+
+/// The object as a `T`, if it is on the heap or in the image, and its class is exactly `T`.
+#[inline(always)]
+pub fn exactly<T: ClassType>(object: &Object) -> Option<&T> {
+    let is_it = object.as_ptr() as isize > 0 && object.class() == T::class();
+    // SAFETY: its isa names that class, and the result borrows from it.
+    is_it.then(|| unsafe { &*object.as_ptr().cast() })
+}
