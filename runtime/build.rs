@@ -1,12 +1,11 @@
-//! Turns the quick entry points on only where the optimiser makes their tail calls real jumps.
+//! Leaves the fast paths out of the builds in which people follow the general ones.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     // A dependent that compiles Objective-C finds the headers in `DEP_OBJC_INCLUDE`.
     println!("cargo::metadata=include={}/include", env!("CARGO_MANIFEST_DIR"));
-    let is_optimized = std::env::var("OPT_LEVEL").is_ok_and(|level| level == "3" || level == "s");
-    // A trace follows the general path, step by step.
-    if is_optimized && !cfg!(feature = "inspect") {
-        println!("cargo::rustc-cfg=quick_paths");
+    let is_for_gdb = std::env::var("OPT_LEVEL").is_ok_and(|level| level == "0");
+    if !is_for_gdb && !cfg!(feature = "inspect") {
+        println!("cargo::rustc-cfg=fast_paths");
     }
 }

@@ -6,7 +6,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use object::{Object, ObjectSection, ObjectSymbol};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
@@ -84,41 +83,13 @@ fn every_symbol_of_the_abi_links_and_is_declared() {
     assert_eq!(run_files(&program, &["-fno-objc-arc"]), count.to_string());
 }
 
-/// Only the `quick!` macro's functions are generic over a bare `P`.
-fn quick_entry_points() -> BTreeSet<String> {
-    let paths = WalkDir::new(checkout("runtime/src")).into_iter().map(|it| it.unwrap().into_path());
-    let source: String = paths.flat_map(fs::read_to_string).collect();
-    let heads = source.lines().filter_map(|line| line.split_once("fn ")?.1.split_once("<P>("));
-    heads.map(|(name, _)| name.to_owned()).collect()
-}
-
-/// An exception can pass one only because it leaves by a jump, with no frame on the stack.
+/// In the library for `--check`, no entry point leaves by a tail call.
 #[test]
-fn no_quick_entry_point_makes_a_call() {
-    let is_call = |word: u32| word >> 26 == 0b100101 || word & !(31 << 5) == 0xd63f_0000; // bl, blr
-    let folder = TempDir::new().unwrap();
-    let path = folder.path().join("program.elf");
-    let options = ["-fno-objc-arc", "--output", path.to_str().unwrap()];
-    run_files(&program_with_every_symbol().0, &options);
-    let bytes = fs::read(path).unwrap();
-    let elf = object::File::parse(&*bytes).unwrap();
-
-    let mut unseen = quick_entry_points();
-    assert!(unseen.contains("objc_release"));
-    for symbol in elf.symbols() {
-        let path = format!("{:#}", rustc_demangle::demangle(symbol.name().unwrap()));
-        let is_ours = !path.contains("::")
-            || ["c_api", "root"]
-                .iter()
-                .any(|it| path.starts_with(&format!("bare_objc_runtime::{it}")));
-        if is_ours && unseen.remove(path.rsplit("::").next().unwrap()) {
-            let section = elf.section_by_index(symbol.section_index().unwrap()).unwrap();
-            let code = section.data_range(symbol.address(), symbol.size()).unwrap().unwrap();
-            let mut words = code.as_chunks().0.iter().copied().map(u32::from_le_bytes);
-            assert!(!code.is_empty() && !words.any(is_call), "{path} makes a call");
-        }
-    }
-    assert_eq!(unseen, BTreeSet::new());
+fn an_exception_passes_an_entry_point_that_has_a_frame() {
+    let program = checkout("tests/runtime/throwing-entry-points.mm");
+    let output = run(&program, &["--check", "-fno-objc-arc"]);
+    let expected = fs::read_to_string(program.with_extension("expected")).unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stdout), expected);
 }
 
 /// Prints the instructions spent before `main`, then on finding every class and calling each of its

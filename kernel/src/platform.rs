@@ -46,6 +46,11 @@ unsafe impl Platform for Kernel {
     }
 
     #[inline(always)]
+    unsafe fn take_cached_uninit(size: usize) -> Option<NonNull<u8>> {
+        heap::allocate_listed(size)
+    }
+
+    #[inline(always)]
     unsafe fn put_cached(block: NonNull<u8>) -> bool {
         // SAFETY: the runtime passes a live block, and gives it up if it is taken.
         unsafe { heap::put_cached(block) }

@@ -4,6 +4,7 @@
 use crate::exception::catch;
 use crate::platform::context::Context;
 use crate::refcount::autorelease;
+use crate::refcount::retain::release;
 use crate::root::image;
 use crate::rust_api::exception::or_terminate;
 
@@ -12,7 +13,7 @@ use crate::rust_api::exception::or_terminate;
 /// # Safety
 /// The platform is working, and no other thread has used the runtime.
 pub unsafe fn start() {
-    // SAFETY: the caller's promise.
+    // SAFETY: nothing has used the runtime, and no other thread is running.
     unsafe { image::load() };
     inspect!(image_loaded());
     // SAFETY: the image has just been loaded.
@@ -31,9 +32,10 @@ pub fn with_pool<R>(body: impl FnOnce() -> R) -> R {
 /// The thread is done with all that its pools and its `@catch` blocks keep alive.
 pub unsafe fn finish_context() {
     while catch::current().is_some() {
-        or_terminate(catch::end::<crate::platform::pace::Full>());
+        // SAFETY: the count was the exception's, and the thread is done with it.
+        or_terminate(unsafe { release(catch::end()) });
     }
-    // SAFETY: the caller's promise.
+    // SAFETY: the thread is done with all that its pools keep alive.
     or_terminate(unsafe { autorelease::drain_all() });
     Context::current().caught.take();
 }

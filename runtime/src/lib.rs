@@ -4,11 +4,10 @@
 //! is an `Err`. [`sizing`] and [`isa`] are pure, and work on any target. A kernel of your own
 //! implements [`platform::Platform`] and calls [`start`]. Search for a C name to find its Rust one.
 //!
-//! The source is in rows, a folder each, and a module uses only its own row and those before it:
-//! `base`, `data`, `model`, `tables`, `dispatch`, `ownership`, `life` and `exception`, `api`,
-//! `classes`, `exports`. The first four also build on the host, for property tests and loom.
+//! Each folder of the source is a subject, and uses only those declared before it below. All that
+//! needs no assembly also builds on the host, for property tests and loom.
 #![cfg_attr(not(test), no_std)]
-#![deny(missing_docs)]
+#![deny(missing_docs, unsafe_code)]
 // The examples run on the board.
 #![doc(test(attr(no_std, no_main)))]
 #![cfg_attr(not(target_os = "none"), allow(dead_code, unused_imports, unused_macros))]
@@ -22,12 +21,10 @@ pub mod platform;
 
 mod class;
 
-#[cfg(target_os = "none")]
 mod message;
 
 mod refcount;
 
-#[cfg(target_os = "none")]
 mod object;
 
 #[cfg(target_os = "none")]
@@ -46,6 +43,7 @@ mod root;
 mod c_api;
 
 #[cfg(target_os = "none")]
+#[allow(unsafe_code)]
 mod host;
 #[cfg(all(feature = "inspect", target_os = "none"))]
 pub mod inspect;

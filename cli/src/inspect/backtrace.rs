@@ -34,11 +34,11 @@ const PLUMBING: [&str; 15] = [
     "bare_objc_runtime::message::call::",
     "bare_objc_runtime::inspect::",
     "__rustc::",
-    "::at_pace",
+    "bare_objc_runtime::message::known::",
     "::body",
     "::decide",
     "::fallible",
-    "::full",
+    "::general",
     "{{closure}}",
 ];
 

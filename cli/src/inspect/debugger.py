@@ -22,7 +22,7 @@ RUNTIME = "bare_objc_runtime::"
 CLASS_OBJECT = RUNTIME + "class::class_object::ClassObject"
 CLASS_INFO = RUNTIME + "class::info::ClassInfo"
 CLASS_DESCRIPTION = RUNTIME + "class::metadata::ClassDescription"
-PLUMBING = re.compile(r"::(body|fallible)$|::\{closure|::platform::pace::|::message::call::")
+PLUMBING = re.compile(r"::(body|fallible|general)$|::\{closure|::message::known::|::message::call::")
 
 LONGEST_TEXT = 1 << 16
 CLASS_MASK = 0x0000000FFFFFFFF8
@@ -39,7 +39,6 @@ EXTRA_RC_SHIFT = 45
 SHORTCUTS = [
     "alloc",
     "alloc_init",
-    "plain_alloc",
     "init",
     "counting",
     "dealloc",

@@ -268,7 +268,7 @@ fn debug(source: &str, commands: &[&str]) -> String {
 
 #[test]
 fn gdb_steps_through_an_allocation() {
-    let steps = ["call_alloc", "root_alloc_with_zone", "create_instance_in_steps", "write_isa"];
+    let steps = ["call_alloc", "root_alloc_with_zone", "create_instance", "write_isa"];
     let mut commands = steps.map(|step| [format!("tbreak {step}"), "continue".into()]).concat();
     commands.extend(["po block", "next", "next", "next", "po block", "print isa"].map(Into::into));
     commands.extend(["isa block", "class block", "backtrace"].map(Into::into));
@@ -279,14 +279,14 @@ fn gdb_steps_through_an_allocation() {
             r"main \(\) at routes.m:27",
             r"call_alloc.* \(class=Person, fallback=Alloc\)",
             r"root_alloc_with_zone.* \(class=Person\)",
-            r"create_instance_in_steps \(info=Person's info",
+            r"create_instance \(info=Person's info",
             "write_isa",
             "^0x[0-9a-f]+$",
             "^<Person: 0x[0-9a-f]+>$",
             r"= 0x000001af[0-9a-f]{8} \(Person, extra_rc 0, has_cxx_dtor\)",
             "shiftcls: Person",
             "^Person : NSObject",
-            "fast paths +alloc, alloc_init, plain_alloc, init, counting, dealloc, identity$",
+            "fast paths +alloc, alloc_init, init, counting, dealloc, identity$",
             r" call_alloc \(class=Person, fallback=AllocWithZone\)",
             " objc_alloc ",
             " main ",

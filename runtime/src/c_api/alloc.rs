@@ -1,50 +1,44 @@
-//! Making, copying and disposing of objects.
+//! Making, copying and disposing of objects. `objc_alloc` itself is in `object::alloc`.
 
 use core::ptr::{self, NonNull};
 
-use super::{export, export_quick, export_throwing};
+use super::{export, export_throwing};
 use crate::class::class_object::Class;
 use crate::class::id::Id;
 use crate::class::info::Info;
 use crate::class::metadata::Imp;
-use crate::class::selector::Sel;
 use crate::class::traits::Traits;
-use crate::message::call::send_last;
+use crate::message::known::send_new;
+use crate::message::thrown::Thrown;
 use crate::object::alloc::{self, Fallback, Request};
-use crate::object::dispose;
+use crate::object::construct::construct;
+use crate::object::dealloc;
+use crate::object::fast::{try_alloc, try_create_with};
 use crate::object::reshape;
 use crate::object::zone::{Zone, malloc_default_zone};
-use crate::platform::pace::Full;
 
-export_quick!(
-    fn objc_alloc<P>(class: Option<Class>) -> Id {
-        alloc::call_alloc::<P>(class, Fallback::Alloc)
-    }
-
-    fn objc_allocWithZone<P>(class: Option<Class>) -> Id {
-        alloc::call_alloc::<P>(class, Fallback::AllocWithZone)
-    }
-
-    fn objc_alloc_init<P>(class: Option<Class>) -> Id {
-        alloc::alloc_init::<P>(class)
-    }
-
-    fn class_createInstance<P>(class: Option<Class>, extra_bytes: usize) -> Id {
-        class.map_or(Ok(Id::NIL), |class| {
-            alloc::create_instance::<P>(class, &Request { extra_bytes, ..Request::CREATE })
-        })
-    }
-);
+fn create(class: Option<Class>, request: &Request) -> Result<Id, Thrown> {
+    class.map_or(Ok(Id::NIL), |class| alloc::create_instance(class.info(), request))
+}
 
 export_throwing!(
+    fn objc_allocWithZone(class: Option<Class>) -> Id {
+        fast!(class.and_then(try_alloc));
+        alloc::call_alloc(class, Fallback::AllocWithZone)
+    }
+
+    fn class_createInstance(class: Option<Class>, extra_bytes: usize) -> Id {
+        fast!(class.and_then(|class| try_create_with(class, extra_bytes, true)));
+        create(class, &Request { extra_bytes, ..Request::CREATE })
+    }
+
     fn objc_opt_new(class: Option<Class>) -> Id {
         let is_plain = |info: Info| {
             info.is_initialized() && !info.metaclass().traits().contains(Traits::OWN_NEW)
         };
         match class.filter(|class| !class.info_if_realized().is_some_and(is_plain)) {
-            // SAFETY: `new` takes no arguments, and returns an object.
-            Some(class) => unsafe { send_last::<Full>(class.id(), Sel::NEW, None) },
-            None => alloc::alloc_init::<Full>(class),
+            Some(class) => send_new(class),
+            None => alloc::alloc_init(class),
         }
     }
 
@@ -53,9 +47,7 @@ export_throwing!(
         extra_bytes: usize,
         zone: Option<&'static Zone>,
     ) -> Id {
-        class.map_or(Ok(Id::NIL), |class| {
-            alloc::create_instance::<Full>(class, &Request { extra_bytes, zone, ..Request::CREATE })
-        })
+        create(class, &Request { extra_bytes, zone, ..Request::CREATE })
     }
 
     fn class_createInstances(
@@ -64,11 +56,12 @@ export_throwing!(
         results: *mut Id,
         count: u32,
     ) -> u32 {
-        let Some(class) = class else { return Ok(0) };
+        if class.is_none() {
+            return Ok(0);
+        }
         let mut made = 0;
         for _ in 0..count {
-            let id =
-                alloc::create_instance::<Full>(class, &Request { extra_bytes, ..Request::CREATE })?;
+            let id = create(class, &Request { extra_bytes, ..Request::CREATE })?;
             // SAFETY: the array has room for `count`.
             unsafe { results.add(made as usize).write(id) };
             made += u32::from(!id.is_nil());
@@ -79,19 +72,23 @@ export_throwing!(
     fn objc_constructInstance(class: Option<Class>, block: Option<NonNull<u8>>) -> Id {
         let Some((info, block)) = class.map(Class::info).zip(block) else { return Ok(Id::NIL) };
         // SAFETY: the program gives zeroed, aligned room for an instance.
-        let object = unsafe { alloc::write_isa(block, info, None) };
-        Ok(if alloc::construct(object, info)? { object.id() } else { Id::NIL })
+        unsafe {
+            let object = alloc::write_isa(block, info, None);
+            Ok(if construct(object, info)? { object.id() } else { Id::NIL })
+        }
     }
 
     fn objc_destructInstance(id: Id) -> Id {
         // SAFETY: the program is done with the object.
-        id.as_object().map_or(Ok(()), |object| unsafe { dispose::destruct(object) }).map(|()| id)
+        id.as_object()
+            .map_or(Ok(()), |object| unsafe { dealloc::destruct_instance(object) })
+            .map(|()| id)
     }
 
     fn object_dispose(id: Id) -> Id {
         // SAFETY: the program is done with the object.
         id.as_object()
-            .map_or(Ok(()), |object| unsafe { dispose::dispose::<Full>(object) })
+            .map_or(Ok(()), |object| unsafe { dealloc::root_dealloc(object) })
             .map(|()| Id::NIL)
     }
 

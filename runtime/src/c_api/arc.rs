@@ -1,81 +1,107 @@
-//! Counts, pools and weak references: what ARC code calls.
+//! Counts, pools and weak references: what ARC code calls. `objc_release` is in `root::memory`.
 
 use core::cell::Cell;
 
-use super::{export, export_quick, export_throwing};
+use super::{aliases, export, export_throwing};
 use crate::class::id::Id;
-use crate::message::entry::{quick, with_return_address};
-use crate::platform::pace::Full;
-use crate::refcount::arc;
+use crate::message::entry::{throwing, with_return_address};
 use crate::refcount::autorelease::{self, ReturnAddress, Token};
-use crate::refcount::weak;
-use crate::refcount::weak::IfRefused;
+use crate::refcount::fast::{try_autorelease, try_give_to_caller, try_retain, try_store_strong};
+use crate::refcount::fast_weak::{try_destroy_weak, try_init_weak, try_load_weak, try_store_weak};
+use crate::refcount::retain::{retain, store_strong};
+use crate::refcount::weak::{self, IfRefused};
 use crate::refcount::weak_slot::WeakSlot;
+use crate::root::memory::objc_release;
+use crate::root::ns_object::itself;
 
-export_quick!(
-    fn objc_retain<P>(id: Id) -> Id {
-        arc::retain::<P>(id)
+export_throwing!(
+    fn objc_retain(id: Id) -> Id {
+        fast!(try_retain(id).then_some(id));
+        retain(id)
     }
 
-    fn objc_release<P>(id: Id) {
-        // SAFETY: the program gives up a count.
-        unsafe { arc::release::<P>(id) }
-    }
-
-    fn objc_autorelease<P>(id: Id) -> Id {
-        // SAFETY: the program gives the pool a count.
-        unsafe { autorelease::autorelease::<P>(id) }
-    }
-
-    fn objc_retainAutorelease<P>(id: Id) -> Id {
-        autorelease::retain_autorelease::<P>(id)
-    }
-
-    fn objc_storeStrong<P>(variable: &Cell<Id>, id: Id) {
+    fn objc_storeStrong(variable: &Cell<Id>, id: Id) {
+        // SAFETY: the count was the strong variable's.
+        fast!(try_store_strong(variable, id).map(|old| unsafe { objc_release(old) }));
         // SAFETY: it is a strong variable.
-        unsafe { arc::store_strong::<P>(variable, id) }
+        unsafe { store_strong(variable, id) }
     }
 
-    fn objc_retainAutoreleasedReturnValue<P>(id: Id) -> Id {
-        if autorelease::claim(id) { Ok(id) } else { arc::retain::<P>(id) }
+    fn objc_autorelease(id: Id) -> Id {
+        // SAFETY: the program gives the pool a count, and only one of the two takes it.
+        fast!(unsafe { try_autorelease(id) }.then_some(id));
+        // SAFETY: as above.
+        unsafe { autorelease::autorelease(id) }
     }
 
-    fn objc_unsafeClaimAutoreleasedReturnValue<P>(id: Id) -> Id {
-        autorelease::decline::<P>(id).map(|()| id)
+    fn objc_retainAutorelease(id: Id) -> Id {
+        // SAFETY: the pool gets the count just taken.
+        fast!(try_retain(id).then(|| unsafe { objc_autorelease(id) }));
+        autorelease::retain_autorelease(id)
     }
 
-    fn objc_autoreleasePoolPush<P>() -> Token {
-        autorelease::push::<P>()
+    fn objc_retainAutoreleasedReturnValue(id: Id) -> Id {
+        fast!((autorelease::claim(id) || try_retain(id)).then_some(id));
+        if autorelease::claim(id) { Ok(id) } else { retain(id) }
     }
 
-    fn objc_initWeak<P>(slot: &WeakSlot, id: Id) -> Id {
-        weak::initialize::<P>(slot, id, IfRefused::Stop)
+    fn objc_autoreleasePoolPop(token: Token) {
+        // SAFETY: the program is done with what the pool keeps alive.
+        unsafe { autorelease::pop(token) }
     }
 
-    fn objc_storeWeak<P>(slot: &WeakSlot, id: Id) -> Id {
-        weak::store::<P>(slot, id, IfRefused::Stop)
+    fn objc_initWeak(slot: &WeakSlot, id: Id) -> Id {
+        // SAFETY: a weak variable stays where it is until the program destroys it.
+        fast!(unsafe { try_init_weak(slot, id) });
+        // SAFETY: as above.
+        unsafe { weak::initialize(slot, id, IfRefused::Stop) }
     }
 
-    fn objc_loadWeakRetained<P>(slot: &WeakSlot) -> Id {
-        weak::load::<P>(slot)
+    fn objc_storeWeak(slot: &WeakSlot, id: Id) -> Id {
+        // SAFETY: a weak variable stays where it is until the program destroys it.
+        fast!(unsafe { try_store_weak(slot, id) });
+        // SAFETY: as above.
+        unsafe { weak::store(slot, id, IfRefused::Stop) }
     }
 
-    fn objc_destroyWeak<P>(slot: &WeakSlot) {
-        slot.destroy::<P>()
+    fn objc_initWeakOrNil(slot: &WeakSlot, id: Id) -> Id {
+        // SAFETY: a weak variable stays where it is until the program destroys it.
+        unsafe { weak::initialize(slot, id, IfRefused::StoreNil) }
+    }
+
+    fn objc_storeWeakOrNil(slot: &WeakSlot, id: Id) -> Id {
+        // SAFETY: a weak variable stays where it is until the program destroys it.
+        unsafe { weak::store(slot, id, IfRefused::StoreNil) }
+    }
+
+    fn objc_loadWeakRetained(slot: &WeakSlot) -> Id {
+        fast!(try_load_weak(slot));
+        weak::load(slot)
+    }
+
+    fn objc_loadWeak(slot: &WeakSlot) -> Id {
+        // SAFETY: the pool gets the count that the load took.
+        unsafe { autorelease::autorelease(weak::load(slot)?) }
     }
 );
 
-quick!(
-    fn autorelease_return_value<P>(id: Id, caller: ReturnAddress) -> Id {
-        // SAFETY: the program gives up a count.
-        unsafe { autorelease::give_to_caller::<P>(id, caller) }
-    }
-
-    // A caller that will retain the object needs no count taken for it here.
-    fn retain_autorelease_return_value<P>(id: Id, caller: ReturnAddress) -> Id {
-        if caller.will_claim() { Ok(id) } else { autorelease::retain_autorelease::<P>(id) }
+throwing!(
+    fn autorelease_return_value(id: Id, caller: ReturnAddress) -> Id {
+        // SAFETY: the program gives up a count, and only one of the two takes it.
+        fast!(unsafe { try_give_to_caller(id, caller) }.then_some(id));
+        // SAFETY: as above.
+        unsafe { autorelease::give_to_caller(id, caller) }
     }
 );
+
+/// A caller that will retain the object needs no count taken for it here.
+///
+/// # Safety
+/// Only the program may call it.
+unsafe extern "C" fn retain_autorelease_return_value(id: Id, caller: ReturnAddress) -> Id {
+    // SAFETY: it is this entry point's last act.
+    if caller.will_claim() { id } else { unsafe { objc_retainAutorelease(id) } }
+}
 
 with_return_address! {
     #[unsafe(no_mangle)]
@@ -87,46 +113,50 @@ with_return_address! {
     fn objc_retainAutoreleaseReturnValue => retain_autorelease_return_value, "x1"
 }
 
-export_throwing!(
-    fn objc_autoreleasePoolPop(token: Token) {
-        // SAFETY: the program is done with what the pool keeps alive.
-        unsafe { autorelease::pop(token) }
-    }
-
-    fn objc_initWeakOrNil(slot: &WeakSlot, id: Id) -> Id {
-        weak::initialize::<Full>(slot, id, IfRefused::StoreNil)
-    }
-
-    fn objc_storeWeakOrNil(slot: &WeakSlot, id: Id) -> Id {
-        weak::store::<Full>(slot, id, IfRefused::StoreNil)
-    }
-
-    fn objc_loadWeak(slot: &WeakSlot) -> Id {
-        // SAFETY: the pool gets the count that the load took.
-        unsafe { autorelease::autorelease::<Full>(weak::load::<Full>(slot)?) }
-    }
-
-    fn objc_copyWeak(slot: &WeakSlot, source: &WeakSlot) {
-        slot.initialize_from(source)
-    }
-
-    fn objc_moveWeak(slot: &WeakSlot, source: &WeakSlot) {
-        slot.initialize_from(source)?;
-        source.store::<Full>(Id::NIL).map(drop)
+throwing!(
+    fn release_and_return(id: Id) -> Id {
+        // SAFETY: its one caller has just claimed a count.
+        unsafe { crate::refcount::retain::release(id) }.map(|()| id)
     }
 );
 
 export!(
+    fn objc_unsafeClaimAutoreleasedReturnValue(id: Id) -> Id {
+        // SAFETY: it is the last act, and the count was left for this caller, which wants none.
+        if !id.is_nil() && autorelease::claim(id) { unsafe { release_and_return(id) } } else { id }
+    }
+
+    fn objc_autoreleasePoolPush() -> Token {
+        autorelease::push()
+    }
+
     fn _objc_autoreleasePoolPrint() {
         autorelease::print();
     }
+
+    fn objc_destroyWeak(slot: &WeakSlot) {
+        try_destroy_weak(slot).unwrap_or_else(|| slot.destroy());
+    }
+
+    fn objc_copyWeak(slot: &WeakSlot, source: &WeakSlot) {
+        // SAFETY: a weak variable stays where it is until the program destroys it.
+        unsafe { slot.initialize_from(source) }
+    }
+
+    fn objc_moveWeak(slot: &WeakSlot, source: &WeakSlot) {
+        // SAFETY: weak variables stay where they are until the program destroys them.
+        unsafe {
+            slot.initialize_from(source);
+            _ = source.store(Id::NIL);
+        }
+    }
 );
 
-super::aliases! {
+aliases! {
     objc_claimAutoreleasedReturnValue = objc_retainAutoreleasedReturnValue,
     _objc_autoreleasePoolPush = objc_autoreleasePoolPush,
     _objc_autoreleasePoolPop = objc_autoreleasePoolPop,
-    objc_retainedObject = crate::root::ns_object::itself,
-    objc_unretainedObject = crate::root::ns_object::itself,
-    objc_unretainedPointer = crate::root::ns_object::itself,
+    objc_retainedObject = itself,
+    objc_unretainedObject = itself,
+    objc_unretainedPointer = itself,
 }

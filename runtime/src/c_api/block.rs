@@ -2,31 +2,37 @@
 
 use core::cell::Cell;
 
-use super::{aliases, export, export_quick, export_throwing};
+use super::{aliases, export, export_throwing};
 use crate::block::trampoline;
+use crate::block::variable::{self, FIELD_OBJECT};
 use crate::block::{self, BlockRef};
 use crate::class::id::Id;
 use crate::class::metadata::Imp;
-use crate::platform::pace::Full;
+use crate::refcount::fast::try_retain;
+use crate::refcount::retain::release;
+use crate::root::memory::objc_release;
 
-export_quick!(
-    fn objc_retainBlock<P>(block: Option<BlockRef>) -> Id {
-        block::copy::<P>(block)
+export_throwing!(
+    fn objc_retainBlock(block: Option<BlockRef>) -> Id {
+        fast!(Some(block::counted(block)).filter(|&id| !id.is_nil() && try_retain(id)));
+        block::copy(block)
     }
 
-    fn _Block_release<P>(block: Option<BlockRef>) {
-        // SAFETY: the program gives up a count.
-        unsafe { block::release::<P>(block) }
-    }
-
-    fn _Block_object_assign<P>(field: &Cell<usize>, value: usize, kind: u32) {
+    fn _Block_object_assign(field: &Cell<usize>, value: usize, kind: u32) {
+        fast!(
+            // SAFETY: the compiler says that the value is an object.
+            (kind == FIELD_OBJECT && try_retain(unsafe { Id::from_bits(value) }))
+                .then(|| field.set(value))
+        );
         // SAFETY: the compiler says what the value is.
-        unsafe { block::assign_field::<P>(field, value, kind) }
+        unsafe { variable::assign_field(field, value, kind) }
     }
 
-    fn _Block_object_dispose<P>(value: usize, kind: u32) {
+    fn _Block_object_dispose(value: usize, kind: u32) {
+        // SAFETY: the compiler says that the value is an object, and gives up the block's count.
+        fast!((kind == FIELD_OBJECT).then(|| unsafe { objc_release(Id::from_bits(value)) }));
         // SAFETY: the compiler says what the value is, and is done with it.
-        unsafe { block::dispose_field::<P>(value, kind) }
+        unsafe { variable::dispose_field(value, kind) }
     }
 );
 
@@ -36,18 +42,23 @@ aliases! {
 
 export_throwing!(
     fn imp_implementationWithBlock(block: Option<BlockRef>) -> Option<Imp> {
-        let copy = block::copy::<Full>(block)?;
+        let copy = block::copy(block)?;
         Ok((!copy.is_nil()).then(|| trampoline::create(copy)))
     }
 
     fn imp_removeBlock(imp: Option<Imp>) -> bool {
-        let block = imp.and_then(|imp| trampoline::remove(imp).as_object()).map(BlockRef);
-        // SAFETY: the trampoline's count is ours now.
-        unsafe { block::release::<Full>(block) }.map(|()| block.is_some())
+        let block = imp.map_or(Id::NIL, trampoline::remove);
+        // SAFETY: it is nil or a block, and the trampoline's count is ours now.
+        unsafe { release(block::counted(BlockRef::new(block))) }.map(|()| !block.is_nil())
     }
 );
 
 export!(
+    fn _Block_release(block: Option<BlockRef>) {
+        // SAFETY: it is the last act, and the program gives up a count.
+        unsafe { objc_release(block::counted(block)) }
+    }
+
     fn imp_getBlock(imp: Option<Imp>) -> Id {
         imp.map_or(Id::NIL, trampoline::block_of)
     }

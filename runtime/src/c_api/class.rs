@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ffi::c_int;
 
 use super::convert::{NIL_NAME, change_members, copy_list, read_members};
-use super::{aliases, export, export_quick, export_throwing};
+use super::{aliases, export, export_throwing};
 use crate::block::BlockRef;
 use crate::class::class_lock;
 use crate::class::class_object::Class;
@@ -21,9 +21,8 @@ use crate::class::traits::Traits;
 use crate::message::call::call;
 use crate::message::class_hook;
 use crate::message::initialize;
-use crate::object::dispose;
+use crate::object::dealloc;
 use crate::object::reshape;
-use crate::platform::pace::Full;
 use crate::platform::{self, stop};
 use crate::root::{image, ns_object};
 
@@ -40,23 +39,22 @@ fn all_classes() -> Vec<Class> {
     names::all_classes().into_iter().map(|class| class.info().class).collect()
 }
 
-export_quick!(
-    fn objc_getClass<P>(name: Option<Text>) -> Option<Class> {
-        class_hook::find_class::<P>(name)
-    }
-);
-
 aliases! {
     objc_lookUpClass = objc_getClass,
 }
 
 export_throwing!(
+    fn objc_getClass(name: Option<Text>) -> Option<Class> {
+        fast!(name.and_then(class_hook::try_find_class).map(Some));
+        class_hook::find_class(name)
+    }
+
     fn objc_getMetaClass(name: Option<Text>) -> Option<Class> {
-        Ok(class_hook::find_class::<Full>(name)?.map(Class::metaclass))
+        Ok(class_hook::find_class(name)?.map(Class::metaclass))
     }
 
     fn objc_getRequiredClass(name: Option<Text>) -> Class {
-        Ok(class_hook::find_class::<Full>(name)?.unwrap_or_else(|| {
+        Ok(class_hook::find_class(name)?.unwrap_or_else(|| {
             stop!("the required class {} was not found", name.unwrap_or(NIL_NAME))
         }))
     }
@@ -76,8 +74,7 @@ export_throwing!(
         classes.retain(|&class| {
             (source != MADE_AT_RUN_TIME || class.info().is_made_at_run_time())
                 && prefix.is_none_or(|prefix| class.info().name.bytes().starts_with(prefix.bytes()))
-                && (protocol.is_none()
-                    || matches!(lookup::conforms::<Full>(Some(class), protocol), Ok(true)))
+                && (protocol.is_none() || lookup::conforms(Some(class), protocol))
                 && (ancestor.is_none()
                     || class
                         .superclass()
@@ -89,11 +86,7 @@ export_throwing!(
             unsafe {
                 call(
                     block.invoke(),
-                    [
-                        block.0.address(),
-                        class.address(),
-                        (&raw mut should_stop).expose_provenance(),
-                    ],
+                    [block.address(), class.address(), (&raw mut should_stop).expose_provenance()],
                 )
             }?;
             if should_stop {
@@ -122,8 +115,8 @@ export_throwing!(
         }
         // SAFETY: the program is done with the class, and nothing else depends on it.
         unsafe {
-            dispose::destruct(info.class.as_object())?;
-            dispose::destruct(info.metaclass().class.as_object())?;
+            dealloc::destruct_instance(info.class.as_object())?;
+            dealloc::destruct_instance(info.metaclass().class.as_object())?;
             class_pair::dispose(info);
         }
         Ok(())
@@ -140,7 +133,7 @@ export!(
         id.class()
     }
 
-    fn object_getClassName(id: Id) -> Text {
+    fn object_getClassName(id: Id) -> Text<'static> {
         id.class().map_or(NIL_NAME, |class| class.info().name)
     }
 
@@ -148,7 +141,7 @@ export!(
         id.class().is_some_and(|class| class.info().is_metaclass())
     }
 
-    fn class_getName(class: Option<Class>) -> Text {
+    fn class_getName(class: Option<Class>) -> Text<'static> {
         class.map_or(NIL_NAME, |class| class.info().name)
     }
 

@@ -4,15 +4,16 @@ use core::ffi::c_int;
 use core::num::NonZeroUsize;
 use core::ptr::NonNull;
 
-use super::{aliases, export, export_quick, export_throwing};
+use super::{aliases, export, export_throwing};
 use crate::class::class_object::Class;
 use crate::class::id::Id;
 use crate::class::metadata::Imp;
 use crate::class::text::Text;
 use crate::exception::type_info::{self, TypeInfo};
 use crate::exception::{catch, cxx};
-use crate::platform::pace::{Full, Thrown};
+use crate::message::thrown::Thrown;
 use crate::platform::stop;
+use crate::root::memory::objc_release;
 use crate::root::ns_object;
 
 #[unsafe(export_name = "OBJC_EHTYPE_id")]
@@ -41,22 +42,6 @@ export_throwing!(
         // SAFETY: the compiler passes what it allocated and constructed.
         Err(unsafe { cxx::throw(value, type_info, destructor) })
     }
-
-    fn __cxa_begin_catch(exception: NonZeroUsize) -> usize {
-        // SAFETY: a landing pad passes on what the unwinder gave it.
-        catch::begin::<Full>(&unsafe { Thrown::from_bits(exception) }).map(catch::caught_value)
-    }
-);
-
-export_quick!(
-    fn objc_begin_catch<P>(exception: NonZeroUsize) -> Id {
-        // SAFETY: a landing pad passes on what the unwinder gave it.
-        catch::begin::<P>(&unsafe { Thrown::from_bits(exception) })
-    }
-
-    fn objc_end_catch<P>() {
-        catch::end::<P>()
-    }
 );
 
 extern "C" fn default_matcher(class: Class, object: Id) -> c_int {
@@ -68,8 +53,22 @@ extern "C" fn personality() -> ! {
     stop!("a personality routine was called, but only this runtime's unwinder may run here")
 }
 
-// Each setter returns what it replaces, which the program may call.
 export!(
+    fn objc_begin_catch(exception: NonZeroUsize) -> Id {
+        // SAFETY: a landing pad passes on what the unwinder gave it.
+        catch::begin(unsafe { Thrown::from_bits(exception) })
+    }
+
+    fn __cxa_begin_catch(exception: NonZeroUsize) -> usize {
+        // SAFETY: a landing pad passes on what the unwinder gave it.
+        catch::caught_value(catch::begin(unsafe { Thrown::from_bits(exception) }))
+    }
+
+    fn objc_end_catch() {
+        // SAFETY: it is the last act, and the count was the exception's.
+        unsafe { objc_release(catch::end()) }
+    }
+
     fn __cxa_get_exception_ptr(exception: NonZeroUsize) -> usize {
         // SAFETY: a landing pad passes on what the unwinder gave it.
         catch::caught_value(unsafe { Thrown::from_bits(exception) }.object())
@@ -82,6 +81,7 @@ export!(
         )
     }
 
+    // Each setter returns what it replaces, which the program may call.
     fn objc_setExceptionPreprocessor(preprocessor: Option<Imp>) -> Imp {
         catch::PREPROCESSOR
             .replace(preprocessor)

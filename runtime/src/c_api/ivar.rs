@@ -9,8 +9,8 @@ use crate::class::info::Members;
 use crate::class::lookup;
 use crate::class::metadata::Ivar;
 use crate::class::text::Text;
+use crate::message::thrown::Thrown;
 use crate::object::ivar::{self, Ownership};
-use crate::platform::pace::Thrown;
 
 fn find(id: Id, name: Option<Text>) -> Option<&'static Ivar> {
     lookup::ivar(id.as_object()?.class().info(), name?)
@@ -19,7 +19,7 @@ fn find(id: Id, name: Option<Text>) -> Option<&'static Ivar> {
 /// # Safety
 /// The ivar is one of the object's, and at least a word long.
 unsafe fn get(id: Id, ivar: Option<&Ivar>) -> Result<Id, Thrown> {
-    // SAFETY: the caller's promise.
+    // SAFETY: the object has a word at the ivar's offset.
     id.as_object()
         .zip(ivar)
         .map_or(Ok(Id::NIL), |(object, ivar)| unsafe { ivar::get(object, ivar.offset()) })
@@ -34,7 +34,7 @@ unsafe fn set(
     assumed: Ownership,
 ) -> Result<Option<&'static Ivar>, Thrown> {
     if let Some((object, ivar)) = id.as_object().zip(ivar) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the object has a word at the ivar's offset.
         unsafe { ivar::set(object, ivar.offset(), value, assumed) }?;
     }
     Ok(ivar)
@@ -44,7 +44,7 @@ unsafe fn set(
 fn set_layout(
     class: Option<Class>,
     layout: Option<Text>,
-    field: fn(&mut Members) -> &mut Option<Text>,
+    field: fn(&mut Members) -> &mut Option<Text<'static>>,
 ) {
     change_members(class, |members| {
         if members.under_construction {
@@ -125,11 +125,11 @@ export!(
             .is_some()
     }
 
-    fn class_getIvarLayout(class: Option<Class>) -> Option<Text> {
+    fn class_getIvarLayout(class: Option<Class>) -> Option<Text<'static>> {
         read_members(class, |members| members.strong_layout)
     }
 
-    fn class_getWeakIvarLayout(class: Option<Class>) -> Option<Text> {
+    fn class_getWeakIvarLayout(class: Option<Class>) -> Option<Text<'static>> {
         read_members(class, |members| members.weak_layout)
     }
 
@@ -141,11 +141,11 @@ export!(
         set_layout(class, layout, |members| &mut members.weak_layout);
     }
 
-    fn ivar_getName(ivar: Option<&Ivar>) -> Option<Text> {
+    fn ivar_getName(ivar: Option<&Ivar>) -> Option<Text<'static>> {
         ivar?.name
     }
 
-    fn ivar_getTypeEncoding(ivar: Option<&Ivar>) -> Option<Text> {
+    fn ivar_getTypeEncoding(ivar: Option<&Ivar>) -> Option<Text<'static>> {
         ivar?.types
     }
 

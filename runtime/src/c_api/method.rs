@@ -2,8 +2,10 @@
 
 use alloc::vec::Vec;
 
+use bare_objc_abi::encoding;
+
 use super::convert::{copy_list, read_members};
-use super::{aliases, export, export_quick, export_throwing};
+use super::{aliases, export, export_throwing};
 use crate::class::class_object::Class;
 use crate::class::edit::{self, IfPresent};
 use crate::class::id::Id;
@@ -14,8 +16,7 @@ use crate::class::selector::Sel;
 use crate::class::text::Text;
 use crate::message::forward::FORWARD;
 use crate::message::resolve;
-use crate::platform::pace::{Full, Pace, Thrown};
-use bare_objc_abi::encoding;
+use crate::message::thrown::Thrown;
 
 /// The resolver gets its chance, but the class is not initialised for this.
 fn find_method(class: Option<Class>, name: Option<Sel>) -> Result<Option<&'static Method>, Thrown> {
@@ -29,13 +30,9 @@ fn find_method(class: Option<Class>, name: Option<Sel>) -> Result<Option<&'stati
     }
 }
 
-#[inline(always)]
-fn implementation<P: Pace>(
-    class: Option<Class>,
-    name: Option<Sel>,
-) -> Result<Option<Imp>, P::Stop> {
+fn implementation(class: Option<Class>, name: Option<Sel>) -> Result<Option<Imp>, Thrown> {
     let (Some(class), Some(name)) = (class, name) else { return Ok(None) };
-    Ok(Some(resolve::for_send::<P>(class, name)?.unwrap_or(FORWARD)))
+    Ok(Some(resolve::for_send(class, name)?.unwrap_or(FORWARD)))
 }
 
 /// The result's type is at 0, and the receiver's at 1.
@@ -50,7 +47,7 @@ fn type_at(method: Option<&Method>, place: usize) -> Option<&'static [u8]> {
 unsafe fn fill(buffer: *mut u8, size: usize, text: Option<&[u8]>) {
     if !buffer.is_null() {
         let text = text.unwrap_or_default();
-        // SAFETY: the caller's promise.
+        // SAFETY: the buffer has `size` bytes, and no more than that are written.
         unsafe {
             buffer.write_bytes(0, size);
             buffer.copy_from_nonoverlapping(text.as_ptr(), text.len().min(size));
@@ -69,7 +66,7 @@ unsafe fn define_each(
     if_present: IfPresent,
 ) -> Vec<Sel> {
     let (names, imps, types) = arrays;
-    // SAFETY: the caller's promise.
+    // SAFETY: each array has an entry at every index below `count`.
     let methods = (0..count as usize)
         .map(|index| unsafe { (*names.add(index), *imps.add(index), *types.add(index)) });
     let was_present = |&(name, imp, types): &_| {
@@ -80,17 +77,17 @@ unsafe fn define_each(
     methods.filter(was_present).map(|(name, ..)| name).collect()
 }
 
-export_quick!(
-    fn class_getMethodImplementation<P>(class: Option<Class>, name: Option<Sel>) -> Option<Imp> {
-        implementation::<P>(class, name)
-    }
-
-    fn class_respondsToSelector<P>(class: Option<Class>, name: Option<Sel>) -> bool {
-        class.map_or(Ok(false), |class| resolve::responds::<P>(class, name))
-    }
-);
-
 export_throwing!(
+    fn class_getMethodImplementation(class: Option<Class>, name: Option<Sel>) -> Option<Imp> {
+        fast!(class.and_then(|class| class.cache().get(name?)?.imp()).map(Some));
+        implementation(class, name)
+    }
+
+    fn class_respondsToSelector(class: Option<Class>, name: Option<Sel>) -> bool {
+        fast!(class.and_then(|class| class.cache().responds(name)));
+        class.map_or(Ok(false), |class| resolve::responds(class, name))
+    }
+
     fn class_getInstanceMethod(class: Option<Class>, name: Option<Sel>) -> Option<&'static Method> {
         find_method(class, name)
     }
@@ -100,7 +97,7 @@ export_throwing!(
     }
 
     fn object_getMethodImplementation(id: Id, name: Option<Sel>) -> Option<Imp> {
-        implementation::<Full>(id.class(), name)
+        implementation(id.class(), name)
     }
 );
 
@@ -163,7 +160,7 @@ export!(
         Some(method?.name)
     }
 
-    fn method_getTypeEncoding(method: Option<&Method>) -> Option<Text> {
+    fn method_getTypeEncoding(method: Option<&Method>) -> Option<Text<'static>> {
         method?.types
     }
 
@@ -190,11 +187,11 @@ export!(
         types.map_or(0, |types| encoding::method_types(types.bytes()).skip(1).count() as u32)
     }
 
-    fn method_copyReturnType(method: Option<&Method>) -> Option<Text> {
+    fn method_copyReturnType(method: Option<&Method>) -> Option<Text<'static>> {
         method.map(|_| Text::copy_of(type_at(method, 0).unwrap_or_default()))
     }
 
-    fn method_copyArgumentType(method: Option<&Method>, index: u32) -> Option<Text> {
+    fn method_copyArgumentType(method: Option<&Method>, index: u32) -> Option<Text<'static>> {
         type_at(method, index as usize + 1).map(Text::copy_of)
     }
 

@@ -4,28 +4,33 @@ use alloc::vec::Vec;
 use core::cell::Cell;
 use core::ptr::{self, NonNull};
 
+use bare_objc_abi::attributes;
+
+use super::arc::objc_autorelease;
 use super::convert::{copy_list, read_members};
-use super::{export, export_quick, export_throwing};
+use super::{export, export_throwing};
 use crate::class::class_object::Class;
 use crate::class::edit::{self, IfPresent};
 use crate::class::id::{Id, Obj};
 use crate::class::lookup;
 use crate::class::metadata::{Imp, Property};
 use crate::class::text::Text;
-use crate::message::entry::{quick, with_return_address};
+use crate::message::entry::{throwing, with_return_address};
+use crate::message::thrown::Thrown;
+use crate::object::fast_attached::{try_get_atomic, try_set_atomic};
 use crate::object::ivar;
 use crate::object::property::{self, Acquire};
 use crate::object::reshape;
 use crate::platform::memory::allocate_or_stop;
-use crate::platform::pace::{Full, Pace};
-use crate::refcount::autorelease::{self, ReturnAddress};
-use bare_objc_abi::attributes;
+use crate::refcount::autorelease::{ReturnAddress, give_to_caller};
+use crate::refcount::fast::try_store_strong;
+use crate::root::memory::objc_release;
 
 /// C's `objc_property_attribute_t`.
 #[repr(C)]
 pub struct Attribute {
-    name: Option<Text>,
-    value: Option<Text>,
+    name: Option<Text<'static>>,
+    value: Option<Text<'static>>,
 }
 
 /// The string for a list of attributes. One with no value is left out.
@@ -33,7 +38,7 @@ pub struct Attribute {
 /// # Safety
 /// `attributes` has `count` entries.
 pub unsafe fn join_attributes(attributes: *const Attribute, count: u32) -> Vec<u8> {
-    // SAFETY: the caller's promise.
+    // SAFETY: the array has an entry at every index below `count`.
     let attributes = (0..count as usize).map(|index| unsafe { &*attributes.add(index) });
     attributes::join(
         attributes
@@ -49,37 +54,50 @@ fn attributes_of(
 
 /// # Safety
 /// The object has a strong ivar at `offset`, or that is 0, for the isa.
-#[inline(always)]
-unsafe fn set<P: Pace>(
+unsafe fn set(
     object: Obj,
     offset: usize,
     value: Id,
     acquire: Acquire,
     is_atomic: bool,
-) -> Result<(), P::Stop> {
-    // SAFETY: the caller's promise. A property that is the isa is set to a class.
+) -> Result<(), Thrown> {
+    // SAFETY: a strong ivar is at any offset but 0, and a property that is the isa is set to a class.
     unsafe {
         if offset != 0 {
-            return property::set::<P>(ivar::at(object, offset), value, acquire, is_atomic);
+            return property::set(ivar::at(object, offset), value, acquire, is_atomic);
         }
-        P::detour()?;
-        Ok(Class::from_address(value.bits())
-            .map_or(Ok(()), |class| reshape::set_class(object, class.info()).map(drop))?)
+        Class::from_address(value.bits())
+            .map_or(Ok(()), |class| reshape::set_class(object, class.info()).map(drop))
     }
 }
 
-quick!(
-    fn get_property<P>(object: Obj, caller: ReturnAddress, offset: usize, is_atomic: bool) -> Id {
-        if offset == 0 {
-            return Ok(object.class().id());
-        }
-        // SAFETY: the compiler gives the offset of a strong ivar.
-        let ivar = unsafe { ivar::at::<Cell<Id>>(object, offset) };
-        if is_atomic {
-            // SAFETY: the caller gets the count that the getter took.
-            unsafe { autorelease::give_to_caller::<P>(property::get_atomic::<P>(ivar)?, caller) }
-        } else {
-            Ok(ivar.get())
+/// `None` for the isa.
+///
+/// # Safety
+/// The object has a strong ivar at `offset`, or that is 0.
+#[inline(always)]
+unsafe fn strong_ivar(object: &Obj, offset: usize) -> Option<&Cell<Id>> {
+    // SAFETY: the ivar is there, and the borrow lasts no longer than the object's.
+    (offset != 0).then(|| unsafe { ivar::at(*object, offset) })
+}
+
+throwing!(
+    fn get_property(object: Obj, caller: ReturnAddress, offset: usize, is_atomic: bool) -> Id {
+        // SAFETY: the compiler gives the offset. The caller gets the count that the getter took.
+        fast!(unsafe {
+            strong_ivar(&object, offset).filter(|_| is_atomic).and_then(try_get_atomic).map(
+                |value| {
+                    if caller.hand_over(value) { value } else { objc_autorelease(value) }
+                },
+            )
+        });
+        // SAFETY: as above.
+        unsafe {
+            match strong_ivar(&object, offset) {
+                None => Ok(object.class().id()),
+                Some(ivar) if is_atomic => give_to_caller(property::get_atomic(ivar)?, caller),
+                Some(ivar) => Ok(ivar.get()),
+            }
         }
     }
 );
@@ -90,27 +108,37 @@ with_return_address! {
     fn objc_getProperty => get_property, "x1"
 }
 
-export_quick!(
-    fn objc_setProperty_atomic<P>(object: Obj, _selector: usize, value: Id, offset: usize) {
-        // SAFETY: the compiler gives the offset of a strong ivar.
-        unsafe { set::<P>(object, offset, value, Acquire::Retain, true) }
-    }
-
-    fn objc_setProperty_nonatomic<P>(object: Obj, _selector: usize, value: Id, offset: usize) {
-        // SAFETY: as above.
-        unsafe { set::<P>(object, offset, value, Acquire::Retain, false) }
-    }
-);
-
 export_throwing!(
+    fn objc_setProperty_atomic(object: Obj, _selector: usize, value: Id, offset: usize) {
+        // SAFETY: the compiler gives the offset of a strong ivar, whose old count is released.
+        fast!(unsafe {
+            strong_ivar(&object, offset)
+                .and_then(|ivar| try_set_atomic(ivar, value))
+                .map(|old| objc_release(old))
+        });
+        // SAFETY: as above.
+        unsafe { set(object, offset, value, Acquire::Retain, true) }
+    }
+
+    fn objc_setProperty_nonatomic(object: Obj, _selector: usize, value: Id, offset: usize) {
+        // SAFETY: the compiler gives the offset of a strong ivar, whose old count is released.
+        fast!(unsafe {
+            strong_ivar(&object, offset)
+                .and_then(|ivar| try_store_strong(ivar, value))
+                .map(|old| objc_release(old))
+        });
+        // SAFETY: as above.
+        unsafe { set(object, offset, value, Acquire::Retain, false) }
+    }
+
     fn objc_setProperty_atomic_copy(object: Obj, _selector: usize, value: Id, offset: usize) {
         // SAFETY: the compiler gives the offset of a strong ivar.
-        unsafe { set::<Full>(object, offset, value, Acquire::Copy, true) }
+        unsafe { set(object, offset, value, Acquire::Copy, true) }
     }
 
     fn objc_setProperty_nonatomic_copy(object: Obj, _selector: usize, value: Id, offset: usize) {
         // SAFETY: as above.
-        unsafe { set::<Full>(object, offset, value, Acquire::Copy, false) }
+        unsafe { set(object, offset, value, Acquire::Copy, false) }
     }
 
     fn objc_setProperty(
@@ -127,7 +155,7 @@ export_throwing!(
             _ => Acquire::Copy,
         };
         // SAFETY: as above.
-        unsafe { set::<Full>(object, offset, value, acquire, is_atomic) }
+        unsafe { set(object, offset, value, acquire, is_atomic) }
     }
 
     fn objc_copyCppObjectAtomic(to: usize, from: usize, helper: Imp) {
@@ -183,18 +211,18 @@ export!(
         }
     }
 
-    fn property_getName(property: Option<&Property>) -> Option<Text> {
+    fn property_getName(property: Option<&Property>) -> Option<Text<'static>> {
         Some(property?.name)
     }
 
-    fn property_getAttributes(property: Option<&Property>) -> Option<Text> {
+    fn property_getAttributes(property: Option<&Property>) -> Option<Text<'static>> {
         property?.attributes()
     }
 
     fn property_copyAttributeValue(
         property: Option<&Property>,
         name: Option<Text>,
-    ) -> Option<Text> {
+    ) -> Option<Text<'static>> {
         let name = name?.bytes();
         attributes_of(property)
             .find(|attribute| attribute.0 == name)
@@ -205,7 +233,7 @@ export!(
     fn property_copyAttributeList(
         property: Option<&Property>,
         count: Option<&mut u32>,
-    ) -> *mut Text {
+    ) -> *mut Text<'static> {
         let mut strings = Vec::new();
         attributes_of(property).for_each(|(name, value)| strings.extend([name, value]));
         let length = strings.len() / 2;

@@ -65,7 +65,7 @@ export!(
         copy_list(names::all_protocols(), count)
     }
 
-    fn protocol_getName(protocol: Option<Protocol>) -> Text {
+    fn protocol_getName(protocol: Option<Protocol>) -> Text<'static> {
         protocol.map_or(NIL_NAME, Protocol::name)
     }
 
@@ -102,7 +102,7 @@ export!(
         name: Option<Sel>,
         is_required: bool,
         is_instance: bool,
-    ) -> Option<Text> {
+    ) -> Option<Text<'static>> {
         find_requirement(protocol, name, is_required, is_instance)?.extended_types
     }
 

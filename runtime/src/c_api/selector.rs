@@ -2,29 +2,24 @@
 
 use super::{aliases, export, export_throwing};
 use crate::class::class_lock;
-use crate::class::class_object::{Class, Shortcuts};
+use crate::class::class_object::Class;
 use crate::class::edit;
 use crate::class::id::Id;
 use crate::class::metadata::Imp;
 use crate::class::selector::Sel;
 use crate::class::selector_table;
 use crate::class::text::Text;
-use crate::message::call::{as_bool, call, send, send_last};
+use crate::message::call::{as_bool, call, send};
 use crate::message::forward;
+use crate::message::known::send_self;
 use crate::message::resolve;
 use crate::platform::hook::Hook;
-use crate::platform::pace::Full;
 use crate::platform::stop;
+use crate::root::identity::{plain_class, visible_class};
 
 /// Takes the collection that changed under a `for in` loop.
 // SAFETY: `Imp` is transparent over a non-null pointer.
 static MUTATION_HANDLER: Hook<Imp> = unsafe { Hook::unset() };
-
-/// The object's class, if it answers questions about itself as `NSObject` does.
-#[inline(always)]
-fn plain_class(id: Id) -> Option<Class> {
-    id.class().filter(|class| class.allows(Shortcuts::IDENTITY))
-}
 
 export!(
     fn sel_registerName(name: Option<Text>) -> Option<Sel> {
@@ -35,7 +30,7 @@ export!(
         name.and_then(selector_table::find)
     }
 
-    fn sel_getName(selector: Option<Sel>) -> Text {
+    fn sel_getName(selector: Option<Sel>) -> Text<'static> {
         selector.map_or(Text::new(c"<null selector>"), Sel::text)
     }
 
@@ -69,17 +64,11 @@ aliases! {
 
 export_throwing!(
     fn objc_opt_self(id: Id) -> Id {
-        // SAFETY: `self` takes no arguments, and returns an object.
-        plain_class(id)
-            .map_or_else(|| unsafe { send_last::<Full>(id, Sel::SELF, None) }, |_| Ok(id))
+        if plain_class(id).is_some() { Ok(id) } else { send_self(id) }
     }
 
-    fn objc_opt_class(id: Id) -> Id {
-        // SAFETY: `class` takes no arguments, and returns an object.
-        plain_class(id).map_or_else(
-            || unsafe { send_last::<Full>(id, Sel::CLASS, None) },
-            |class| Ok(class.id()),
-        )
+    fn objc_opt_class(id: Id) -> Option<Class> {
+        visible_class(id)
     }
 
     fn objc_opt_isKindOfClass(id: Id, other: Option<Class>) -> bool {
@@ -93,7 +82,7 @@ export_throwing!(
 
     fn objc_opt_respondsToSelector(id: Id, selector: Option<Sel>) -> bool {
         match plain_class(id) {
-            Some(class) => resolve::responds::<Full>(class, selector),
+            Some(class) => resolve::responds(class, selector),
             None => {
                 // SAFETY: it takes a selector, and returns a `BOOL`.
                 unsafe { send(id, Sel::RESPONDS_TO_SELECTOR, [selector.map_or(0, Sel::address)]) }

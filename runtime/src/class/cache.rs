@@ -11,9 +11,9 @@ use core::ptr::{self, NonNull};
 use core::sync::atomic::Ordering::{Relaxed, Release};
 use core::sync::atomic::{AtomicPtr, AtomicUsize};
 
-use crate::class::class_lock::Locked;
-use crate::class::metadata::Imp;
-use crate::class::selector::{SELECTOR_ALIGNMENT, Sel};
+use super::class_lock::Locked;
+use super::metadata::Imp;
+use super::selector::{SELECTOR_ALIGNMENT, Sel};
 use crate::platform;
 use crate::platform::atomic::load_dependent;
 

@@ -2,38 +2,37 @@
 
 use core::mem::offset_of;
 use core::ptr::{self, NonNull};
-use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use core::sync::atomic::{AtomicI8, AtomicPtr, AtomicU8, AtomicU16, AtomicU32, AtomicU64};
+use core::sync::atomic::Ordering::{self, Acquire, Relaxed, Release};
+use core::sync::atomic::{AtomicPtr, AtomicU16, AtomicU32, AtomicU64};
 
-use crate::class::cache::Cache;
-use crate::class::id::{CountStep, Id, Obj};
-use crate::class::metadata::{ClassDescription, EmittedClass};
-use crate::class::text::Text;
-use crate::platform::atomic::{self, load_dependent};
-use crate::platform::stop;
 use bare_objc_abi::isa::Isa;
+
+use super::cache::Cache;
+use super::id::{Id, Obj};
+use super::metadata::{ClassDescription, EmittedClass};
+use super::text::Text;
+use crate::platform::atomic::load_dependent;
+use crate::platform::stop;
 
 bitflags::bitflags! {
     /// One bit for each fast path: the sends that it may skip, as nothing overrides them.
     /// All are clear until the class's `+initialize` has finished.
     #[derive(Clone, Copy)]
-    pub struct Shortcuts: u8 {
+    pub struct Shortcuts: u16 {
         /// `+alloc` and `+allocWithZone:`.
         const ALLOC = 1 << 0;
         /// Those, and `-init`.
         const ALLOC_INIT = 1 << 1;
-        /// `+alloc`, which then only passes the message on to `+allocWithZone:`.
-        const PLAIN_ALLOC = 1 << 2;
         /// `-init`.
-        const INIT = 1 << 3;
+        const INIT = 1 << 2;
         /// `-retain`, `-release`, `-autorelease` and the methods that weak references use.
-        const COUNTING = 1 << 4;
+        const COUNTING = 1 << 3;
         /// Those, and `-dealloc`.
-        const DEALLOC = 1 << 5;
+        const DEALLOC = 1 << 4;
         /// Those, and there is no ivar destructor either.
-        const PLAIN_DEATH = 1 << 6;
+        const PLAIN_DEATH = 1 << 5;
         /// `-class`, `-self`, `-isKindOfClass:` and `-respondsToSelector:`.
-        const IDENTITY = 1 << 7;
+        const IDENTITY = 1 << 6;
     }
 }
 
@@ -48,9 +47,8 @@ pub struct ClassObject {
     info: AtomicU32,
     /// An instance's block size. It is 0 until `+initialize` has finished, and stays so if making
     /// an instance takes more than a cached block and an isa.
-    quick_size: AtomicU16,
-    shortcuts: AtomicU8,
-    count_step: AtomicI8,
+    cached_size: AtomicU16,
+    shortcuts: AtomicU16,
 }
 
 const _: () = assert!(size_of::<ClassObject>() == size_of::<EmittedClass>());
@@ -103,18 +101,11 @@ impl Class {
                 cache: Cache::empty(),
                 fresh_isa: AtomicU64::new(description.into_inner() as u64),
                 info: AtomicU32::new(0),
-                quick_size: AtomicU16::new(0),
-                shortcuts: AtomicU8::new(0),
-                count_step: AtomicI8::new(CountStep::OVERFLOW.0 as i8),
+                cached_size: AtomicU16::new(0),
+                shortcuts: AtomicU16::new(0),
             });
         }
         Self(block.cast())
-    }
-
-    #[inline(always)]
-    pub(crate) fn of_isa(isa: Isa) -> Self {
-        // SAFETY: the isa of an object, which is the only kind that the runtime reads, has a class.
-        Self(unsafe { NonNull::new_unchecked(isa.class_address() as *mut ClassObject) })
     }
 
     #[inline(always)]
@@ -179,6 +170,28 @@ impl Class {
         self.shortcuts().intersects(shortcut)
     }
 
+    #[doc(alias = "hasCustomAWZ")]
+    #[inline(always)]
+    pub(crate) fn has_custom_alloc(self) -> bool {
+        !self.allows(Shortcuts::ALLOC)
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_custom_init(self) -> bool {
+        !self.allows(Shortcuts::INIT)
+    }
+
+    #[doc(alias = "hasCustomRR")]
+    #[inline(always)]
+    pub(crate) fn has_custom_retain_release(self) -> bool {
+        !self.allows(Shortcuts::COUNTING)
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_custom_dealloc(self) -> bool {
+        !self.allows(Shortcuts::DEALLOC)
+    }
+
     #[inline(always)]
     pub(crate) fn fresh_isa(self) -> Isa {
         Isa(self.fields().fresh_isa.load(Relaxed))
@@ -187,15 +200,8 @@ impl Class {
     /// Acquire: this is how a thread that makes an instance comes to see the class's fresh isa
     /// and the work of its `+initialize`.
     #[inline(always)]
-    pub(crate) fn quick_size(self) -> usize {
-        self.fields().quick_size.load(Acquire).into()
-    }
-
-    #[inline(always)]
-    pub(crate) fn count_step(self) -> CountStep {
-        const OFFSET: usize = offset_of!(ClassObject, count_step);
-        // SAFETY: the field is there.
-        CountStep(unsafe { atomic::load_signed_byte::<OFFSET>(self.0.as_ptr().cast()) })
+    pub(crate) fn cached_size(self) -> usize {
+        self.fields().cached_size.load(Acquire).into()
     }
 
     /// # Safety
@@ -225,23 +231,32 @@ impl Class {
             .store(superclass.map_or(ptr::null_mut(), |class| class.0.as_ptr()), Release);
     }
 
-    pub(super) fn set_answers(self, fresh_isa: Isa, quick_size: u16, shortcuts: Shortcuts) {
+    pub(super) fn set_answers(self, fresh_isa: Isa, cached_size: u16, shortcuts: Shortcuts) {
         let fields = self.fields();
-        let step = if shortcuts.contains(Shortcuts::COUNTING) {
-            CountStep::ONE
-        } else {
-            CountStep::OVERFLOW
-        };
         fields.fresh_isa.store(fresh_isa.0, Relaxed);
-        fields.quick_size.store(quick_size, Release);
-        fields.count_step.store(step.0 as i8, Relaxed);
+        fields.cached_size.store(cached_size, Release);
         fields.shortcuts.store(shortcuts.bits(), Release);
+    }
+}
+
+impl From<Class> for Id {
+    #[inline(always)]
+    fn from(class: Class) -> Self {
+        class.id()
     }
 }
 
 impl Obj {
     #[inline(always)]
     pub(crate) fn class(self) -> Class {
-        Class::of_isa(self.isa().load(Relaxed))
+        self.isa_and_class(Relaxed).1
+    }
+
+    /// The isa, and the class that this same reading of it names.
+    #[inline(always)]
+    pub(crate) fn isa_and_class(self, order: Ordering) -> (Isa, Class) {
+        let isa = self.isa().load(order);
+        // SAFETY: only `install` and `try_replace` write an isa's class, and each requires one.
+        (isa, Class(unsafe { NonNull::new_unchecked(isa.class_address() as *mut ClassObject) }))
     }
 }

@@ -4,14 +4,14 @@ use alloc::boxed::Box;
 use core::ptr;
 use core::sync::atomic::Ordering::Relaxed;
 
-use crate::class::class_lock::{self, Locked};
-use crate::class::class_object::Class;
-use crate::class::info::{Info, Members};
-use crate::class::metadata::{ClassFlags, EmittedClass};
-use crate::class::method::{Method, MethodTable};
-use crate::class::names;
-use crate::class::realize::{Blueprint, realize_duplicate, realize_pair};
-use crate::class::text::Text;
+use super::class_lock::{self, Locked};
+use super::class_object::Class;
+use super::info::{Info, Members};
+use super::metadata::{ClassFlags, EmittedClass};
+use super::method::{Method, MethodTable};
+use super::names;
+use super::realize::{Blueprint, realize_duplicate, realize_pair};
+use super::text::Text;
 use crate::platform;
 
 const CLASS_SIZE: usize = size_of::<EmittedClass>();
@@ -42,8 +42,11 @@ pub fn allocate(superclass: Option<Info>, name: Text, extra_bytes: usize) -> Opt
     }
     let mut class = blank(name, ClassFlags::empty(), extra_bytes)?;
     let Some(metaclass) = blank(name, ClassFlags::META, extra_bytes) else {
-        // SAFETY: the block is new, and nothing else points at it.
-        unsafe { platform::free(class.class.as_object().block()) };
+        // SAFETY: the block and the copy of the name are new, and nothing else points at them.
+        unsafe {
+            class.members.storage.free();
+            platform::free(class.class.as_object().block());
+        }
         return None;
     };
     class.instance_start = superclass.map_or(0, |info| info.ivars_end.load(Relaxed));
@@ -122,6 +125,8 @@ pub unsafe fn dispose(info: Info) {
         // SAFETY: `blank` and `realize_pair` allocated these, and nothing points at them now.
         unsafe {
             class.cache().free();
+            half.members_mut(locked).methods.free();
+            half.members_mut(locked).storage.free();
             drop(Box::from_raw(ptr::from_ref(half).cast_mut()));
             platform::free(class.as_object().block());
         }

@@ -5,16 +5,16 @@ use core::ptr::NonNull;
 use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::{AcqRel, Relaxed};
 
-use crate::class::lookup;
+use super::lookup;
 
-use crate::class::class_lock::{self, Locked};
-use crate::class::info::Info;
-use crate::class::metadata::{EmittedCategory, Imp, Ivar, Property};
-use crate::class::method::Method;
-use crate::class::names;
-use crate::class::protocol::Protocol;
-use crate::class::selector::Sel;
-use crate::class::text::Text;
+use super::class_lock::{self, Locked};
+use super::info::Info;
+use super::metadata::{EmittedCategory, Imp, Ivar, Property};
+use super::method::Method;
+use super::names;
+use super::protocol::Protocol;
+use super::selector::Sel;
+use super::text::Text;
 use crate::platform::stop;
 
 /// Tells the fast paths that these methods of `info` are new, or have new implementations.

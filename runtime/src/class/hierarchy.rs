@@ -5,15 +5,16 @@
 use core::ptr;
 use core::sync::atomic::Ordering::{Relaxed, Release};
 
-use crate::class::class_lock::Locked;
-use crate::class::class_object::Shortcuts;
-use crate::class::info::{ClassInfo, Info};
-use crate::class::method::Method;
-use crate::class::selector::Sel;
-use crate::class::traits::Traits;
-use crate::platform::MAX_CACHED_SIZE;
 use bare_objc_abi::isa::Isa;
 use bare_objc_abi::sizing;
+
+use super::class_lock::Locked;
+use super::class_object::Shortcuts;
+use super::info::{ClassInfo, Info};
+use super::method::Method;
+use super::selector::Sel;
+use super::traits::Traits;
+use crate::platform::MAX_CACHED_SIZE;
 
 impl ClassInfo {
     /// Makes this a subclass of `superclass`. It must not be one of anything yet.
@@ -122,12 +123,12 @@ impl ClassInfo {
             return self.class.set_answers(fresh_isa, 0, Shortcuts::empty());
         }
         let shortcuts = traits.shortcuts(self.metaclass().traits());
-        self.class.set_answers(fresh_isa, self.quick_size(0, true) as u16, shortcuts);
+        self.class.set_answers(fresh_isa, self.cached_size(0, true) as u16, shortcuts);
     }
 
     /// The size of the cached block that is all an instance needs, or 0 if it needs more.
     #[inline(always)]
-    pub fn quick_size(&self, extra_bytes: usize, runs_constructors: bool) -> usize {
+    pub fn cached_size(&self, extra_bytes: usize, runs_constructors: bool) -> usize {
         let mut obstacles = Traits::RAW_ISA;
         obstacles.set(Traits::CONSTRUCTOR, runs_constructors);
         match sizing::allocation_size(self.instance_size(), extra_bytes) {

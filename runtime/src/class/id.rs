@@ -2,10 +2,11 @@
 
 use core::fmt;
 use core::ptr::NonNull;
-use core::sync::atomic::Ordering::{self, Relaxed};
+use core::sync::atomic::Ordering::{self, AcqRel, Relaxed};
+
+use bare_objc_abi::isa::{DEALLOCATING, EXTRA_RC, Field, Isa, NONPOINTER};
 
 use crate::platform::atomic::{self, AtomicU64};
-use bare_objc_abi::isa::{DEALLOCATING, EXTRA_RC, Field, Isa, NONPOINTER};
 
 /// C's `id`: nil, a tagged pointer, or an object that stays allocated while the value is used.
 ///
@@ -95,21 +96,8 @@ impl Obj {
     }
 }
 
-/// What a class has `objc_retain` add to its instances' isas, and `objc_release` subtract.
-///
-/// Both must test for overflow anyway. A class that overrides counting supplies a step that always
-/// overflows, so that same test sends it the slow way, and ordinary classes pay for no other.
-#[derive(Clone, Copy)]
-pub struct CountStep(pub i64);
-
-impl CountStep {
-    /// A step is kept in a signed byte.
-    const SHIFT: u32 = EXTRA_RC.shift - 6;
-    pub const ONE: Self = Self(1 << 6);
-    /// Sets bits 39 to 63. Adding it carries, as `magic` has bit 40 set. Subtracting it borrows,
-    /// as `magic` has bit 41 clear.
-    pub const OVERFLOW: Self = Self(-1);
-}
+/// One count, in its place in the isa.
+const ONE_COUNT: u64 = 1 << EXTRA_RC.shift;
 
 #[repr(transparent)]
 pub struct AtomicIsa(AtomicU64);
@@ -120,15 +108,12 @@ impl AtomicIsa {
         Isa(self.0.load(order))
     }
 
-    /// Right only while no other thread can reach the object.
-    #[inline(always)]
-    pub fn overwrite(&self, isa: Isa) {
-        self.0.store(isa.0, Relaxed);
-    }
-
     /// Replaces `seen` with `next`. May fail for no reason, and so belongs in a loop.
+    ///
+    /// # Safety
+    /// `next` names a class whose ivars the object has, and leaves its count true.
     #[inline(always)]
-    pub fn try_replace(&self, seen: Isa, next: Isa, order: Ordering) -> bool {
+    pub unsafe fn try_replace(&self, seen: Isa, next: Isa, order: Ordering) -> bool {
         self.0.compare_exchange_weak(seen.0, next.0, order, Relaxed).is_ok()
     }
 
@@ -141,27 +126,44 @@ impl AtomicIsa {
         }
     }
 
-    /// Adds a count, if the isa is packed and has room.
+    /// Adds one to `extra_rc`, if the isa is packed and that has room.
     #[inline(always)]
-    pub fn retain_inline(&self, step: CountStep) -> bool {
-        inspect!(retaining(self, step));
+    pub fn increment(&self) -> bool {
+        inspect!(retaining(self));
         // Relaxed: the caller already keeps the object alive, and a retain publishes nothing.
-        atomic::add_unless_carry::<{ CountStep::SHIFT }, 0>(&self.0, step.0)
+        atomic::add_unless_carry::<0>(&self.0, ONE_COUNT)
     }
 
-    /// As [`retain_inline`](Self::retain_inline), and only before the last release.
+    /// As [`increment`](Self::increment), and only before the last release.
     #[inline(always)]
-    pub fn retain_inline_if_alive(&self, step: CountStep) -> bool {
-        const VETO: u32 = DEALLOCATING.shift;
-        inspect!(retaining_if_alive(self, step));
-        atomic::add_unless_carry::<{ CountStep::SHIFT }, VETO>(&self.0, step.0)
+    pub fn increment_if_alive(&self) -> bool {
+        inspect!(retaining_if_alive(self));
+        atomic::add_unless_carry::<{ DEALLOCATING.shift }>(&self.0, ONE_COUNT)
     }
 
-    /// Takes a count from `extra_rc`, if it has one. A raw isa is too small a number to have any.
+    /// Takes one from `extra_rc`, if it has any. A raw isa is too small a number to have some.
+    ///
+    /// # Safety
+    /// The caller owns a count, and has given it up if this returns true.
     #[inline(always)]
-    pub fn release_inline(&self, step: CountStep) -> bool {
-        inspect!(releasing(self, step));
+    pub unsafe fn decrement(&self) -> bool {
+        inspect!(releasing(self));
         // Release: whoever releases last must see this owner's writes.
-        atomic::subtract_unless_borrow::<{ CountStep::SHIFT }>(&self.0, step.0)
+        atomic::subtract_unless_borrow(&self.0, ONE_COUNT)
+    }
+
+    /// Sets `deallocating`, if the isa is still `seen` and that has just one count. May fail for no
+    /// reason.
+    ///
+    /// Even a sole owner needs the atomic: until `dealloc` takes the object out of the program's
+    /// own tables, another thread may find it there. That sees this flag, or this sees its count.
+    ///
+    /// # Safety
+    /// The caller owns a count, and has given it up if this returns true.
+    #[inline(always)]
+    pub unsafe fn begin_dealloc(&self, seen: Isa) -> bool {
+        // SAFETY: the class stays, and the one count that goes is the caller's.
+        seen.is_last_owner()
+            && unsafe { self.try_replace(seen, seen.with(DEALLOCATING, 1), AcqRel) }
     }
 }

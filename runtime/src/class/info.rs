@@ -5,16 +5,17 @@ use core::ptr;
 use core::sync::atomic::Ordering::{Acquire, Relaxed};
 use core::sync::atomic::{AtomicPtr, AtomicU32};
 
-use crate::class::class_lock::{Guarded, Locked};
-use crate::class::class_object::Class;
-use crate::class::metadata::{ClassFlags, Ivar, Property};
-use crate::class::method::{Method, MethodTable};
-use crate::class::protocol::Protocol;
-use crate::class::storage::Storage;
-use crate::class::text::Text;
-use crate::class::traits::Traits;
-use crate::platform::atomic::load_dependent;
 use bare_objc_abi::sizing;
+
+use super::class_lock::{Guarded, Locked};
+use super::class_object::Class;
+use super::metadata::{ClassFlags, Ivar, Property};
+use super::method::{Method, MethodTable};
+use super::protocol::Protocol;
+use super::storage::Storage;
+use super::text::Text;
+use super::traits::Traits;
+use crate::platform::atomic::load_dependent;
 
 /// A realised class. It is `'static` as the class is: until that is disposed of.
 pub type Info = &'static ClassInfo;
@@ -33,7 +34,7 @@ pub struct ClassInfo {
     pub class: Class,
     /// A class's metaclass, or a metaclass's class.
     pub(super) other_half: AtomicPtr<ClassInfo>,
-    pub name: Text,
+    pub name: Text<'static>,
     pub flags: ClassFlags,
     /// Where this class's own ivars start.
     pub instance_start: u32,
@@ -59,8 +60,8 @@ pub struct Members {
     /// The newest come first, as they hide older ones of the same name.
     pub properties: Vec<&'static Property>,
     pub protocols: Vec<Protocol>,
-    pub strong_layout: Option<Text>,
-    pub weak_layout: Option<Text>,
+    pub strong_layout: Option<Text<'static>>,
+    pub weak_layout: Option<Text<'static>>,
     pub version: i32,
     pub under_construction: bool,
     pub load_scheduled: bool,
@@ -78,6 +79,15 @@ impl Class {
     pub(crate) fn info_if_realized(self) -> Option<Info> {
         // SAFETY: the address is 0, or that of an info that lives as long as the class.
         unsafe { (self.info_address() as *const ClassInfo).as_ref() }
+    }
+
+    #[doc(alias = "hasCustomDeallocInitiation")]
+    #[inline(always)]
+    pub(crate) fn has_custom_dealloc_initiation(self) -> bool {
+        self.has_custom_retain_release()
+            && self
+                .info_if_realized()
+                .is_some_and(|it| it.traits().contains(Traits::INITIATES_DEALLOC))
     }
 }
 
@@ -144,6 +154,12 @@ impl ClassInfo {
     #[inline(always)]
     pub fn traits(&self) -> Traits {
         Traits::from_bits_retain(self.traits.load(Relaxed))
+    }
+
+    #[doc(alias = "instancesRequireRawIsa")]
+    #[inline]
+    pub fn needs_raw_isa(&self) -> bool {
+        self.traits().contains(Traits::RAW_ISA)
     }
 
     pub fn is_initialized(&'static self) -> bool {

@@ -2,17 +2,17 @@
 
 use core::sync::atomic::Ordering::Relaxed;
 
-use crate::class::cache::Answer;
-use crate::class::class_lock::{self, Locked};
-use crate::class::class_object::Class;
-use crate::class::info::{Info, Members};
-use crate::class::metadata::{ClassFlags, Imp, Ivar, Property};
-use crate::class::method::Method;
-use crate::class::protocol::Protocol;
-use crate::class::selector::Sel;
-use crate::class::text::Text;
-use crate::platform::pace::Pace;
 use bare_objc_abi::ivars;
+
+use super::cache::Answer;
+use super::class_lock::{self, Locked};
+use super::class_object::Class;
+use super::info::{Info, Members};
+use super::metadata::{ClassFlags, Imp, Ivar, Property};
+use super::method::Method;
+use super::protocol::Protocol;
+use super::selector::Sel;
+use super::text::Text;
 
 #[inline(always)]
 fn search<T>(info: Info, ask: impl Fn(&Members) -> Option<T>) -> Option<T> {
@@ -68,41 +68,28 @@ pub fn adopts(info: Info, protocol: Protocol, locked: &mut Locked) -> bool {
 }
 
 /// Whether the class or a superclass adopts the protocol. The method cache keeps the answer.
-#[inline(always)]
-pub fn conforms<P: Pace>(
-    class: Option<Class>,
-    protocol: Option<Protocol>,
-) -> Result<bool, P::Stop> {
-    #[inline(never)]
-    fn search(class: Class, protocol: Protocol) -> bool {
-        let (info, key) = (class.info(), protocol.cache_key());
-        let answer = class.cache().get(key).unwrap_or_else(|| {
-            let locked = &mut *class_lock::lock();
-            let conforms = info.lineage().any(|ancestor| adopts(ancestor, protocol, locked));
-            // Nothing sends the key, so any address will do for its method.
-            let answer = if conforms {
-                Answer::Method(Imp::new(search as *const ()))
-            } else {
-                Answer::Absent
-            };
-            class.cache().fill(key, answer, locked);
-            answer
-        });
-        answer != Answer::Absent
-    }
-
-    let (Some(class), Some(protocol)) = (class, protocol) else { return Ok(false) };
-    match class.cache().responds(Some(protocol.cache_key())) {
-        Some(conforms) => Ok(conforms),
-        None => P::detour_for(|| search(class, protocol)),
-    }
+#[inline(never)]
+pub fn conforms(class: Option<Class>, protocol: Option<Protocol>) -> bool {
+    let (Some(class), Some(protocol)) = (class, protocol) else { return false };
+    let (info, key) = (class.info(), protocol.cache_key());
+    let answer = class.cache().get(key).unwrap_or_else(|| {
+        let locked = &mut *class_lock::lock();
+        // Nothing sends the key, so any address will do for its method.
+        let answer = match info.lineage().any(|ancestor| adopts(ancestor, protocol, locked)) {
+            true => Answer::Method(Imp::new(conforms as *const ())),
+            false => Answer::Absent,
+        };
+        class.cache().fill(key, answer, locked);
+        answer
+    });
+    answer != Answer::Absent
 }
 
 /// The ivars that ARC manages in one class, as offsets in an instance.
 pub struct ManagedIvars {
     start: usize,
-    strong_layout: Option<Text>,
-    weak_layout: Option<Text>,
+    strong_layout: Option<Text<'static>>,
+    weak_layout: Option<Text<'static>>,
 }
 
 impl ManagedIvars {

@@ -114,8 +114,8 @@ impl ProtocolListRef {
 
 #[repr(C)]
 pub struct EmittedMethod {
-    pub name: Text,
-    pub types: Option<Text>,
+    pub name: Text<'static>,
+    pub types: Option<Text<'static>>,
     /// Null in a protocol.
     pub imp: Option<Imp>,
 }
@@ -136,8 +136,8 @@ impl EmittedMethod {
 pub struct Ivar {
     /// The variable that compiled code reads the offset from. An unnamed bit-field has none.
     pub offset: Option<&'static AtomicU32>,
-    pub name: Option<Text>,
-    pub types: Option<Text>,
+    pub name: Option<Text<'static>>,
+    pub types: Option<Text<'static>>,
     /// All ones means a word's alignment.
     pub alignment_log2: u32,
     pub size: u32,
@@ -146,16 +146,16 @@ pub struct Ivar {
 /// What C's `objc_property_t` points at.
 #[repr(C)]
 pub struct Property {
-    pub name: Text,
+    pub name: Text<'static>,
     pub attributes: AtomicPtr<core::ffi::c_char>,
 }
 
 impl Property {
-    pub const fn new(name: Text, attributes: Text) -> Self {
+    pub const fn new(name: Text<'static>, attributes: Text<'static>) -> Self {
         Self { name, attributes: AtomicPtr::new(attributes.as_ptr().as_ptr()) }
     }
 
-    pub(crate) fn attributes(&self) -> Option<Text> {
+    pub(crate) fn attributes(&self) -> Option<Text<'static>> {
         // SAFETY: it is a string that lives until the property is replaced.
         NonNull::new(self.attributes.load(Acquire))
             .map(|attributes| unsafe { Text::from_ptr(attributes) })
@@ -198,11 +198,11 @@ pub struct ClassDescription {
     pub instance_size: u32,
     /// A class's layout of strong ivars. A metaclass has none, and the loader puts its class here.
     pub strong_layout_or_class: AtomicPtr<()>,
-    pub name: Text,
+    pub name: Text<'static>,
     pub methods: ListRef<EmittedMethod>,
     pub protocols: ProtocolListRef,
     pub ivars: ListRef<Ivar>,
-    pub weak_layout: Option<Text>,
+    pub weak_layout: Option<Text<'static>>,
     pub properties: ListRef<Property>,
 }
 
@@ -232,7 +232,7 @@ impl EmittedClass {
 
 #[repr(C)]
 pub struct EmittedCategory {
-    pub name: Text,
+    pub name: Text<'static>,
     /// `None` if the class is weakly linked, and nothing defines it.
     pub class: Option<&'static EmittedClass>,
     pub instance_methods: ListRef<EmittedMethod>,
@@ -246,7 +246,7 @@ pub struct EmittedCategory {
 pub struct EmittedProtocol {
     /// Null until the loader makes the protocol an object.
     pub isa: AtomicPtr<()>,
-    pub name: Text,
+    pub name: Text<'static>,
     pub protocols: ProtocolListRef,
     /// Required instance methods, required class methods, then the same two for optional ones.
     pub methods: [ListRef<EmittedMethod>; 4],
@@ -254,7 +254,7 @@ pub struct EmittedProtocol {
     size: u32,
     flags: u32,
     /// Null, or each method's encoding with class names, in the order of `methods`.
-    pub extended_types: AtomicPtr<Text>,
+    pub extended_types: AtomicPtr<Text<'static>>,
     /// objc4 keeps a Swift name here. We keep the protocol's contents, once they have been read.
     pub contents: AtomicPtr<()>,
     pub class_properties: ListRef<Property>,
@@ -262,7 +262,7 @@ pub struct EmittedProtocol {
 
 impl EmittedProtocol {
     pub const fn new(
-        name: Text,
+        name: Text<'static>,
         protocols: ProtocolListRef,
         methods: [ListRef<EmittedMethod>; 4],
         instance_properties: ListRef<Property>,

@@ -6,11 +6,11 @@ use core::mem::offset_of;
 use core::sync::atomic::AtomicPtr;
 use core::sync::atomic::Ordering::AcqRel;
 
-use crate::class::class_object::Class;
-use crate::class::metadata::{EmittedMethod, Imp};
-use crate::class::selector::Sel;
-use crate::class::selector_table;
-use crate::class::text::Text;
+use super::class_object::Class;
+use super::metadata::{EmittedMethod, Imp};
+use super::selector::Sel;
+use super::selector_table;
+use super::text::Text;
 use crate::platform::atomic::load_dependent;
 use crate::platform::table::Table;
 
@@ -19,14 +19,14 @@ use crate::platform::table::Table;
 #[repr(C)]
 pub struct MethodDescription {
     pub name: Option<Sel>,
-    pub types: Option<Text>,
+    pub types: Option<Text<'static>>,
 }
 
 /// What C's `Method` points at. It starts like a [`MethodDescription`].
 #[repr(C)]
 pub struct Method {
     pub name: Sel,
-    pub types: Option<Text>,
+    pub types: Option<Text<'static>>,
     imp: AtomicPtr<()>,
     /// So that changing the method need flush only the caches below this class.
     pub owner: Class,
@@ -36,7 +36,7 @@ pub const NAME_OFFSET: usize = offset_of!(Method, name);
 pub const IMP_OFFSET: usize = offset_of!(Method, imp);
 
 impl Method {
-    pub(crate) fn new(owner: Class, name: Sel, types: Option<Text>, imp: Imp) -> Self {
+    pub(crate) fn new(owner: Class, name: Sel, types: Option<Text<'static>>, imp: Imp) -> Self {
         Self { name, types, imp: AtomicPtr::new(imp.as_ptr()), owner }
     }
 
@@ -44,7 +44,7 @@ impl Method {
     pub(crate) fn from_emitted(owner: Class, list: &[EmittedMethod]) -> Box<[Self]> {
         let convert = |method: &EmittedMethod| {
             let imp = method.imp.expect("only a protocol's methods have no implementation");
-            Self::new(owner, selector_table::intern(method.name), method.types, imp)
+            Self::new(owner, selector_table::register(method.name), method.types, imp)
         };
         list.iter().map(convert).collect()
     }
@@ -119,13 +119,13 @@ impl MethodTable {
     pub fn iter(&self) -> impl Iterator<Item = &'static Method> + Clone {
         self.added.iter().rev().copied().flatten().chain(self.base)
     }
-}
 
-impl Drop for MethodTable {
-    fn drop(&mut self) {
-        for &methods in self.added.iter().chain([&self.base]) {
-            // SAFETY: the box was leaked above, and the class is being disposed of. An empty slice,
-            // such as the default, owns no memory.
+    /// # Safety
+    /// None of the methods is used again.
+    pub unsafe fn free(&mut self) {
+        let Self { base, added, .. } = core::mem::take(self);
+        for methods in added.into_iter().chain([base]) {
+            // SAFETY: the box was leaked above. An empty slice, such as the default, owns no memory.
             drop(unsafe { Box::from_raw(core::ptr::from_ref(methods).cast_mut()) });
         }
     }

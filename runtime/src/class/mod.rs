@@ -1,40 +1,43 @@
 //! Classes and what they are made of. Nothing here runs the program's code.
 
-#[cfg(not(loom))]
+#[allow(unsafe_code)]
 pub mod cache;
-#[cfg(not(loom))]
+#[allow(unsafe_code)]
 pub mod class_lock;
-#[cfg(not(loom))]
+#[allow(unsafe_code)]
 pub mod class_object;
-#[cfg(not(loom))]
+#[allow(unsafe_code)]
 pub mod class_pair;
-#[cfg(not(loom))]
+#[allow(unsafe_code)]
 pub mod edit;
-#[cfg(not(loom))]
 pub mod hierarchy;
+#[allow(unsafe_code)]
 pub mod id;
-#[cfg(not(loom))]
+#[allow(unsafe_code)]
 pub mod info;
-#[cfg(not(loom))]
 pub mod lookup;
 #[allow(missing_docs, reason = "only macros name it outside the crate")]
+#[allow(unsafe_code)]
 pub mod metadata;
-#[cfg(not(loom))]
+#[allow(unsafe_code)]
 pub mod method;
-#[cfg(not(loom))]
+#[allow(unsafe_code)]
+pub mod name;
+pub mod name_table;
 pub mod names;
-#[cfg(not(loom))]
+#[allow(unsafe_code)]
 pub mod protocol;
-#[cfg(not(loom))]
+#[allow(unsafe_code)]
 pub mod realize;
+#[allow(unsafe_code)]
 pub mod selector;
-#[cfg(not(loom))]
+#[allow(unsafe_code)]
 pub mod selector_table;
-#[cfg(not(loom))]
+#[allow(unsafe_code)]
 pub mod storage;
-#[cfg(not(loom))]
+#[allow(unsafe_code)]
 pub mod tagged;
 #[allow(missing_docs, reason = "only macros name it outside the crate")]
+#[allow(unsafe_code)]
 pub mod text;
-#[cfg(not(loom))]
 pub mod traits;

@@ -2,50 +2,34 @@
 
 use alloc::vec::Vec;
 
-use crate::class::class_object::Class;
-use crate::class::protocol::Protocol;
-use crate::class::text::Text;
+use super::class_object::Class;
+use super::name::Name;
+use super::name_table::NameTable;
+use super::protocol::Protocol;
+use super::text::Text;
 use crate::platform;
-use crate::platform::literal_memo::LiteralMemo;
 use crate::platform::lock::Lock;
-use crate::platform::name::Name;
-use crate::platform::table::Table;
 
-static CLASSES: Lock<Names<Class>> = Lock::new(Names(Table::new()));
-static PROTOCOLS: Lock<Names<Protocol>> = Lock::new(Names(Table::new()));
-static CLASS_LITERALS: LiteralMemo = LiteralMemo::new();
+static CLASSES: Lock<NameTable<Class>> = Lock::new(NameTable::new());
+static PROTOCOLS: Lock<NameTable<Protocol>> = Lock::new(NameTable::new());
 
-/// Each name is its value's own, and lives as long as that does.
-struct Names<T>(Table<(Text, T)>);
-
-impl<T: Copy> Names<T> {
-    fn find(&self, name: Text) -> Option<T> {
-        let name = Name::new(name);
-        // SAFETY: the table shows only names with this key.
-        self.0.find(name.key(), |(own, _)| unsafe { name.is(own) }).map(|(_, value)| value)
-    }
-
-    /// Returns whichever has the name afterwards: the first to ask for it.
-    fn claim(&mut self, name: Text, value: T) -> T {
-        self.find(name).unwrap_or_else(|| self.0.add(Name::new(name).key(), (name, value)).1)
-    }
-
-    #[inline(never)]
-    fn all(&self) -> Vec<T> {
-        let mut all = Vec::new();
-        self.0.iter().for_each(|(_, (_, value))| all.push(value));
-        all
-    }
+/// Returns whichever has the name afterwards: the first to ask for it.
+fn claim<T: Copy>(names: &mut NameTable<T>, name: Text<'static>, value: T) -> T {
+    let name = Name::new(name);
+    names.find(name).unwrap_or_else(|| {
+        names.add(name, value);
+        value
+    })
 }
 
 pub fn reserve_classes(count: usize) {
-    CLASSES.lock().0.reserve(count);
+    CLASSES.lock().reserve(count);
 }
 
 /// If the name is taken, says so and leaves it to the class that has it.
 #[inline(never)]
-pub fn add_class(name: Text, class: Class) {
-    let holder = CLASSES.lock().claim(name, class);
+pub fn add_class(name: Text<'static>, class: Class) {
+    let holder = claim(&mut CLASSES.lock(), name, class);
     if holder != class {
         platform::report(format_args!(
             "objc: duplicate class {name}: looking the name up finds the first"
@@ -54,40 +38,33 @@ pub fn add_class(name: Text, class: Class) {
 }
 
 pub fn remove_class(name: Text, class: Class) {
-    CLASSES.lock().0.remove(Name::new(name).key(), |(_, holder)| holder == class);
-}
-
-/// The class that this very literal named before.
-#[inline(always)]
-pub fn remembered_class(name: Text) -> Option<Class> {
-    // SAFETY: only classes in the image are remembered there.
-    unsafe { Class::from_address(CLASS_LITERALS.get(name)?.as_ptr() as usize) }
-}
-
-#[inline(never)]
-pub fn find_class(name: Text) -> Option<Class> {
-    let classes = CLASSES.lock();
-    let class = classes.find(name)?;
-    if class.info_if_realized().is_none_or(|info| !info.is_made_at_run_time()) {
-        CLASS_LITERALS.remember(name, class.address());
+    let (name, mut classes) = (Name::new(name), CLASSES.lock());
+    if classes.find(name) == Some(class) {
+        classes.remove(name);
     }
-    Some(class)
+}
+
+#[inline(always)]
+pub fn find_class(name: Text) -> Option<Class> {
+    let name = Name::new(name);
+    CLASSES.lock().find(name)
 }
 
 pub fn all_classes() -> Vec<Class> {
-    CLASSES.lock().all()
+    CLASSES.lock().values().collect()
 }
 
 #[inline(never)]
 pub fn add_protocol(protocol: Protocol) {
-    PROTOCOLS.lock().claim(protocol.name(), protocol);
+    claim(&mut PROTOCOLS.lock(), protocol.name(), protocol);
 }
 
 #[inline(never)]
 pub fn find_protocol(name: Text) -> Option<Protocol> {
+    let name = Name::new(name);
     PROTOCOLS.lock().find(name)
 }
 
 pub fn all_protocols() -> Vec<Protocol> {
-    PROTOCOLS.lock().all()
+    PROTOCOLS.lock().values().collect()
 }

@@ -5,14 +5,14 @@ use alloc::vec::Vec;
 use core::ptr::{self, NonNull};
 use core::sync::atomic::Ordering::Relaxed;
 
-use crate::class::class_lock::{Guarded, Locked};
-use crate::class::class_object::Class;
-use crate::class::metadata::{EmittedProtocol, ListRef, Property, ProtocolListRef};
-use crate::class::method::MethodDescription;
-use crate::class::selector::{SELECTOR_ALIGNMENT, Sel};
-use crate::class::selector_table;
-use crate::class::storage::Storage;
-use crate::class::text::Text;
+use super::class_lock::{Guarded, Locked};
+use super::class_object::Class;
+use super::metadata::{EmittedProtocol, ListRef, Property, ProtocolListRef};
+use super::method::MethodDescription;
+use super::selector::{SELECTOR_ALIGNMENT, Sel};
+use super::selector_table;
+use super::storage::Storage;
+use super::text::Text;
 
 /// C's `Protocol *`. Protocols are never freed.
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ impl PartialEq for Protocol {
 pub struct Requirement {
     pub description: MethodDescription,
     /// The encoding with class names and block signatures, if the compiler gave one.
-    pub extended_types: Option<Text>,
+    pub extended_types: Option<Text<'static>>,
 }
 
 #[derive(Default)]
@@ -62,7 +62,7 @@ impl Protocol {
         protocol
     }
 
-    pub(crate) fn name(self) -> Text {
+    pub(crate) fn name(self) -> Text<'static> {
         self.0.name
     }
 
@@ -96,7 +96,7 @@ impl Protocol {
         for (group, list) in contents.methods.iter_mut().zip(&emitted.methods) {
             for method in list.entries() {
                 let description = MethodDescription {
-                    name: Some(selector_table::intern(method.name)),
+                    name: Some(selector_table::register(method.name)),
                     types: method.types,
                 };
                 // SAFETY: the array has one entry for each method, in this order.

@@ -6,21 +6,22 @@ use core::ptr::{self, NonNull};
 use core::sync::atomic::Ordering::Relaxed;
 use core::sync::atomic::{AtomicPtr, AtomicU32};
 
-use crate::class::class_lock::{self, Guarded, Locked};
-use crate::class::class_object::Class;
-use crate::class::info::{ClassInfo, Info, Members, initialization};
-use crate::class::metadata::{ClassDescription, ClassFlags, EmittedClass, Ivar};
-use crate::class::method::{Method, MethodTable};
-use crate::class::protocol::Protocol;
-use crate::class::text::Text;
-use crate::class::traits::Traits;
-use crate::platform::stop;
 use bare_objc_abi::encoding;
+
+use super::class_lock::{self, Guarded, Locked};
+use super::class_object::Class;
+use super::info::{ClassInfo, Info, Members, initialization};
+use super::metadata::{ClassDescription, ClassFlags, EmittedClass, Ivar};
+use super::method::{Method, MethodTable};
+use super::protocol::Protocol;
+use super::text::Text;
+use super::traits::Traits;
+use crate::platform::stop;
 
 /// What a class, or a metaclass, is realised from.
 pub struct Blueprint {
     pub class: Class,
-    pub name: Text,
+    pub name: Text<'static>,
     pub flags: ClassFlags,
     pub instance_start: u32,
     pub ivars_end: u32,
@@ -31,7 +32,7 @@ pub struct Blueprint {
 ///
 /// # Safety
 /// `emitted` is a class as it was emitted, and no other thread is running.
-pub unsafe fn adopt(emitted: NonNull<EmittedClass>) -> (Class, Text) {
+pub unsafe fn adopt(emitted: NonNull<EmittedClass>) -> (Class, Text<'static>) {
     // SAFETY: an emitted class points at its description and its metaclass, and that at its own.
     unsafe {
         let name = (*emitted.as_ref().description.load(Relaxed)).name;

@@ -3,7 +3,7 @@
 use core::fmt;
 use core::ptr::NonNull;
 
-use crate::class::text::Text;
+use super::text::Text;
 
 /// The alignment of a selector's name, which lets its address index a method cache unshifted.
 pub const SELECTOR_ALIGNMENT: usize = 16;
@@ -32,7 +32,7 @@ impl Sel {
     }
 
     #[inline(always)]
-    pub(crate) fn text(self) -> Text {
+    pub(crate) fn text(self) -> Text<'static> {
         // SAFETY: a selector points at its name, for good.
         unsafe { Text::from_ptr(self.0.cast()) }
     }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ptr::NonNull;
 
-use crate::class::text::Text;
+use super::text::Text;
 use crate::platform;
 use crate::platform::memory::allocate_or_stop;
 
@@ -14,16 +14,17 @@ pub struct Storage(Vec<NonNull<u8>>);
 impl Storage {
     /// `value` is never dropped, only freed.
     pub fn keep<T>(&mut self, value: T) -> &'static T {
+        const { assert!(align_of::<T>() <= 16) };
         let block = allocate_or_stop::<T>(size_of::<T>());
         self.0.push(block.cast());
-        // SAFETY: the block is new, as large as a `T`, and aligned for any that the runtime keeps.
+        // SAFETY: the block is new, as large as a `T`, and aligned for one.
         unsafe {
             block.write(value);
             block.as_ref()
         }
     }
 
-    pub fn keep_text(&mut self, bytes: &[u8]) -> Text {
+    pub fn keep_text(&mut self, bytes: &[u8]) -> Text<'static> {
         let text = Text::copy_of(bytes);
         self.0.push(text.as_ptr().cast());
         text
@@ -39,13 +40,11 @@ impl Storage {
             unsafe { platform::free(self.0.swap_remove(index)) };
         }
     }
-}
 
-impl Drop for Storage {
-    fn drop(&mut self) {
-        for &block in &self.0 {
-            // SAFETY: the block is ours, and its class is being disposed of.
-            unsafe { platform::free(block) };
-        }
+    /// # Safety
+    /// Nothing that is kept here is used again.
+    pub unsafe fn free(&mut self) {
+        // SAFETY: each block is ours, is freed once, and is not used again.
+        self.0.drain(..).for_each(|block| unsafe { platform::free(block) });
     }
 }

@@ -2,15 +2,13 @@
 //!
 //! Bits 60 to 62 are the tag. Tag 7 says that bits 52 to 59 hold an extended one, numbered from 8.
 
-use core::ptr::NonNull;
 use core::sync::atomic::AtomicUsize;
 use core::sync::atomic::Ordering::{AcqRel, Acquire};
 
-use crate::class::class_object::Class;
-use crate::class::id::{Id, Obj};
-use crate::class::metadata::ClassFlags;
+use super::class_object::Class;
+use super::id::Id;
+use super::metadata::ClassFlags;
 use crate::platform::atomic::load_dependent;
-use crate::platform::pace::Pace;
 
 pub const TAG_SHIFT: u32 = 60;
 pub const EXTENDED_TAG_SHIFT: u32 = 52;
@@ -47,16 +45,6 @@ impl Id {
             return Some(object.class());
         }
         if self.is_nil() { None } else { self.tagged_class() }
-    }
-
-    /// As [`class`](Self::class), for the receiver of a method, which is never nil.
-    #[inline(always)]
-    pub(crate) fn receiver_class<P: Pace>(self) -> Result<Option<Class>, P::Stop> {
-        if (self.bits() as isize) < 0 {
-            return P::detour_for(|| self.tagged_class());
-        }
-        // SAFETY: it is not tagged, and a message to nil runs no method.
-        Ok(Some(unsafe { Obj::from_block(NonNull::new_unchecked(self.bits() as *mut u8)) }.class()))
     }
 
     fn tagged_class(self) -> Option<Class> {

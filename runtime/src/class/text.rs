@@ -2,29 +2,32 @@
 
 use core::ffi::{CStr, c_char};
 use core::fmt;
+use core::marker::PhantomData;
 use core::ptr::NonNull;
 
 use crate::platform::memory::allocate_or_stop;
 
-/// A `const char *` whose string stays alive and unchanged for as long as the value is used.
+/// A `const char *` whose string stays alive and unchanged for `'a`.
+///
+/// A class's metadata is `'static` as the class is: until the program disposes of it.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Text(NonNull<c_char>);
+pub struct Text<'a>(NonNull<c_char>, PhantomData<&'a CStr>);
 
-// SAFETY: the string is never written.
-unsafe impl Send for Text {}
+// SAFETY: it stands for a `&CStr`.
+unsafe impl Send for Text<'_> {}
 // SAFETY: as for `Send`.
-unsafe impl Sync for Text {}
+unsafe impl Sync for Text<'_> {}
 
-impl Text {
-    pub const fn new(text: &'static CStr) -> Self {
-        Self(NonNull::from_ref(text).cast())
+impl<'a> Text<'a> {
+    pub const fn new(text: &'a CStr) -> Self {
+        Self(NonNull::from_ref(text).cast(), PhantomData)
     }
 
     /// # Safety
-    /// `pointer` is a C string that stays alive and unchanged while the result is used.
+    /// `pointer` is a C string that stays alive and unchanged for `'a`.
     pub const unsafe fn from_ptr(pointer: NonNull<c_char>) -> Self {
-        Self(pointer)
+        Self(pointer, PhantomData)
     }
 
     /// A copy of `bytes` in a new block, which C's `free` accepts.
@@ -33,24 +36,24 @@ impl Text {
         let copy = allocate_or_stop::<u8>(bytes.len() + 1);
         // SAFETY: the block is new, and longer than `bytes` by the zero that ends the string.
         unsafe { copy.copy_from_nonoverlapping(NonNull::from(bytes).cast(), bytes.len()) };
-        Self(copy.cast())
+        Self(copy.cast(), PhantomData)
     }
 
     pub const fn as_ptr(self) -> NonNull<c_char> {
         self.0
     }
 
-    pub fn as_c_str<'a>(self) -> &'a CStr {
-        // SAFETY: the type's invariant.
+    pub fn as_c_str(self) -> &'a CStr {
+        // SAFETY: each constructor requires a C string that lasts for `'a`.
         unsafe { CStr::from_ptr(self.0.as_ptr()) }
     }
 
-    pub fn bytes<'a>(self) -> &'a [u8] {
+    pub fn bytes(self) -> &'a [u8] {
         self.as_c_str().to_bytes()
     }
 }
 
-impl PartialEq for Text {
+impl PartialEq for Text<'_> {
     /// Stops at the first difference, without measuring either string.
     fn eq(&self, other: &Self) -> bool {
         let (mut left, mut right) = (self.0, other.0);
@@ -64,7 +67,7 @@ impl PartialEq for Text {
     }
 }
 
-impl fmt::Display for Text {
+impl fmt::Display for Text<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.as_c_str().to_string_lossy())
     }

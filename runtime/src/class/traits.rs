@@ -1,7 +1,7 @@
 //! What a class does that the fast paths must know about. A subclass inherits all of it.
 
-use crate::class::class_object::Shortcuts;
-use crate::class::selector::Sel;
+use super::class_object::Shortcuts;
+use super::selector::Sel;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Default)]
@@ -62,7 +62,6 @@ impl Traits {
         let closed_by = [
             (Shortcuts::ALLOC, allocating),
             (Shortcuts::ALLOC_INIT, allocating | Self::OWN_INIT),
-            (Shortcuts::PLAIN_ALLOC, Self::OWN_ALLOC),
             (Shortcuts::INIT, Self::OWN_INIT),
             (Shortcuts::COUNTING, counting),
             (Shortcuts::DEALLOC, counting | Self::OWN_DEALLOC),

@@ -9,11 +9,12 @@ use crate::class::class_object::Class;
 use crate::class::id::Id;
 use crate::class::metadata::Imp;
 use crate::message::call::call;
+use crate::message::thrown::Thrown;
 use crate::platform::context::Context;
 use crate::platform::hook::Hook;
-use crate::platform::pace::{Full, Pace, Thrown};
 use crate::platform::stop;
-use crate::refcount::arc;
+use crate::refcount::fast::try_retain;
+use crate::refcount::retain::retain;
 
 /// Takes an object that is being thrown, and returns the one to throw in its place.
 // SAFETY: `Imp` is transparent over a non-null pointer.
@@ -40,7 +41,10 @@ pub fn throw(object: Id) -> Thrown {
 
 #[inline(always)]
 fn keep_in_flight(object: Id) -> Thrown {
-    arc::retain::<Full>(object).map_or_else(|thrown| thrown, |_| Thrown::new(object))
+    if try_retain(object) {
+        return Thrown::new(object);
+    }
+    retain(object).map_or_else(|thrown| thrown, |_| Thrown::new(object))
 }
 
 /// Whether `@catch` with this class takes the object, unless the program has its own matcher.
@@ -54,17 +58,17 @@ pub fn takes(clause: &Catches, object: Id) -> bool {
     match *clause {
         Catches::Everything => true,
         Catches::Object(class) => {
-            Carrier::of(object).is_none() && class.is_none_or(|class| matches(class, object))
+            Carrier::of(&object).is_none() && class.is_none_or(|class| matches(class, object))
         }
         Catches::CxxValue(wanted) => {
-            Carrier::of(object).is_some_and(|carrier| carrier.matches(wanted))
+            Carrier::of(&object).is_some_and(|carrier| carrier.matches(wanted))
         }
     }
 }
 
 /// What a C++ `catch` that has taken the exception binds its variable to.
 pub fn caught_value(object: Id) -> usize {
-    Carrier::of(object).map_or(object.bits(), |carrier| carrier.caught_as.get())
+    Carrier::of(&object).map_or(object.bits(), |carrier| carrier.caught_as.get())
 }
 
 #[inline(always)]
@@ -78,24 +82,16 @@ fn matches(class: Class, object: Id) -> bool {
 
 /// Enters a `@catch`, and returns its object.
 #[inline(always)]
-pub fn begin<P: Pace>(thrown: &Thrown) -> Result<Id, P::Stop> {
-    with_caught(|caught| {
-        if caught.len() == caught.capacity() {
-            P::detour()?;
-            caught.reserve(1);
-        }
-        caught.push(thrown.object().bits());
-        Ok(thrown.object())
-    })
+pub fn begin(thrown: Thrown) -> Id {
+    with_caught(|caught| caught.push(thrown.object().bits()));
+    thrown.object()
 }
 
-/// Leaves the innermost `@catch`.
+/// Leaves the innermost `@catch`, and returns its object with the count that the exception had.
 #[inline(always)]
-pub fn end<P: Pace>() -> Result<(), P::Stop> {
-    // SAFETY: `begin` put an object there, with the exception's count.
-    unsafe {
-        arc::release_last::<P>(Id::from_bits(with_caught(|caught| caught.pop()).unwrap_or(0)))
-    }
+pub fn end() -> Id {
+    // SAFETY: `begin` put an object there, which that count has kept alive.
+    unsafe { Id::from_bits(with_caught(|caught| caught.pop()).unwrap_or(0)) }
 }
 
 /// The object of the innermost `@catch`.
@@ -119,7 +115,7 @@ fn with_caught<R>(change: impl FnOnce(&mut alloc::vec::Vec<usize>) -> R) -> R {
 #[cold]
 #[inline(never)]
 pub fn uncaught(object: Id) -> ! {
-    if let Some(thrown) = Carrier::of(object).and_then(|carrier| carrier.type_info.get()) {
+    if let Some(thrown) = Carrier::of(&object).and_then(|carrier| carrier.type_info.get()) {
         stop!(
             "terminating with an uncaught C++ exception, whose type is mangled as {}",
             thrown.name

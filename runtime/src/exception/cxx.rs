@@ -8,9 +8,9 @@ use crate::class::class_object::Class;
 use crate::class::id::{Id, Obj};
 use crate::class::metadata::{EmittedClass, Imp};
 use crate::message::call::call;
+use crate::message::thrown::Thrown;
 use crate::object::alloc::{self, Request};
-use crate::object::dispose;
-use crate::platform::pace::{Full, Thrown};
+use crate::object::dealloc;
 use crate::platform::stop;
 
 unsafe extern "C" {
@@ -35,7 +35,7 @@ pub struct Carrier {
 
 impl Carrier {
     #[inline(always)]
-    pub fn of<'a>(object: Id) -> Option<&'a Self> {
+    pub fn of(object: &Id) -> Option<&Self> {
         let object = object.as_object().filter(|object| object.class() == class())?;
         // SAFETY: only `allocate` makes instances of the class.
         Some(unsafe { object.block().cast().as_ref() })
@@ -56,7 +56,7 @@ impl Carrier {
 /// Room for a value that is about to be thrown.
 pub fn allocate(size: usize) -> Result<NonNull<u8>, Thrown> {
     let extra_bytes = size.saturating_add(size_of::<Carrier>());
-    let id = alloc::create_instance::<Full>(class(), &Request { extra_bytes, ..Request::CREATE })?;
+    let id = alloc::create_instance(class().info(), &Request { extra_bytes, ..Request::CREATE })?;
     let Some(object) = id.as_object() else { stop!("out of memory: no room for a C++ exception") };
     // SAFETY: the extra bytes hold both the carrier and the value.
     Ok(unsafe { object.block().add(size_of::<Carrier>()) })
@@ -65,7 +65,7 @@ pub fn allocate(size: usize) -> Result<NonNull<u8>, Thrown> {
 /// # Safety
 /// `value` came from [`allocate`], and has not been thrown or abandoned.
 unsafe fn object_round(value: NonNull<u8>) -> Obj {
-    // SAFETY: the caller's promise.
+    // SAFETY: `allocate` put the value just this far into an object that is still alive.
     unsafe { Obj::from_block(value.sub(size_of::<Carrier>())) }
 }
 
@@ -76,9 +76,9 @@ pub unsafe fn throw(
     type_info: &'static TypeInfo,
     destructor: Option<Imp>,
 ) -> Thrown {
-    // SAFETY: the caller's promise.
+    // SAFETY: the value is from `allocate`, and is thrown only now.
     let object = unsafe { object_round(value) }.id();
-    if let Some(carrier) = Carrier::of(object) {
+    if let Some(carrier) = Carrier::of(&object) {
         carrier.type_info.set(Some(type_info));
         carrier.destructor.set(destructor);
     }
@@ -90,8 +90,8 @@ pub unsafe fn throw(
 /// # Safety
 /// As for [`object_round`].
 pub unsafe fn abandon(value: NonNull<u8>) -> Result<(), Thrown> {
-    // SAFETY: the caller's promise, and nothing else has seen the object.
-    unsafe { dispose::discard(object_round(value)) }
+    // SAFETY: the value is from `allocate`, and nothing else has seen the object.
+    unsafe { dealloc::discard(object_round(value)) }
 }
 
 /// The `-dealloc` of a carrier.
@@ -99,10 +99,11 @@ pub unsafe fn abandon(value: NonNull<u8>) -> Result<(), Thrown> {
 /// # Safety
 /// The object is not used again.
 pub unsafe fn dealloc(object: Obj) -> Result<(), Thrown> {
-    let pending = Carrier::of(object.id()).and_then(|it| Some((it.destructor.get()?, it.value())));
-    // SAFETY: a destructor takes its value. The rest is the caller's promise.
+    let id = object.id();
+    let pending = Carrier::of(&id).and_then(|it| Some((it.destructor.get()?, it.value())));
+    // SAFETY: a destructor takes its value. Nothing uses the object after that.
     unsafe {
         pending.map_or(Ok(0), |(destructor, value)| call(destructor, [value]))?;
-        dispose::discard(object)
+        dealloc::discard(object)
     }
 }

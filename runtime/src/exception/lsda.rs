@@ -76,7 +76,7 @@ pub unsafe fn landing_pad(
     function: usize,
     call: usize,
 ) -> gimli::Result<Option<LandingPad>> {
-    // SAFETY: the caller's promise.
+    // SAFETY: the table starts at that address, in the image.
     let mut reader = unsafe { reader_at(lsda) };
     let pads_start = match DwEhPe(reader.read_u8()?) {
         constants::DW_EH_PE_omit => function,
@@ -131,7 +131,7 @@ unsafe fn read_actions(
             8
         };
     loop {
-        // SAFETY: the caller's promise, and each record leads to the next.
+        // SAFETY: the first action is in the table, and each record leads to the next.
         let mut reader = unsafe { reader_at(action) };
         let selector = reader.read_sleb128()? as isize;
         match selector {

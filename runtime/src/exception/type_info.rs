@@ -62,7 +62,7 @@ global_asm!(
 #[repr(C)]
 pub struct TypeInfo<Rest = ()> {
     pub shape: &'static Shape,
-    pub name: Text,
+    pub name: Text<'static>,
     pub rest: Rest,
 }
 
@@ -89,7 +89,7 @@ impl TypeInfo {
     /// # Safety
     /// `Rest` is what that shape starts with.
     unsafe fn rest<Rest>(&self, shape: Shape) -> Option<&'static Rest> {
-        // SAFETY: the caller's promise, and types lie in the image.
+        // SAFETY: a type of this shape has a `Rest` there, and types lie in the image.
         (*self.shape == shape)
             .then(|| unsafe { &(*ptr::from_ref(self).cast::<TypeInfo<Rest>>()).rest })
     }
@@ -106,7 +106,7 @@ impl TypeInfo {
     /// # Safety
     /// A value of this type is at `address`.
     pub unsafe fn convert(&self, address: usize, wanted: &Self) -> Option<usize> {
-        // SAFETY: as `Shape` says, and the caller's promise.
+        // SAFETY: each `Rest` is the one that `Shape` gives, and a value of this type is at `address`.
         unsafe {
             let Some(to) = wanted.rest::<Pointer>(Shape::Pointer) else {
                 return self.find_base(address, wanted);

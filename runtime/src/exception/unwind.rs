@@ -5,7 +5,7 @@ use core::mem::MaybeUninit;
 
 use super::call_site::{self, Frame, Kind, LINK_REGISTER, Registers, STACK_POINTER};
 use super::catch;
-use crate::platform::pace::Thrown;
+use crate::message::thrown::Thrown;
 
 /// Where to go on, and what the code there finds in x1.
 #[derive(Clone, Copy)]

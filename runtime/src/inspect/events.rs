@@ -3,23 +3,24 @@
 use core::ptr::{self, NonNull};
 use core::sync::atomic::Ordering::Relaxed;
 
+use bare_objc_abi::isa::{DEALLOCATING, EXTRA_RC, HAS_SIDETABLE_RC, Isa, NONPOINTER};
+use bare_objc_abi::sizing::MAX_CACHED_INSTANCE_SIZE;
+
 use super::report::{Message, Named, as_str, tell};
 use super::{Topic, ledger};
 use crate::class::cache::Answer;
-use crate::class::class_object::{Class, Shortcuts};
-use crate::class::id::{AtomicIsa, CountStep, Id, Obj};
+use crate::class::class_object::Class;
+use crate::class::id::{AtomicIsa, Id, Obj};
 use crate::class::info::Info;
 use crate::class::lookup;
 use crate::class::metadata::ClassFlags;
 use crate::class::selector::Sel;
 use crate::class::traits::Traits;
-use crate::object::alloc::Request;
+use crate::object::alloc::{Fallback, Request};
 use crate::object::zone::Zone;
 use crate::platform::PAGE_SIZE;
 use crate::refcount::count;
 use crate::refcount::side_table::{Record, Stripe};
-use bare_objc_abi::isa::{DEALLOCATING, EXTRA_RC, HAS_SIDETABLE_RC, Isa, NONPOINTER};
-use bare_objc_abi::sizing::MAX_CACHED_INSTANCE_SIZE;
 
 /// The class, if the topic covers it. It is realised only then, as that takes the class lock.
 fn traced(topic: Topic, class: Class) -> Option<Info> {
@@ -34,33 +35,21 @@ fn traced_object(topic: Topic, object: Obj) -> Option<Named> {
 
 // Allocating.
 
-fn entering(class: Class) -> Option<Info> {
-    traced(Topic::Alloc, class).inspect(|info| tell!("entry", "{=str}", as_str(info.name)))
-}
-
-pub fn allocating_directly(class: Class) {
-    if entering(class).is_some() {
-        tell!("call_alloc", "nothing overrides +alloc or +allocWithZone:, so go direct");
-    }
-}
-
-pub fn allocating_by_message(class: Class, selector: Sel) {
-    let Some(info) = entering(class) else { return };
-    let (name, selector) = (as_str(info.name), as_str(selector.text()));
+pub fn calling_alloc(class: Class, fallback: Fallback) {
+    let Some(info) = traced(Topic::Alloc, class) else { return };
+    let name = as_str(info.name);
+    tell!("entry", "{=str}", name);
+    let selector = if fallback == Fallback::Alloc { "alloc" } else { "allocWithZone:" };
     let overridden = match info.metaclass().traits().contains(Traits::OWN_ALLOC) {
         true => "+alloc",
         false => "+allocWithZone:",
     };
-    if info.is_initialized() {
+    if !class.has_custom_alloc() {
+        tell!("call_alloc", "nothing overrides +alloc or +allocWithZone:, so go direct");
+    } else if info.is_initialized() {
         tell!("call_alloc", "{=str} is overridden, so send `+{=str}`", overridden, selector);
     } else {
         tell!("call_alloc", "{=str} is not initialised yet, so send `+{=str}`", name, selector);
-    }
-}
-
-pub fn allocating_without_init(class: Class) {
-    if entering(class).is_some() {
-        tell!("shortcut", "nothing overrides +alloc, +allocWithZone: or -init, so go direct");
     }
 }
 
@@ -206,10 +195,10 @@ pub fn forwarding(receiver: Id, selector: Sel, target: usize) {
 
 // Counting. These come just before the change, while the caller's count keeps the object alive.
 
-fn counted(isa: &AtomicIsa, step: CountStep) -> Option<(Named, Isa)> {
+fn counted(isa: &AtomicIsa) -> Option<(Named, Isa)> {
     // SAFETY: an isa is the start of its object.
     let object = unsafe { Obj::from_block(NonNull::from(isa).cast()) };
-    let named = (step.0 == CountStep::ONE.0).then(|| traced_object(Topic::Retain, object))??;
+    let named = traced_object(Topic::Retain, object)?;
     Some((named, isa.load(Relaxed))).filter(|(_, isa)| isa.has(NONPOINTER))
 }
 
@@ -221,16 +210,16 @@ fn inline_count(isa: Isa) -> (&'static str, u64) {
     }
 }
 
-pub fn retaining(isa: &AtomicIsa, step: CountStep) {
-    if let Some((object, isa)) = counted(isa, step).filter(|(_, isa)| isa.retained().1 == 0) {
+pub fn retaining(isa: &AtomicIsa) {
+    if let Some((object, isa)) = counted(isa).filter(|(_, isa)| isa.retained().1 == 0) {
         let (what, count) = inline_count(isa);
         tell!("retain", "{} {=str} {=u64} → {=u64}", object, what, count, count + 1);
     }
 }
 
-pub fn retaining_if_alive(isa: &AtomicIsa, step: CountStep) {
+pub fn retaining_if_alive(isa: &AtomicIsa) {
     if !isa.load(Relaxed).has(DEALLOCATING) {
-        retaining(isa, step);
+        retaining(isa);
     }
 }
 
@@ -251,8 +240,8 @@ pub fn retained_in_table(object: Obj, stripe: &mut Stripe) {
     }
 }
 
-pub fn releasing(isa: &AtomicIsa, step: CountStep) {
-    if let Some((object, isa)) = counted(isa, step).filter(|(_, isa)| isa.has(EXTRA_RC)) {
+pub fn releasing(isa: &AtomicIsa) {
+    if let Some((object, isa)) = counted(isa).filter(|(_, isa)| isa.has(EXTRA_RC)) {
         let (what, count) = inline_count(isa);
         tell!("release", "{} {=str} {=u64} → {=u64}", object, what, count, count - 1);
     }
@@ -287,7 +276,7 @@ pub fn released_last(object: Obj) {
     }
     let Some(named) = traced_object(Topic::Dealloc, object) else { return };
     let method = lookup::method(named.0, Sel::DEALLOC).map(|method| method.owner.info());
-    match method.filter(|_| !object.class().allows(Shortcuts::DEALLOC)) {
+    match method.filter(|_| object.class().has_custom_dealloc()) {
         Some(owner) => {
             tell!("dealloc", "{} has no owner left: {} runs", named, Message(owner, Sel::DEALLOC))
         }

@@ -11,6 +11,8 @@ use core::ops::Range;
 use core::ptr::{self, NonNull};
 use core::sync::atomic::Ordering::Relaxed;
 
+use bare_objc_abi::attributes;
+
 use super::ledger::{self, BLOCK_CLASS, Block};
 use super::report::{Calls, as_str, tell};
 use crate::class::class_lock;
@@ -20,10 +22,8 @@ use crate::class::lookup::ManagedIvars;
 use crate::class::metadata::{ClassFlags, Ivar};
 use crate::class::text::Text;
 use crate::platform::context::Context;
-use crate::platform::pace::Full;
 use crate::refcount::side_table;
 use crate::refcount::weak_slot::WeakSlot;
-use bare_objc_abi::attributes;
 
 /// How many blocks of one cycle are named.
 const LONGEST_CYCLE: usize = 12;
@@ -114,12 +114,11 @@ impl Heap<'_> {
             let Some(object) = self.0[index].object() else { continue };
             let mut stripe = side_table::stripe(object.id()).lock();
             let Some(record) = stripe.find(object.id()) else { continue };
-            _ = WeakSlot::clear_all::<Full>(object, record);
-            _ = record.associations.drain::<Full>(|_, association| {
+            WeakSlot::clear_all(object, record);
+            record.associations.drain(|_, association| {
                 self.0[index]
                     .associated
                     .push((association.value.bits(), association.policy & 1 != 0));
-                Ok(())
             });
             let start = ptr::from_mut(record).cast::<usize>();
             for word in (0..size_of_val(record) / 8).map(|word| start.wrapping_add(word)) {
@@ -245,7 +244,7 @@ fn describe(path: &[(usize, Vec<Edge>)]) -> Option<String> {
 }
 
 /// The ivar at an offset in an instance, and whether it owns what it holds, if that is known.
-fn ownership(class: Info, offset: usize) -> (Option<Text>, Option<bool>) {
+fn ownership(class: Info, offset: usize) -> (Option<Text<'static>>, Option<bool>) {
     let holds = |ivar: &&Ivar| offset.wrapping_sub(ivar.offset()) < ivar.size as usize;
     let found = class.lineage().find_map(|info| {
         Some((info, info.members(&class_lock::lock()).ivars.iter().copied().find(holds)?))

@@ -18,6 +18,9 @@ use core::slice;
 use core::sync::atomic::Ordering::Relaxed;
 use core::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
+use bare_objc_abi::isa::{DEALLOCATING, Isa};
+use bare_objc_abi::sizing::BLOCK_ALIGNMENT;
+
 use super::report::{Calls, tell};
 use crate::block;
 use crate::class::class_object::Class;
@@ -27,8 +30,6 @@ use crate::class::text::Text;
 use crate::platform::context::Context;
 use crate::platform::lock::Lock;
 use crate::platform::stop;
-use bare_objc_abi::isa::{DEALLOCATING, Isa};
-use bare_objc_abi::sizing::BLOCK_ALIGNMENT;
 
 pub(super) const BLOCK_CLASS: &str = "__NSMallocBlock__";
 

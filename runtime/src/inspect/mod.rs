@@ -1,10 +1,14 @@
 //! What `bare-objc run --trace` and `--check` run on the board. Only the `inspect` feature builds it.
 //!
-//! It stands outside the rows: it may read any of them, and they reach it only through `inspect!`.
+//! It stands outside the order of the folders: it may read any, and they reach it only through `inspect!`.
 
+#[allow(unsafe_code)]
 pub(crate) mod events;
+#[allow(unsafe_code)]
 mod leaks;
+#[allow(unsafe_code)]
 pub mod ledger;
+#[allow(unsafe_code)]
 mod report;
 
 use alloc::string::String;
@@ -30,6 +34,7 @@ static HAS_TRACED: AtomicBool = AtomicBool::new(false);
 static CLASSES: Lock<String> = Lock::new(String::new());
 
 /// While this is set, `objc_msgSend` takes its slow path, which searches the same cache from Rust.
+#[allow(unsafe_code)]
 #[unsafe(export_name = "bare_objc_traces_sends")]
 static TRACES_SENDS: AtomicBool = AtomicBool::new(false);
 

@@ -75,7 +75,7 @@ pub fn send(label: &str, calls: &Calls, text: &dyn Fn(Formatter)) {
     defmt::println!("objc\t{=str}\t{=u64}\t{}\t{}", label, thread, calls, Prose(text));
 }
 
-pub fn as_str(text: Text) -> &'static str {
+pub fn as_str(text: Text<'_>) -> &str {
     str::from_utf8(text.bytes()).unwrap_or("?")
 }
 

@@ -1,13 +1,11 @@
 //! Calling the program's code from Rust, and getting any exception back as a value.
 
-use core::arch::naked_asm;
 use core::mem::MaybeUninit;
 
+use super::thrown::Thrown;
 use crate::class::id::Id;
 use crate::class::metadata::Imp;
 use crate::class::selector::Sel;
-use crate::message::send::objc_msgSend;
-use crate::platform::pace::{Handoff, Pace, Thrown};
 
 /// `movz xN, #0, lsl #48`, with N in the low five bits: a way to write zero that no compiler uses.
 ///
@@ -15,60 +13,8 @@ use crate::platform::pace::{Handoff, Pace, Thrown};
 /// throws, the unwinder resumes one instruction further on, with the exception in x1 and in x9.
 pub const CATCH_MARK: u32 = 0xd2e0_0000;
 
-#[repr(C)]
-struct Returned {
-    value: usize,
-    thrown: Option<Thrown>,
-}
-
-impl Returned {
-    #[inline(always)]
-    fn into_result(self) -> Result<usize, Thrown> {
-        self.thrown.map_or(Ok(self.value), Err)
-    }
-}
-
 /// An argument register, which need not be set.
 type Register = MaybeUninit<usize>;
-
-macro_rules! catching_frame {
-    ($call:literal $(, $($operand:tt)*)?) => {
-        naked_asm!(
-            ".cfi_startproc",
-            "str x30, [sp, #-16]!",
-            ".cfi_def_cfa_offset 16",
-            ".cfi_offset x30, -16",
-            $call,
-            ".inst {mark} | 1",
-            "ldr x30, [sp], #16",
-            "ret",
-            ".cfi_endproc",
-            mark = const CATCH_MARK,
-            $($($operand)*)?
-        )
-    };
-}
-
-#[unsafe(naked)]
-unsafe extern "C" fn catching_call(
-    _: Register,
-    _: Register,
-    _: Register,
-    _: Register,
-    function: Imp,
-) -> Returned {
-    catching_frame!("blr x4")
-}
-
-#[unsafe(naked)]
-unsafe extern "C" fn catching_send(
-    receiver: Id,
-    selector: Option<Sel>,
-    _: Register,
-    _: Register,
-) -> Returned {
-    catching_frame!("bl {send}", send = sym objc_msgSend)
-}
 
 #[inline(always)]
 fn register(arguments: &[usize], index: usize) -> Register {
@@ -86,8 +32,8 @@ pub unsafe fn call<const COUNT: usize>(
 ) -> Result<usize, Thrown> {
     const { assert!(COUNT <= 4) };
     let at = |index| register(&arguments, index);
-    // SAFETY: the caller's promise, and the frame catches everything.
-    unsafe { catching_call(at(0), at(1), at(2), at(3), function) }.into_result()
+    // SAFETY: the registers hold the arguments that the caller vouches for.
+    unsafe { imp::call(function, [at(0), at(1), at(2), at(3)]) }
 }
 
 /// Sends a message with up to two integer arguments. Returns x0, whatever that then holds.
@@ -101,36 +47,100 @@ pub unsafe fn send<const COUNT: usize>(
     arguments: [usize; COUNT],
 ) -> Result<usize, Thrown> {
     const { assert!(COUNT <= 2) };
-    // SAFETY: the caller's promise, and the frame catches everything.
-    unsafe {
-        catching_send(receiver, Some(selector), register(&arguments, 0), register(&arguments, 1))
-    }
-    .into_result()
-}
-
-/// Sends a message as the last act of a function, and returns what that returns.
-///
-/// # Safety
-/// The receiver's method may be called with this argument, and returns an object if that is used.
-#[inline(always)]
-pub unsafe fn send_last<P: Pace>(
-    receiver: Id,
-    selector: Sel,
-    argument: Option<usize>,
-) -> Result<Id, P::Stop> {
-    P::hand_off(Handoff::Send(receiver, selector, argument))?;
-    // SAFETY: the caller's promises.
-    unsafe {
-        let returned = match argument {
-            Some(argument) => send(receiver, selector, [argument]),
-            None => send(receiver, selector, []),
-        };
-        Ok(Id::from_bits(returned?))
-    }
+    // SAFETY: the registers hold the arguments that the caller vouches for.
+    unsafe { imp::send(receiver, selector, [register(&arguments, 0), register(&arguments, 1)]) }
 }
 
 /// Reads the `BOOL` in what a call returned. Only its low byte is defined.
 #[inline(always)]
 pub fn as_bool(returned: usize) -> bool {
     returned as u8 != 0
+}
+
+#[cfg(target_os = "none")]
+mod imp {
+    use super::{CATCH_MARK, Id, Imp, Register, Sel, Thrown};
+    use crate::message::send::objc_msgSend;
+
+    #[repr(C)]
+    struct Returned {
+        value: usize,
+        thrown: Option<Thrown>,
+    }
+
+    /// A function of its own, since `asm!` would have each caller save d8 to d15.
+    macro_rules! catching_frame {
+        ($call:literal $(, $($operand:tt)*)?) => {
+            core::arch::naked_asm!(
+                ".cfi_startproc",
+                "str x30, [sp, #-16]!",
+                ".cfi_def_cfa_offset 16",
+                ".cfi_offset x30, -16",
+                $call,
+                ".inst {mark} | 1",
+                "ldr x30, [sp], #16",
+                "ret",
+                ".cfi_endproc",
+                mark = const CATCH_MARK,
+                $($($operand)*)?
+            )
+        };
+    }
+
+    #[unsafe(naked)]
+    unsafe extern "C" fn catching_call(
+        _: Register,
+        _: Register,
+        _: Register,
+        _: Register,
+        function: Imp,
+    ) -> Returned {
+        catching_frame!("blr x4")
+    }
+
+    #[unsafe(naked)]
+    unsafe extern "C" fn catching_send(
+        id: Id,
+        selector: Sel,
+        _: Register,
+        _: Register,
+    ) -> Returned {
+        catching_frame!("bl {send}", send = sym objc_msgSend)
+    }
+
+    #[inline(always)]
+    pub unsafe fn call(function: Imp, [a, b, c, d]: [Register; 4]) -> Result<usize, Thrown> {
+        // SAFETY: the function takes these arguments, and the frame catches everything.
+        let Returned { value, thrown } = unsafe { catching_call(a, b, c, d, function) };
+        thrown.map_or(Ok(value), Err)
+    }
+
+    #[inline(always)]
+    pub unsafe fn send(id: Id, selector: Sel, [c, d]: [Register; 2]) -> Result<usize, Thrown> {
+        // SAFETY: the method takes these arguments, and the frame catches everything.
+        let Returned { value, thrown } = unsafe { catching_send(id, selector, c, d) };
+        thrown.map_or(Ok(value), Err)
+    }
+}
+
+/// On the host, methods are a test's Rust functions. Nothing throws, and no cache is used.
+#[cfg(not(target_os = "none"))]
+mod imp {
+    use super::{Id, Imp, Register, Sel, Thrown};
+    use crate::class::lookup;
+
+    type Function = extern "C-unwind" fn(Register, Register, Register, Register) -> usize;
+
+    pub unsafe fn call(function: Imp, [a, b, c, d]: [Register; 4]) -> Result<usize, Thrown> {
+        // SAFETY: the function takes these arguments, and ignores the registers after them.
+        Ok(unsafe { core::mem::transmute::<Imp, Function>(function) }(a, b, c, d))
+    }
+
+    pub unsafe fn send(id: Id, selector: Sel, [c, d]: [Register; 2]) -> Result<usize, Thrown> {
+        let Some(class) = id.class() else { return Ok(0) };
+        let method = lookup::method(class.info(), selector).expect("the test defines the method");
+        let (a, b) = (Register::new(id.bits()), Register::new(selector.address()));
+        // SAFETY: it is the receiver's method, which takes these arguments.
+        unsafe { call(method.imp(), [a, b, c, d]) }
+    }
 }

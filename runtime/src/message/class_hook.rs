@@ -2,37 +2,34 @@
 
 use core::ptr;
 
+use super::call::{as_bool, call};
+use super::thrown::Thrown;
 use crate::class::class_object::Class;
 use crate::class::metadata::Imp;
 use crate::class::names;
 use crate::class::text::Text;
-use crate::message::call::{as_bool, call};
 use crate::platform::context::Context;
 use crate::platform::hook::Hook;
-use crate::platform::pace::{Pace, Thrown};
 
 /// Takes a name and a place for the class, and returns a `BOOL` that says whether it found one.
 // SAFETY: `Imp` is transparent over a non-null pointer.
 pub static HOOK: Hook<Imp> = unsafe { Hook::unset() };
 
 /// A name that this thread is asking the hook about. The hook may look it up, and gets nil.
-struct Question {
-    name: Text,
-    outer: *const Question,
+struct Question<'a> {
+    name: Text<'a>,
+    outer: *const Self,
 }
 
+/// A class that has been used already.
 #[inline(always)]
-pub fn find_class<P: Pace>(name: Option<Text>) -> Result<Option<Class>, P::Stop> {
-    let Some(name) = name else { return Ok(None) };
-    if let Some(class) = names::remembered_class(name) {
-        return Ok(Some(class));
-    }
-    P::detour()?;
-    Ok(search(name)?)
+pub fn try_find_class(name: Text) -> Option<Class> {
+    names::find_class(name).filter(|class| class.info_if_realized().is_some())
 }
 
-#[inline(never)]
-fn search(name: Text) -> Result<Option<Class>, Thrown> {
+#[doc(alias = "look_up_class")]
+pub fn find_class(name: Option<Text>) -> Result<Option<Class>, Thrown> {
+    let Some(name) = name else { return Ok(None) };
     match (names::find_class(name), HOOK.get()) {
         (None, Some(hook)) => ask(hook, name),
         (found, _) => Ok(found.map(|class| class.info().class)),

@@ -1,14 +1,16 @@
-//! The macros that define functions for the program to call.
+//! Entry points: the functions that the program calls.
 //!
-//! Each such function trusts its arguments to be what the header declares: an `Id` is nil, tagged
-//! or a live object, a `Class` is a class, and so on. A body may assume that, and nothing more.
+//! Each trusts its arguments to be what the header declares: an `Id` is nil, tagged or a live
+//! object, a `Class` is a class, and so on. A body may assume that, and nothing more.
+//!
+//! An exception is never thrown through Rust code that has work left. It comes back to the entry
+//! point as an `Err`, assembly raises it, and the unwinder's assembly jumps to the program's
+//! handler. That jump passes the entry point whether or not it has left a frame on the stack, as
+//! the frame has an unwind table like any other and owns nothing.
 
-use core::mem::{ManuallyDrop, transmute};
+use core::mem::ManuallyDrop;
 
-use crate::class::id::{Id, Obj};
-use crate::class::selector::Sel;
-use crate::message::send::objc_msgSend;
-use crate::platform::pace::{Handoff, Thrown};
+use super::thrown::Thrown;
 
 /// A `Result` in two registers: the value in x0, and any exception in x1.
 #[repr(C)]
@@ -36,20 +38,44 @@ impl<T> From<Result<T, Thrown>> for Outcome<T> {
 }
 
 /// Defines C functions whose bodies give a `Result`. Assembly round each one raises its `Err`.
+///
+/// A body may begin with `fast!(…);`, an `Option` that is tried first. The rest must be complete
+/// without it, as the builds for a trace and for gdb leave it out. Its last act may be a call of
+/// another entry point, or [`pass_on`].
 macro_rules! throwing {
-    ($(
-        $(#[$attribute:meta])*
-        $visibility:vis fn $name:ident($($argument:ident: $type:ty),* $(,)?) $(-> $result:ty)? $body:block
-    )*) => {$(
-        $(#[$attribute])*
-        #[unsafe(naked)]
-        $visibility unsafe extern "C" fn $name($($argument: $type),*) $(-> $result)? {
-            #[inline(always)]
-            #[allow(unused_parens)]
-            fn fallible($($argument: $type),*) -> Result<($($result)?), $crate::platform::pace::Thrown> $body
+    ($($(#[$attribute:meta])* $visibility:vis fn $name:ident $arguments:tt $(-> $result:ty)? { $($body:tt)* })*) => {$(
+        #[cfg(target_os = "none")]
+        $crate::message::entry::throwing!(@one [$(#[$attribute])* $visibility] $name $arguments ($($result)?) $($body)*);
+    )*};
 
-            #[allow(unused_parens)]
-            extern "C" fn body($($argument: $type),*) -> $crate::message::entry::Outcome<($($result)?)> {
+    (@one [$($head:tt)*] $name:ident($($argument:ident: $type:ty),* $(,)?) $result:tt fast!($fast:expr); $($body:tt)*) => {
+        #[inline(never)]
+        #[allow(unused_parens, clippy::unused_unit)]
+        $($head)* unsafe extern "C" fn $name($($argument: $type),*) -> $result {
+            $crate::message::entry::throwing!(@one [] general($($argument: $type),*) $result $($body)*);
+
+            if cfg!(fast_paths) && let Some(done) = $crate::message::entry::Fast::done($fast) {
+                return done;
+            }
+            // SAFETY: the same arguments, and nothing is left to do here if it raises.
+            let returned = unsafe { general($($argument),*) };
+            // Keeps the frame: for a trace to name, and for tests to throw through.
+            #[cfg(any(debug_assertions, not(fast_paths)))]
+            core::hint::black_box(());
+            returned
+        }
+    };
+
+    (@one [$($head:tt)*] $name:ident($($argument:ident: $type:ty),* $(,)?) $result:tt $($body:tt)*) => {
+        #[unsafe(naked)]
+        #[allow(unused_parens, clippy::unused_unit)]
+        $($head)* unsafe extern "C" fn $name($($argument: $type),*) -> $result {
+            #[inline(always)]
+            fn fallible($($argument: $type),*) -> Result<$result, $crate::message::thrown::Thrown> {
+                $($body)*
+            }
+
+            extern "C" fn body($($argument: $type),*) -> $crate::message::entry::Outcome<$result> {
                 fallible($($argument),*).into()
             }
 
@@ -68,53 +94,26 @@ macro_rules! throwing {
                 body = sym body,
             )
         }
-    )*};
+    };
 }
 
-/// Defines C functions whose bodies are generic over a `Pace`.
-///
-/// Each runs its body at the quick pace, and then jumps to wherever that hands off. An exception
-/// may pass the function only because those are tail calls, which leave no frame. Rust does not
-/// promise them, so a build that is not fully optimised has only the full pace.
-macro_rules! quick {
-    ($(
-        $(#[$attribute:meta])*
-        $visibility:vis fn $name:ident<$pace:ident>($($argument:ident: $type:ty),* $(,)?) $(-> $result:ty)? $body:block
-    )*) => {$(
-        #[cfg(not(quick_paths))]
-        $crate::message::entry::throwing! {
-            $(#[$attribute])*
-            $visibility fn $name($($argument: $type),*) $(-> $result)? {
-                type $pace = $crate::platform::pace::Full;
-                #[allow(unused_imports)]
-                use $crate::platform::pace::Pace as _;
-                $body
-            }
-        }
+/// What a fast path says: its result if it has done the job, or just whether it has.
+pub trait Fast<T> {
+    fn done(self) -> Option<T>;
+}
 
-        #[cfg(quick_paths)]
-        $(#[$attribute])*
-        #[inline(never)]
-        $visibility unsafe extern "C" fn $name($($argument: $type),*) $(-> $result)? {
-            use $crate::platform::pace::{Full, Handoff, Pace, Quick};
+impl<T> Fast<T> for Option<T> {
+    #[inline(always)]
+    fn done(self) -> Self {
+        self
+    }
+}
 
-            #[inline(always)]
-            #[allow(unused_parens)]
-            fn at_pace<$pace: Pace>($($argument: $type),*) -> Result<($($result)?), $pace::Stop> $body
-
-            $crate::message::entry::throwing! {
-                fn full($($argument: $type),*) $(-> $result)? { at_pace::<Full>($($argument),*) }
-            }
-
-            match at_pace::<Quick>($($argument),*) {
-                Ok(value) => value,
-                // SAFETY: the same function, with the same arguments.
-                Err(Handoff::Retry) => unsafe { full($($argument),*) },
-                // SAFETY: the body would have made this call itself, and returned its result.
-                Err(handoff) => unsafe { $crate::message::entry::jump(handoff) },
-            }
-        }
-    )*};
+impl Fast<()> for bool {
+    #[inline(always)]
+    fn done(self) -> Option<()> {
+        self.then_some(())
+    }
 }
 
 /// Defines a C function that passes its own return address to `$target`, in `$register`.
@@ -128,41 +127,38 @@ macro_rules! with_return_address {
     };
 }
 
-pub(crate) use {quick, throwing, with_return_address};
+pub(crate) use {throwing, with_return_address};
 
-/// Makes the call that a quick path left undone.
-///
-/// # Safety
-/// The call is one that may be made, `R` is its result or `()`, and this is a tail call.
-#[inline(always)]
-#[cfg_attr(not(quick_paths), allow(dead_code))]
-pub unsafe fn jump<R>(handoff: Handoff) -> R {
-    unsafe extern "C" {
-        fn objc_release(id: Id);
-        fn bare_objc_dispose(object: Obj);
+#[cfg(target_os = "none")]
+pub use sending::{pass_on, pass_on_with};
+
+#[cfg(target_os = "none")]
+mod sending {
+    use core::mem::transmute;
+
+    use crate::class::id::Id;
+    use crate::class::selector::Sel;
+    use crate::message::send::objc_msgSend;
+
+    /// Sends a message, and lets any exception pass.
+    ///
+    /// # Safety
+    /// This is the last act of an entry point. The method takes no arguments, may be called now,
+    /// and returns an `R`.
+    #[inline(always)]
+    pub unsafe fn pass_on<R>(receiver: Id, selector: Sel) -> R {
+        type Method<R> = extern "C" fn(Id, Sel) -> R;
+        // SAFETY: `objc_msgSend` has the type of the method that it jumps to.
+        unsafe { transmute::<*const (), Method<R>>(objc_msgSend as *const ())(receiver, selector) }
     }
-    type Function = *const ();
 
-    // SAFETY: the caller's promises.
-    unsafe {
-        match handoff {
-            Handoff::Send(receiver, selector, None) => {
-                transmute::<Function, extern "C" fn(Id, Sel) -> R>(objc_msgSend as Function)(
-                    receiver, selector,
-                )
-            }
-            Handoff::Send(receiver, selector, Some(argument)) => {
-                transmute::<Function, extern "C" fn(Id, Sel, usize) -> R>(objc_msgSend as Function)(
-                    receiver, selector, argument,
-                )
-            }
-            Handoff::Release(id) => {
-                transmute::<Function, extern "C" fn(Id) -> R>(objc_release as Function)(id)
-            }
-            Handoff::Dispose(object) => transmute::<Function, extern "C" fn(Obj) -> R>(
-                bare_objc_dispose as Function,
-            )(object),
-            Handoff::Retry => unreachable!("an entry point retries by itself"),
-        }
+    /// # Safety
+    /// As for [`pass_on`], but the method takes this argument.
+    #[inline(always)]
+    pub unsafe fn pass_on_with<R>(receiver: Id, selector: Sel, argument: usize) -> R {
+        type Method<R> = extern "C" fn(Id, Sel, usize) -> R;
+        // SAFETY: `objc_msgSend` has the type of the method that it jumps to.
+        let send = unsafe { transmute::<*const (), Method<R>>(objc_msgSend as *const ()) };
+        send(receiver, selector, argument)
     }
 }

@@ -2,15 +2,15 @@
 
 use core::arch::naked_asm;
 
+use super::call::send;
+use super::entry::Outcome;
+use super::resolve;
+use super::send::objc_msgSend;
+use super::thrown::Thrown;
 use crate::class::id::Id;
 use crate::class::metadata::Imp;
 use crate::class::selector::Sel;
-use crate::message::call::send;
-use crate::message::entry::Outcome;
-use crate::message::resolve;
-use crate::message::send::objc_msgSend;
 use crate::platform::hook::Hook;
-use crate::platform::pace::{Full, Thrown};
 use crate::platform::stop;
 
 /// The registers of a call that has been stopped on its way. They are put back before it goes on,
@@ -121,7 +121,7 @@ unsafe extern "C" fn return_to_sender() {
 fn forward(frame: &mut CallFrame) -> Result<Imp, Thrown> {
     let (receiver, selector) = (frame.receiver(), frame.selector());
     let ask = |question: Sel| match receiver.class() {
-        Some(class) if resolve::responds::<Full>(class, Some(question))? => {
+        Some(class) if resolve::responds(class, Some(question))? => {
             // SAFETY: both questions take a selector.
             unsafe { send(receiver, question, [selector.address()]) }
         }

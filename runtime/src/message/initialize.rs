@@ -7,6 +7,8 @@ use alloc::vec::Vec;
 use core::ptr;
 use core::sync::atomic::Ordering::{Relaxed, Release};
 
+use super::call::call;
+use super::thrown::Thrown;
 use crate::class::class_lock::{self, Locked};
 use crate::class::class_object::Class;
 use crate::class::info::initialization::{AWAITS_SUPERCLASS, FINISHED, NOT_STARTED, RUNNING};
@@ -15,11 +17,9 @@ use crate::class::lookup;
 use crate::class::metadata::Imp;
 use crate::class::names;
 use crate::class::selector::Sel;
-use crate::message::call::call;
 use crate::platform;
 use crate::platform::context::Context;
 use crate::platform::lock::Lock;
-use crate::platform::pace::Thrown;
 
 /// A function to call with a context word and each class that is about to be initialised.
 static OBSERVERS: Lock<Vec<(Imp, usize)>> = Lock::new(Vec::new());

@@ -1,12 +1,11 @@
 //! Where a send goes when the cache has no method for it.
 
+use super::entry::Outcome;
+use super::forward::{CallFrame, FORWARD, intercept};
+use super::resolve;
+use super::send::return_zeros;
 use crate::class::class_object::{self, Class};
 use crate::class::metadata::Imp;
-use crate::message::entry::Outcome;
-use crate::message::forward::{CallFrame, FORWARD, intercept};
-use crate::message::resolve;
-use crate::message::send::return_zeros;
-use crate::platform::pace::Full;
 use crate::platform::stop;
 
 extern "C" fn find_in_class(frame: &mut CallFrame, class: Option<Class>) -> Outcome<Imp> {
@@ -15,7 +14,7 @@ extern "C" fn find_in_class(frame: &mut CallFrame, class: Option<Class>) -> Outc
         stop!("{selector} was sent to {:p}, which has no class to look in", frame.receiver());
     };
     inspect!(looking_up(frame.receiver(), class, selector));
-    resolve::for_send::<Full>(class, selector).map(|imp| imp.unwrap_or(FORWARD)).into()
+    resolve::for_send(class, selector).map(|imp| imp.unwrap_or(FORWARD)).into()
 }
 
 extern "C" fn find_for_receiver(frame: &mut CallFrame) -> Outcome<Imp> {

@@ -1,27 +1,23 @@
 //! Finding the method for a message, with the class's resolver as a second chance.
 
+use super::call::send;
+use super::initialize;
+use super::thrown::Thrown;
 use crate::class::class_object::Class;
 use crate::class::info::Info;
 use crate::class::lookup::{self, Resolver};
 use crate::class::metadata::Imp;
 use crate::class::selector::Sel;
-use crate::message::call::send;
-use crate::message::initialize;
-use crate::platform::pace::{Pace, Thrown};
 
 /// What a send to an instance of `class` would run. It initialises the class, as a send would.
-#[inline(always)]
-pub fn for_send<P: Pace>(class: Class, selector: Sel) -> Result<Option<Imp>, P::Stop> {
-    #[inline(never)]
-    fn initialize_and_search(info: Info, selector: Sel) -> Result<Option<Imp>, Thrown> {
-        initialize::ensure(info)?;
-        search(info, selector)
+#[doc(alias = "lookUpImpOrForward")]
+#[inline(never)]
+pub fn for_send(class: Class, selector: Sel) -> Result<Option<Imp>, Thrown> {
+    if let Some(answer) = class.cache().get(selector) {
+        return Ok(answer.imp());
     }
-
-    match class.cache().get(selector) {
-        Some(answer) => Ok(answer.imp()),
-        None => Ok(P::detour_for(|| initialize_and_search(class.info(), selector))??),
-    }
+    initialize::ensure(class.info())?;
+    search(class.info(), selector)
 }
 
 #[inline(never)]
@@ -41,14 +37,13 @@ fn search(info: Info, selector: Sel) -> Result<Option<Imp>, Thrown> {
     Ok(lookup::implementation(info, selector, Resolver::Asked))
 }
 
-#[inline(always)]
-pub fn responds<P: Pace>(class: Class, selector: Option<Sel>) -> Result<bool, P::Stop> {
-    if let Some(responds) = class.cache().responds(selector) {
-        return Ok(responds);
-    }
-    P::detour()?;
+#[inline]
+pub fn responds(class: Class, selector: Option<Sel>) -> Result<bool, Thrown> {
     let Some(selector) = selector else { return Ok(false) };
-    Ok(implementation(class, selector)?.is_some())
+    match class.cache().responds(Some(selector)) {
+        Some(responds) => Ok(responds),
+        None => Ok(implementation(class, selector)?.is_some()),
+    }
 }
 
 /// What a resolver answers is ignored: the caller looks again.

@@ -2,11 +2,12 @@
 
 use core::arch::naked_asm;
 
+use bare_objc_abi::isa::SHIFTCLS;
+
 use crate::class::cache;
 use crate::class::class_object;
 use crate::class::method;
 use crate::class::tagged;
-use bare_objc_abi::isa::SHIFTCLS;
 
 /// Searches the cache of the class in x16 for the selector in x1, and jumps to what it finds.
 /// It is the same search as the cache's own, which says why no lock is needed.

@@ -2,130 +2,84 @@
 
 use core::sync::atomic::Ordering::Relaxed;
 
-use crate::refcount::arc;
+use bare_objc_abi::isa::HAS_ASSOC;
 
-use crate::refcount::autorelease;
-
+use super::fast_attached::try_give_up;
+use super::property;
 use crate::class::id::Id;
-use crate::class::info::Info;
-use crate::class::selector::Sel;
 use crate::class::traits::Traits;
-use crate::message::call::send_last;
-use crate::object::property;
-use crate::platform::pace::{Full, Pace, Thrown};
-use crate::platform::small_map::SmallMap;
+use crate::message::known::send_copy;
+use crate::message::thrown::Thrown;
 use crate::platform::stop;
-use crate::refcount::side_table::{self, Association, Stripe};
-use bare_objc_abi::isa::{HAS_ASSOC, NONPOINTER};
+use crate::refcount::autorelease::autorelease;
+use crate::refcount::retain::{release, retain};
+use crate::refcount::side_table::{self, Association, Record};
 
 /// The bits of an `objc_AssociationPolicy`.
-const OWNS: usize = 1;
-const COPIES: usize = 2;
-const IS_ATOMIC: usize = 1 << 8;
+pub const OWNS: usize = 1;
+pub const COPIES: usize = 2;
+pub const IS_ATOMIC: usize = 1 << 8;
 /// The value survives `objc_removeAssociatedObjects`, and is the last to go when its owner dies.
-const OUTLASTS: usize = 1 << 16;
+pub const OUTLASTS: usize = 1 << 16;
 
-#[inline(always)]
-fn find<P: Pace>(stripe: &mut Stripe, owner: Id, key: usize) -> Result<Association, P::Stop> {
-    let Some(record) = stripe.find(owner) else { return Ok(Association::default()) };
-    Ok(record.associations.get::<P>(key)?.unwrap_or_default())
+#[inline]
+fn find(owner: Id, key: usize) -> Association {
+    let mut stripe = side_table::stripe(owner).lock();
+    stripe.find(owner).and_then(|record| record.associations.get(key)).unwrap_or_default()
 }
 
-#[inline(always)]
-pub fn get<P: Pace>(owner: Id, key: usize) -> Result<Id, P::Stop> {
-    let isa = owner.as_object().map(|object| object.isa().load(Relaxed));
-    if isa.is_some_and(|isa| isa.has(NONPOINTER) && !isa.has(HAS_ASSOC)) {
-        return Ok(Id::NIL);
-    }
-    let mut stripe = P::lock(side_table::stripe(owner))?;
-    let Association { mut value, policy } = find::<P>(&mut stripe, owner, key)?;
+#[doc(alias = "_object_get_associative_reference")]
+pub fn get(owner: Id, key: usize) -> Result<Id, Thrown> {
+    let Association { value, policy } = find(owner, key);
     if policy & IS_ATOMIC == 0 {
         return Ok(value);
     }
-    let is_retained = arc::retain_inline(value);
-    drop(stripe);
-    if !is_retained {
-        // That retain may need another stripe, so it is done under a lock that comes before them.
-        P::detour()?;
-        let read = || Ok(find::<Full>(&mut side_table::stripe(owner).lock(), owner, key)?.value);
-        value = property::read_retained::<Full>(property::lock_for(owner.bits()), read)?;
-    }
+    // The retain may need another stripe, so it is done under a lock that comes before them.
+    let lock = property::lock_for(owner.bits());
+    let value = property::read_retained(lock, || find(owner, key).value)?;
     // SAFETY: the count is the one just taken.
-    unsafe { autorelease::autorelease::<P>(value) }
+    unsafe { autorelease(value) }
 }
 
 /// A nil value removes the association.
-#[inline(always)]
-pub fn set<P: Pace>(owner: Id, key: usize, value: Id, policy: usize) -> Result<(), P::Stop> {
-    let Some(class) = owner.class() else { return Ok(()) };
-    if class
-        .info_if_realized()
-        .is_none_or(|info| info.traits().contains(Traits::FORBIDS_ASSOCIATIONS))
-    {
-        P::detour()?;
-        refuse_if_forbidden(class.info(), owner);
+#[doc(alias = "_object_set_associative_reference")]
+pub fn set(owner: Id, key: usize, value: Id, policy: usize) -> Result<(), Thrown> {
+    let Some(info) = owner.class().map(|class| class.info()) else { return Ok(()) };
+    if info.traits().contains(Traits::FORBIDS_ASSOCIATIONS) {
+        stop!("class {} does not allow associated objects, and {owner:p} was given one", info.name);
     }
-    // A retain that runs no user code can be done under the lock, once the entry has its place.
-    if policy & COPIES == 0 && !value.is_nil() {
-        let mut stripe = P::lock(side_table::stripe(owner))?;
-        let entry = entry::<P>(&mut stripe, owner, key)?;
-        if entry.policy & IS_ATOMIC == 0 && (policy & OWNS == 0 || arc::retain_inline(value)) {
-            let old = core::mem::replace(entry, Association { value, policy });
-            drop(stripe);
-            return give_up::<P>(old);
-        }
-    }
-    P::detour()?;
-    Ok(acquire_and_set(owner, key, value, policy)?)
-}
-
-#[inline(never)]
-fn acquire_and_set(owner: Id, key: usize, value: Id, policy: usize) -> Result<(), Thrown> {
     let value = match policy & (OWNS | COPIES) {
-        OWNS => arc::retain::<Full>(value)?,
+        OWNS => retain(value)?,
         0 | COPIES => value,
-        // SAFETY: `copy` takes no arguments and returns an object.
-        _ => unsafe { send_last::<Full>(value, Sel::COPY, None) }?,
+        _ => send_copy(value)?,
     };
     let mut stripe = side_table::stripe(owner).lock();
     let old = if value.is_nil() {
-        stripe
-            .find(owner)
-            .map_or(Ok(None), |record| record.associations.remove::<Full>(key))?
-            .unwrap_or_default()
+        stripe.find(owner).and_then(|record| record.associations.remove(key)).unwrap_or_default()
     } else {
-        core::mem::replace(entry::<Full>(&mut stripe, owner, key)?, Association { value, policy })
+        mark(owner);
+        let entry = stripe.find_or_add(owner).associations.entry(key, Association::NONE);
+        core::mem::replace(entry, Association { value, policy })
     };
     drop(stripe);
     if old.policy & IS_ATOMIC != 0 {
         wait_for_getters(owner);
     }
-    give_up::<Full>(old)
+    // SAFETY: the old association is out of the table, so its count is ours.
+    unsafe { release(owned(old)) }
 }
 
-/// A new entry holds nil, which reads as no association.
-#[inline(always)]
-fn entry<P: Pace>(stripe: &mut Stripe, owner: Id, key: usize) -> Result<&mut Association, P::Stop> {
+#[inline]
+pub fn mark(owner: Id) {
     if let Some(object) = owner.as_object() {
         object.isa().mark(object.isa().load(Relaxed), HAS_ASSOC);
     }
-    stripe.find_or_add::<P>(owner)?.associations.entry::<P>(key, Association::default())
 }
 
-#[cold]
-fn refuse_if_forbidden(info: Info, owner: Id) {
-    if info.traits().contains(Traits::FORBIDS_ASSOCIATIONS) {
-        stop!("class {} does not allow associated objects, and {owner:p} was given one", info.name);
-    }
-}
-
-pub fn remove_all(owner: Id) -> Result<(), Thrown> {
-    let taken = side_table::stripe(owner)
-        .lock()
-        .find(owner)
-        .map(|record| core::mem::take(&mut record.associations));
-    wait_for_getters(owner);
-    taken.map_or(Ok(()), |taken| give_up_all(owner, taken, false))
+/// The value if the association has a count of it, and otherwise nil.
+#[inline]
+pub fn owned(Association { value, policy }: Association) -> Id {
+    if policy & OWNS != 0 { value } else { Id::NIL }
 }
 
 /// Returns once no atomic getter is still retaining a value that it read before this call.
@@ -133,37 +87,38 @@ fn wait_for_getters(owner: Id) {
     drop(property::lock_for(owner.bits()).lock());
 }
 
-/// Releases associations that have been taken out of the table. After a throw, the rest leak.
+/// Ends as many of a dying object's associations as it can under the lock, which runs no code.
 #[inline(never)]
-pub fn give_up_all(
-    owner: Id,
-    mut taken: SmallMap<Association>,
-    is_dying: bool,
-) -> Result<(), Thrown> {
-    taken.drain::<Full>(|key, mut association| {
+pub fn give_up_quietly(record: &mut Record) {
+    if let Some(few) = record.associations.few() {
+        // SAFETY: `consume` removes each association that is given up.
+        few.consume(|association| unsafe { try_give_up(association) });
+    }
+}
+
+/// Takes an object's associations out of the table, and then releases them. After a throw,
+/// the rest leak.
+#[inline(never)]
+pub fn give_up_all(owner: Id, is_dying: bool) -> Result<(), Thrown> {
+    let taken = side_table::stripe(owner).lock().find(owner).map(|it| it.associations.take());
+    let (Some(mut taken), mut outcome) = (taken, Ok(())) else { return Ok(()) };
+    if !is_dying {
+        wait_for_getters(owner);
+    }
+    taken.drain(|key, mut association| {
         if association.policy & OUTLASTS != 0 {
             // Put it back. A dying owner looks again, and then finds an ordinary association.
             association.policy &= if is_dying { !OUTLASTS } else { !0 };
             let mut stripe = side_table::stripe(owner).lock();
-            let entry = entry::<Full>(&mut stripe, owner, key)?;
+            let entry = stripe.find_or_add(owner).associations.entry(key, Association::NONE);
             if entry.value.is_nil() {
                 core::mem::swap(entry, &mut association);
             }
         }
-        give_up::<Full>(association)
-    })
-}
-
-#[inline(always)]
-fn give_up<P: Pace>(Association { value, policy }: Association) -> Result<(), P::Stop> {
-    // SAFETY: the association owned a count.
-    if policy & OWNS != 0 { unsafe { arc::release_last::<P>(value) } } else { Ok(()) }
-}
-
-/// Ends an association of a dying object if that runs no code, and says whether it did.
-#[inline(always)]
-pub fn give_up_inline(Association { value, policy }: Association) -> bool {
-    let owned = value.as_object().filter(|_| policy & OWNS != 0);
-    // SAFETY: the association owned a count.
-    policy & OUTLASTS == 0 && owned.is_none_or(|object| unsafe { arc::release_inline(object) })
+        if outcome.is_ok() {
+            // SAFETY: the association is out of the table, so its count is ours.
+            outcome = unsafe { release(owned(association)) };
+        }
+    });
+    outcome
 }

@@ -5,9 +5,9 @@ use core::cell::Cell;
 use crate::class::id::{Id, Obj};
 use crate::class::lookup::ManagedIvars;
 use crate::class::metadata::ClassFlags;
-use crate::platform::pace::{Full, Thrown};
-use crate::refcount::arc;
+use crate::message::thrown::Thrown;
 use crate::refcount::autorelease;
+use crate::refcount::retain::{retain, store_strong};
 use crate::refcount::weak::{self, IfRefused};
 use crate::refcount::weak_slot::WeakSlot;
 
@@ -33,10 +33,10 @@ fn ownership(object: Obj, offset: usize) -> Option<Ownership> {
 }
 
 /// # Safety
-/// The object has a `T` at `offset`.
+/// The object has a `T` at `offset`, and stays allocated for `'a`.
 #[inline(always)]
 pub unsafe fn at<'a, T>(object: Obj, offset: usize) -> &'a T {
-    // SAFETY: the caller's promise.
+    // SAFETY: a `T` is there, inside an object that is alive.
     unsafe { object.block().add(offset).cast().as_ref() }
 }
 
@@ -46,9 +46,7 @@ pub unsafe fn get(object: Obj, offset: usize) -> Result<Id, Thrown> {
     // SAFETY: the layout says which type the ivar has, and a weak load's count goes to the pool.
     unsafe {
         match ownership(object, offset) {
-            Some(Ownership::Weak) => {
-                autorelease::autorelease::<Full>(weak::load::<Full>(at(object, offset))?)
-            }
+            Some(Ownership::Weak) => autorelease::autorelease(weak::load(at(object, offset))?),
             _ => Ok(object.block().add(offset).cast().read_unaligned()),
         }
     }
@@ -60,24 +58,27 @@ pub unsafe fn set(object: Obj, offset: usize, value: Id, assumed: Ownership) -> 
     // SAFETY: the layout, or else the caller, says which type the ivar has.
     unsafe {
         match ownership(object, offset).unwrap_or(assumed) {
-            Ownership::Strong => arc::store_strong::<Full>(at(object, offset), value)?,
-            Ownership::Weak => _ = weak::store::<Full>(at(object, offset), value, IfRefused::Stop)?,
+            Ownership::Strong => store_strong(at(object, offset), value)?,
+            Ownership::Weak => _ = weak::store(at(object, offset), value, IfRefused::Stop)?,
             Ownership::Unretained => object.block().add(offset).cast().write_unaligned(value),
         }
     }
     Ok(())
 }
 
-/// Gives a byte-for-byte copy of `original` its own counts and its own weak references.
-pub fn fix_copy(copy: Obj, original: Obj) -> Result<(), Thrown> {
+/// Gives a copy its own counts and its own weak references.
+///
+/// # Safety
+/// `copy` is new, and has the class and the bytes of `original`.
+pub unsafe fn fix_copy(copy: Obj, original: Obj) -> Result<(), Thrown> {
     for managed in original.class().info().lineage().filter_map(ManagedIvars::of) {
         for offset in managed.strong() {
             // SAFETY: the layout says that a strong reference is there.
-            arc::retain::<Full>(unsafe { at::<Cell<Id>>(copy, offset) }.get())?;
+            retain(unsafe { at::<Cell<Id>>(copy, offset) }.get())?;
         }
         for offset in managed.weak() {
             // SAFETY: the layout says that a weak reference is there, in both.
-            unsafe { at::<WeakSlot>(copy, offset).initialize_from(at(original, offset)) }?;
+            unsafe { at::<WeakSlot>(copy, offset).initialize_from(at(original, offset)) };
         }
     }
     Ok(())

@@ -1,10 +1,23 @@
 //! An object from `alloc` to `dealloc`, and what may be attached to it meanwhile.
 
+#[allow(unsafe_code)]
 pub mod alloc;
+#[allow(unsafe_code)]
 pub mod association;
-pub mod dispose;
+#[allow(unsafe_code)]
+pub mod construct;
+#[allow(unsafe_code)]
+pub mod dealloc;
+#[allow(unsafe_code)]
+pub mod fast;
+#[allow(unsafe_code)]
+pub mod fast_attached;
+#[allow(unsafe_code)]
 pub mod ivar;
 pub mod monitor;
+#[allow(unsafe_code)]
 pub mod property;
+#[allow(unsafe_code)]
 pub mod reshape;
+#[allow(unsafe_code)]
 pub mod zone;

@@ -8,13 +8,13 @@
 use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use core::sync::atomic::{AtomicU32, AtomicUsize};
 
+use bare_objc_abi::isa::SHIFTCLS;
+
 use crate::class::id::Id;
 use crate::platform;
 use crate::platform::context::Context;
 use crate::platform::lock::{Lock, STRIPES, scatter};
-use crate::platform::pace::{Full, Pace, Thrown};
 use crate::platform::small_map::SmallMap;
-use bare_objc_abi::isa::SHIFTCLS;
 
 const FREE: usize = 0;
 /// No sole hold looks like this, as it has no thread.
@@ -32,7 +32,7 @@ struct Slot {
 }
 
 struct Crowd {
-    holds: SmallMap<Hold>,
+    holds: SmallMap<Hold, 1>,
     waiters: usize,
 }
 
@@ -43,7 +43,7 @@ struct Hold {
 }
 
 static SLOTS: [Slot; STRIPES] = [const {
-    let crowd = Crowd { holds: SmallMap::empty(Hold { thread: 0, depth: 0 }), waiters: 0 };
+    let crowd = Crowd { holds: SmallMap::new(), waiters: 0 };
     Slot { word: AtomicUsize::new(FREE), exits: AtomicU32::new(0), crowd: Lock::new(crowd) }
 }; _];
 
@@ -61,17 +61,12 @@ fn sole_hold(id: Id) -> Option<usize> {
 
 impl Slot {
     /// Runs `change` with all of the slot's holds in its map.
-    fn with_crowd<R>(
-        &self,
-        change: impl FnOnce(&mut Crowd) -> Result<R, Thrown>,
-    ) -> Result<R, Thrown> {
+    fn with_crowd<R>(&self, change: impl FnOnce(&mut Crowd) -> R) -> R {
         let crowd = &mut *self.crowd.lock();
         let word = self.word.swap(CROWDED, AcqRel);
         if word > CROWDED {
             let thread = (word >> OBJECT_BITS) * align_of::<Context>();
-            crowd
-                .holds
-                .entry::<Full>((word % (1 << OBJECT_BITS)) << 3, Hold { thread, depth: 1 })?;
+            crowd.holds.add((word % (1 << OBJECT_BITS)) << 3, Hold { thread, depth: 1 });
         }
         let result = change(crowd);
         if crowd.holds.is_empty() && crowd.waiters == 0 {
@@ -89,39 +84,38 @@ pub enum IfHeld {
 
 /// Returns whether this thread now holds `id`. Nil is always to be had.
 #[inline(always)]
-pub fn enter<P: Pace>(id: Id, if_held: IfHeld) -> Result<bool, P::Stop> {
+pub fn enter(id: Id, if_held: IfHeld) -> bool {
     let take = |hold| slot_for(id).word.compare_exchange_weak(FREE, hold, Acquire, Relaxed).is_ok();
     if id.is_nil() || sole_hold(id).is_some_and(take) {
-        return Ok(true);
+        return true;
     }
     let (object, depth) = Context::current().reentered.get();
     if (depth == 0 || object == id.bits()) && sole_hold(id) == Some(slot_for(id).word.load(Relaxed))
     {
         Context::current().reentered.set((id.bits(), depth + 1));
-        return Ok(true);
+        return true;
     }
-    P::detour()?;
-    Ok(enter_crowded(id, if_held)?)
+    enter_crowded(id, if_held)
 }
 
 #[inline(never)]
-fn enter_crowded(id: Id, if_held: IfHeld) -> Result<bool, Thrown> {
+fn enter_crowded(id: Id, if_held: IfHeld) -> bool {
     let (slot, thread) = (slot_for(id), Context::current().address());
     let mut has_waited = false;
     loop {
         let exits_when_held = slot.with_crowd(|crowd| {
             crowd.waiters -= usize::from(has_waited);
-            let hold = crowd.holds.entry::<Full>(id.bits(), Hold { thread, depth: 0 })?;
+            let hold = crowd.holds.entry(id.bits(), Hold { thread, depth: 0 });
             if hold.thread == thread {
                 hold.depth += 1;
-                return Ok(None);
+                return None;
             }
             crowd.waiters += usize::from(if_held == IfHeld::Wait);
-            Ok(Some(slot.exits.load(Relaxed)))
-        })?;
+            Some(slot.exits.load(Relaxed))
+        });
         match exits_when_held {
             Some(exits) if if_held == IfHeld::Wait => platform::wait(&slot.exits, exits),
-            outcome => return Ok(outcome.is_none()),
+            outcome => return outcome.is_none(),
         }
         has_waited = true;
     }
@@ -129,41 +123,39 @@ fn enter_crowded(id: Id, if_held: IfHeld) -> Result<bool, Thrown> {
 
 /// Returns whether this thread held `id`.
 #[inline(always)]
-pub fn exit<P: Pace>(id: Id) -> Result<bool, P::Stop> {
+pub fn exit(id: Id) -> bool {
     let (object, depth) = Context::current().reentered.get();
     if depth > 0 && object == id.bits() {
         Context::current().reentered.set((object, depth - 1));
-        return Ok(true);
+        return true;
     }
     let give_back =
         |hold| slot_for(id).word.compare_exchange_weak(hold, FREE, Release, Relaxed).is_ok();
     if id.is_nil() || sole_hold(id).is_some_and(give_back) {
-        return Ok(true);
+        return true;
     }
-    P::detour()?;
-    Ok(exit_crowded(id)?)
+    exit_crowded(id)
 }
 
 #[inline(never)]
-fn exit_crowded(id: Id) -> Result<bool, Thrown> {
+fn exit_crowded(id: Id) -> bool {
     let (slot, thread) = (slot_for(id), Context::current().address());
     let mut must_wake = false;
     let was_held = slot.with_crowd(|crowd| {
-        let Some(hold) = crowd.holds.get::<Full>(id.bits())?.filter(|hold| hold.thread == thread)
-        else {
-            return Ok(false);
+        let Some(hold) = crowd.holds.get(id.bits()).filter(|hold| hold.thread == thread) else {
+            return false;
         };
         if hold.depth > 1 {
-            crowd.holds.entry::<Full>(id.bits(), hold)?.depth -= 1;
+            crowd.holds.entry(id.bits(), hold).depth -= 1;
         } else {
-            crowd.holds.remove::<Full>(id.bits())?;
+            crowd.holds.remove(id.bits());
             slot.exits.store(slot.exits.load(Relaxed).wrapping_add(1), Relaxed);
             must_wake = crowd.waiters > 0;
         }
-        Ok(true)
-    })?;
+        true
+    });
     if must_wake {
         platform::wake_all(&slot.exits);
     }
-    Ok(was_held)
+    was_held
 }

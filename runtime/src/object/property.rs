@@ -5,14 +5,14 @@
 
 use core::cell::Cell;
 
-use crate::class::id::Id;
+use crate::class::id::{Id, Obj};
 use crate::class::metadata::Imp;
-use crate::class::selector::Sel;
-use crate::message::call::{call, send_last};
+use crate::message::call::call;
 use crate::message::initialize::Prepared;
+use crate::message::known::{send_copy_with_zone, send_mutable_copy_with_zone};
+use crate::message::thrown::Thrown;
 use crate::platform::lock::{CacheLine, Lock, Pair, STRIPES, scatter};
-use crate::platform::pace::{Full, Pace, Thrown};
-use crate::refcount::arc;
+use crate::refcount::retain::{release, retain};
 
 static LOCKS: [CacheLine<Lock<()>>; STRIPES] = [const { CacheLine(Lock::new(())) }; _];
 
@@ -30,22 +30,14 @@ pub enum Acquire {
 }
 
 /// Reads a value and retains it, both under `lock`.
-#[inline(always)]
-pub fn read_retained<P: Pace>(
-    lock: &Lock<()>,
-    read: impl Fn() -> Result<Id, P::Stop>,
-) -> Result<Id, P::Stop> {
+pub fn read_retained(lock: &Lock<()>, read: impl Fn() -> Id) -> Result<Id, Thrown> {
     let mut prepared = Prepared::default();
     loop {
-        let mut guard = P::lock(lock)?;
-        let value = read()?;
-        let Some(object) = value.as_object().filter(|_| !arc::retain_inline(value)) else {
-            return Ok(value);
-        };
-        P::detour()?;
-        let class = object.class();
-        if prepared.covers(class) {
-            return Ok(guard.run_user_code(|| arc::retain::<Full>(value))?);
+        let mut guard = lock.lock();
+        let value = read();
+        let Some(class) = value.as_object().map(Obj::class) else { return Ok(value) };
+        if !class.has_custom_retain_release() || prepared.covers(class) {
+            return guard.run_user_code(|| retain(value));
         }
         drop(guard);
         prepared.prepare(class)?;
@@ -53,64 +45,45 @@ pub fn read_retained<P: Pace>(
 }
 
 /// The value of an atomic property, with a count for the caller.
-#[inline(always)]
-pub fn get_atomic<P: Pace>(ivar: &Cell<Id>) -> Result<Id, P::Stop> {
-    read_retained::<P>(lock_for(ivar.as_ptr() as usize), || Ok(ivar.get()))
+pub fn get_atomic(ivar: &Cell<Id>) -> Result<Id, Thrown> {
+    read_retained(lock_for(ivar.as_ptr() as usize), || ivar.get())
 }
 
 /// # Safety
 /// The ivar owns what it holds.
-#[inline(always)]
-pub unsafe fn set<P: Pace>(
+#[doc(alias = "reallySetProperty")]
+#[inline]
+pub unsafe fn set(
     ivar: &Cell<Id>,
     new: Id,
     acquire: Acquire,
     is_atomic: bool,
-) -> Result<(), P::Stop> {
-    P::apart(
-        #[inline(always)]
-        move || {
-            let lock = || is_atomic.then(|| P::lock(lock_for(ivar.as_ptr() as usize))).transpose();
-            let mut guard = lock()?;
-            let mut owned = new;
-            // A retain that runs no user code can be done under the lock. Anything else comes before it.
-            if acquire != Acquire::Retain || !arc::retain_inline(new) {
-                P::detour()?;
-                drop(guard);
-                owned = match acquire {
-                    Acquire::Retain if ivar.get() == new => return Ok(()),
-                    Acquire::Retain => arc::retain::<Full>(new),
-                    // SAFETY: both take a zone, which may be null, and return an object.
-                    Acquire::Copy => unsafe {
-                        send_last::<Full>(new, Sel::COPY_WITH_ZONE, Some(0))
-                    },
-                    // SAFETY: as above.
-                    Acquire::MutableCopy => unsafe {
-                        send_last::<Full>(new, Sel::MUTABLE_COPY_WITH_ZONE, Some(0))
-                    },
-                }?;
-                guard = lock()?;
-            }
-            let old = ivar.replace(owned);
-            drop(guard);
-            // SAFETY: the ivar's count is ours now.
-            unsafe { arc::release_last::<P>(old) }
-        },
-    )
+) -> Result<(), Thrown> {
+    let owned = match acquire {
+        Acquire::Retain if ivar.get() == new => return Ok(()),
+        Acquire::Retain => retain(new),
+        Acquire::Copy => send_copy_with_zone(new),
+        Acquire::MutableCopy => send_mutable_copy_with_zone(new),
+    }?;
+    let guard = is_atomic.then(|| lock_for(ivar.as_ptr() as usize).lock());
+    let old = ivar.replace(owned);
+    drop(guard);
+    // SAFETY: the ivar's count is ours now.
+    unsafe { release(old) }
 }
 
 /// # Safety
 /// Both point at `size` bytes.
 pub unsafe fn copy_struct(to: *mut u8, from: *const u8, size: usize, is_atomic: bool) {
     let _locks = is_atomic.then(|| Pair::lock(lock_for(to as usize), lock_for(from as usize)));
-    // SAFETY: the caller's promise.
+    // SAFETY: both have `size` bytes, and `copy_from` lets them overlap.
     unsafe { to.copy_from(from, size) };
 }
 
 /// # Safety
 /// `helper` copies a C++ object, and may be called with `to` and `from`.
 pub unsafe fn copy_cxx_object(to: usize, from: usize, helper: Imp) -> Result<(), Thrown> {
-    // SAFETY: the caller's promise.
+    // SAFETY: these are the two arguments that the helper takes.
     Pair::lock(lock_for(to), lock_for(from))
         .run_user_code(|| unsafe { call(helper, [to, from]) })
         .map(drop)

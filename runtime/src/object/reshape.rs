@@ -2,16 +2,17 @@
 
 use core::sync::atomic::Ordering::{AcqRel, Relaxed};
 
+use bare_objc_abi::isa::{HAS_CXX_DTOR, Isa, NONPOINTER, SHIFTCLS};
+
+use super::alloc::{self, Request};
+use super::ivar;
 use crate::class::class_object::Class;
 use crate::class::id::{Id, Obj};
 use crate::class::info::Info;
 use crate::class::traits::Traits;
 use crate::message::initialize;
-use crate::object::alloc::{self, Request};
-use crate::object::ivar;
-use crate::platform::pace::Thrown;
+use crate::message::thrown::Thrown;
 use crate::refcount::count;
-use bare_objc_abi::isa::{HAS_CXX_DTOR, Isa, NONPOINTER, SHIFTCLS};
 
 /// A copy of the object's bytes, with its own hold on the ivars that ARC manages. Nil on failure.
 ///
@@ -20,7 +21,7 @@ use bare_objc_abi::isa::{HAS_CXX_DTOR, Isa, NONPOINTER, SHIFTCLS};
 pub unsafe fn copy(original: Obj, extra_bytes: usize) -> Result<Id, Thrown> {
     let info = original.class().info();
     let request = Request { extra_bytes, runs_constructors: false, ..Request::CREATE };
-    let (id, _) = alloc::create_instance_in_steps(info, &request)?;
+    let id = alloc::create_instance(info, &request)?;
     let Some(copy) = id.as_object() else { return Ok(Id::NIL) };
     let isa_size = size_of::<Isa>();
     let length = (info.instance_size() + extra_bytes).saturating_sub(isa_size);
@@ -28,7 +29,8 @@ pub unsafe fn copy(original: Obj, extra_bytes: usize) -> Result<Id, Thrown> {
     unsafe {
         copy.block().add(isa_size).copy_from_nonoverlapping(original.block().add(isa_size), length)
     };
-    ivar::fix_copy(copy, original).map(|()| id)
+    // SAFETY: the copy has just been given the original's bytes.
+    unsafe { ivar::fix_copy(copy, original) }.map(|()| id)
 }
 
 /// Returns the class that the object had. Zeroed memory has none, and becomes a fresh object.
@@ -39,21 +41,22 @@ pub unsafe fn set_class(object: Obj, info: Info) -> Result<Option<Class>, Thrown
     // Weak loads and atomic getters count on a live object's class being initialised.
     initialize::ensure(info)?;
     if object.isa().load(Relaxed) == Isa(0) {
-        // SAFETY: the caller's promise, and nobody shares memory that is not yet an object.
+        // SAFETY: it has room for the class's ivars, and nobody shares memory that is not yet an object.
         unsafe { alloc::write_isa(object.block(), info, None) };
         return Ok(None);
     }
-    if info.traits().contains(Traits::RAW_ISA) {
+    if info.needs_raw_isa() {
         count::make_raw(object);
     }
     loop {
-        let old = object.isa().load(Relaxed);
+        let (old, old_class) = object.isa_and_class(Relaxed);
         let mut new = old.with(SHIFTCLS, info.class.address() as u64 >> SHIFTCLS.shift);
         if old.has(NONPOINTER) {
             new = new.with(HAS_CXX_DTOR, info.traits().contains(Traits::DESTRUCTOR).into());
         }
-        if object.isa().try_replace(old, new, AcqRel) {
-            return Ok(Some(Class::of_isa(old)));
+        // SAFETY: the object has the new class's ivars, and its count is unchanged.
+        if unsafe { object.isa().try_replace(old, new, AcqRel) } {
+            return Ok(Some(old_class));
         }
     }
 }

@@ -2,10 +2,12 @@
 
 use core::ptr::{self, NonNull};
 
+use crate::class::id::Obj;
 use crate::class::metadata::{Imp, Text};
 use crate::message::call::call;
-use crate::platform::pace::Thrown;
+use crate::message::thrown::Thrown;
 use crate::platform::{self, stop};
+use crate::refcount::side_table::{self, Record};
 
 /// C's `malloc_zone_t`. Each function takes the zone, then its usual arguments.
 #[repr(C)]
@@ -18,12 +20,23 @@ pub struct Zone {
     pub free: Option<Imp>,
     pub realloc: Option<Imp>,
     pub destroy: Option<Imp>,
-    pub name: Option<Text>,
+    pub name: Option<Text<'static>>,
 }
 
 impl Zone {
     fn address(&self) -> usize {
         ptr::from_ref(self) as usize
+    }
+
+    /// Disposal must find an object's zone, and the object has no header to keep it in.
+    pub(super) fn adopt(&'static self, object: Obj) {
+        let mut stripe = side_table::stripe(object.id()).lock();
+        stripe.find_or_add(object.id()).zone = Some(NonNull::from(self).cast());
+    }
+
+    pub(super) fn of(record: &Record) -> Option<&'static Self> {
+        // SAFETY: only `adopt` sets it, from a `&'static Zone`.
+        record.zone.map(|zone| unsafe { zone.cast().as_ref() })
     }
 
     pub(crate) fn allocate(
@@ -47,7 +60,7 @@ impl Zone {
 }
 
 /// The zone of the C heap. It has no `valloc`, `realloc` or `destroy`.
-#[unsafe(no_mangle)]
+#[cfg_attr(target_os = "none", unsafe(no_mangle))]
 pub extern "C" fn malloc_default_zone() -> &'static Zone {
     extern "C" fn size(_: &Zone, block: Option<NonNull<u8>>) -> usize {
         block.map_or(0, platform::block_size)

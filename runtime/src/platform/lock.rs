@@ -4,15 +4,14 @@
 //! class lock, then any of the name tables, then the heap.
 
 use core::cell::UnsafeCell;
-use core::convert::Infallible;
 use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut};
 use core::ptr;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
+use super::atomic::{AtomicUsize, relax};
+use super::context::Context;
 use crate::platform;
-use crate::platform::atomic::{AtomicUsize, relax};
-use crate::platform::context::Context;
 
 const FREE: usize = 0;
 
@@ -27,13 +26,7 @@ pub struct Lock<T> {
 unsafe impl<T: Send> Sync for Lock<T> {}
 
 impl<T> Lock<T> {
-    #[cfg(not(loom))]
     pub const fn new(value: T) -> Self {
-        Self { state: AtomicUsize::new(FREE), value: UnsafeCell::new(value) }
-    }
-
-    #[cfg(loom)]
-    pub fn new(value: T) -> Self {
         Self { state: AtomicUsize::new(FREE), value: UnsafeCell::new(value) }
     }
 
@@ -44,7 +37,6 @@ impl<T> Lock<T> {
     }
 
     #[inline(always)]
-    #[cfg_attr(not(quick_paths), allow(dead_code))]
     pub fn try_lock(&self) -> Option<Guard<'_, T>> {
         let interrupts = platform::mask_interrupts();
         if self.state.compare_exchange_weak(FREE, held(&self.state), Acquire, Relaxed).is_ok() {
@@ -71,6 +63,15 @@ fn held(state: &AtomicUsize) -> usize {
 #[inline(never)]
 fn acquire(state: &AtomicUsize) -> (usize, usize) {
     let interrupts = platform::mask_interrupts();
+    match state.compare_exchange_weak(FREE, held(state), Acquire, Relaxed) {
+        Ok(_) => (interrupts, FREE),
+        Err(_) => contend(state, interrupts),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn contend(state: &AtomicUsize, interrupts: usize) -> (usize, usize) {
     loop {
         match state.compare_exchange_weak(FREE, held(state), Acquire, Relaxed) {
             Ok(_) => return (interrupts, FREE),
@@ -153,20 +154,9 @@ pub struct Pair<'a, T> {
 impl<'a, T> Pair<'a, T> {
     #[inline(always)]
     pub fn lock(one: &'a Lock<T>, other: &'a Lock<T>) -> Self {
-        let Ok(pair) = Self::lock_with::<Infallible>(one, other, |lock| Ok(lock.lock()));
-        pair
-    }
-
-    #[inline(always)]
-    pub fn lock_with<E>(
-        one: &'a Lock<T>,
-        other: &'a Lock<T>,
-        lock: impl Fn(&'a Lock<T>) -> Result<Guard<'a, T>, E>,
-    ) -> Result<Self, E> {
         let (lower, higher) = if ptr::from_ref(one) < other { (one, other) } else { (other, one) };
-        let guard = lock(lower)?;
-        let higher = if ptr::eq(lower, higher) { None } else { Some(lock(higher)?) };
-        Ok(Self { higher, lower: guard })
+        let guard = lower.lock();
+        Self { higher: (!ptr::eq(lower, higher)).then(|| higher.lock()), lower: guard }
     }
 
     /// The value under `lock`, which is one of the two.
@@ -192,7 +182,7 @@ impl<'a, T> Pair<'a, T> {
 pub struct CacheLine<T>(pub T);
 
 /// How many locks a striped table has.
-pub const STRIPES: usize = if cfg!(loom) { 2 } else { 64 };
+pub const STRIPES: usize = 64;
 
 /// Spreads the addresses of blocks of any one size evenly over the low bits.
 #[inline(always)]

@@ -1,112 +1,150 @@
-//! A map from addresses that holds its first entry inline.
+//! A map from addresses that holds its first few entries inline.
 //!
-//! Most objects have one weak reference or one association, and that case needs no call.
+//! Most objects have a few weak references or associations at most, and those need no call.
 
 use alloc::boxed::Box;
 
-use crate::platform::pace::Pace;
-use crate::platform::table::Table;
+use arrayvec::ArrayVec;
 
-/// All zeros is the empty map, if it is a valid `V`.
-#[derive(Default)]
-pub struct SmallMap<V> {
-    /// The inline entry's key, complemented so that a null key is told from no entry.
-    first_key: usize,
-    first_value: V,
-    rest: Option<Box<Table<V>>>,
+use super::table::Table;
+
+/// The entries of a map that has not outgrown `N`.
+pub struct Few<V, const N: usize>(ArrayVec<(usize, V), N>);
+
+impl<V: Copy, const N: usize> Few<V, N> {
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.0.is_full()
+    }
+
+    #[inline]
+    pub fn get(&mut self, key: usize) -> Option<&mut V> {
+        self.0.iter_mut().find(|entry| entry.0 == key).map(|entry| &mut entry.1)
+    }
+
+    /// Adds a key that is not there, if there is room.
+    #[inline]
+    pub fn add(&mut self, key: usize, value: V) -> Option<()> {
+        self.0.try_push((key, value)).ok()
+    }
+
+    /// The key's value, which is `new` if it had none and there is room.
+    #[inline]
+    pub fn entry(&mut self, key: usize, new: V) -> Option<&mut V> {
+        let found = self.0.iter().position(|entry| entry.0 == key);
+        let index = found.or_else(|| self.add(key, new).map(|()| self.0.len() - 1))?;
+        self.0.get_mut(index).map(|entry| &mut entry.1)
+    }
+
+    #[inline]
+    pub fn remove(&mut self, key: usize) -> Option<V> {
+        let last = self.0.pop()?;
+        if last.0 == key {
+            return Some(last.1);
+        }
+        match self.0.iter_mut().find(|entry| entry.0 == key) {
+            Some(entry) => Some(core::mem::replace(entry, last).1),
+            None => self.0.try_push(last).ok().and(None),
+        }
+    }
+
+    /// Removes entries, the newest first, for as long as `consume` says that it has used them up.
+    #[inline]
+    pub fn consume(&mut self, mut consume: impl FnMut(V) -> bool) {
+        while self.0.last().is_some_and(|entry| consume(entry.1)) {
+            self.0.pop();
+        }
+    }
 }
 
-impl<V: Copy> SmallMap<V> {
-    /// `filler` is never seen.
-    pub const fn empty(filler: V) -> Self {
-        Self { first_key: 0, first_value: filler, rest: None }
+/// The entries are all in `few` or all in `many`, which is never empty.
+pub struct SmallMap<V, const N: usize> {
+    few: Few<V, N>,
+    many: Option<Box<Table<V>>>,
+}
+
+impl<V: Copy, const N: usize> SmallMap<V, N> {
+    pub const fn new() -> Self {
+        Self { few: Few(ArrayVec::new_const()), many: None }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_empty(&self) -> bool {
-        self.first_key == 0 && self.rest.is_none()
+        self.few.0.is_empty() && self.many.is_none()
     }
 
-    #[inline(always)]
-    fn is_first(&self, key: usize) -> bool {
-        self.first_key == !key && self.first_key != 0
+    /// All of the entries, if they are inline.
+    #[inline]
+    pub fn few(&mut self) -> Option<&mut Few<V, N>> {
+        self.many.is_none().then_some(&mut self.few)
     }
 
-    #[inline(always)]
-    pub fn get<P: Pace>(&self, key: usize) -> Result<Option<V>, P::Stop> {
-        if self.is_first(key) {
-            return Ok(Some(self.first_value));
+    #[inline]
+    pub fn get(&mut self, key: usize) -> Option<V> {
+        match &self.many {
+            Some(many) => many.get(key),
+            None => self.few.get(key).copied(),
         }
-        let Some(rest) = &self.rest else { return Ok(None) };
-        P::detour()?;
-        Ok(rest.get(key))
+    }
+
+    /// Adds a key that is not there.
+    #[inline]
+    pub fn add(&mut self, key: usize, value: V) {
+        if self.few().and_then(|few| few.add(key, value)).is_none() {
+            self.many().add(key, value);
+        }
     }
 
     /// The key's value, which is `new` if it had none.
-    #[inline(always)]
-    pub fn entry<P: Pace>(&mut self, key: usize, new: V) -> Result<&mut V, P::Stop> {
-        if self.is_empty() && key != usize::MAX {
-            (self.first_key, self.first_value) = (!key, new);
-        } else if !self.is_first(key) {
-            return P::detour_for(|| self.entry_in_rest(key, new));
-        }
-        Ok(&mut self.first_value)
-    }
-
-    /// Removes the inline entry if `consume` says that it has used its value up.
-    #[inline(always)]
-    pub fn consume_first(&mut self, consume: impl FnOnce(V) -> bool) {
-        if self.first_key != 0 && consume(self.first_value) {
-            self.first_key = 0;
+    #[inline]
+    pub fn entry(&mut self, key: usize, new: V) -> &mut V {
+        if self.few().is_some_and(|few| !few.is_full() || few.get(key).is_some()) {
+            self.few.entry(key, new).expect("it has the key, or room for it")
+        } else {
+            self.many().entry(key, new)
         }
     }
 
-    #[inline(always)]
-    pub fn remove<P: Pace>(&mut self, key: usize) -> Result<Option<V>, P::Stop> {
-        if self.is_first(key) {
-            self.first_key = 0;
-            return Ok(Some(self.first_value));
-        }
-        P::detour()?;
-        Ok(self.remove_from_rest(key))
-    }
-
-    #[inline(never)]
-    fn entry_in_rest(&mut self, key: usize, new: V) -> &mut V {
-        self.rest.get_or_insert_default().entry(key, new)
-    }
-
-    #[inline(never)]
-    fn remove_from_rest(&mut self, key: usize) -> Option<V> {
-        let rest = self.rest.as_mut()?;
-        let removed = rest.remove(key, |_| true);
-        if rest.is_empty() {
-            self.rest = None;
+    #[inline]
+    pub fn remove(&mut self, key: usize) -> Option<V> {
+        let Some(many) = &mut self.many else { return self.few.remove(key) };
+        let removed = many.remove(key);
+        if many.is_empty() {
+            self.many = None;
         }
         removed
     }
 
-    /// Takes each entry out and hands it to `visit`, until that stops.
+    /// Moves every entry to a new map, and leaves this one empty.
+    pub fn take(&mut self) -> Self {
+        core::mem::replace(self, Self::new())
+    }
+
+    /// Takes each entry out and hands it to `visit`.
     #[inline(always)]
-    pub fn drain<P: Pace>(
-        &mut self,
-        mut visit: impl FnMut(usize, V) -> Result<(), P::Stop>,
-    ) -> Result<(), P::Stop> {
+    pub fn drain(&mut self, mut visit: impl FnMut(usize, V)) {
         #[inline(never)]
-        fn drain_rest<V: Copy, E>(
-            rest: Option<Box<Table<V>>>,
-            mut visit: impl FnMut(usize, V) -> Result<(), E>,
-        ) -> Result<(), E> {
-            rest.iter().flat_map(|rest| rest.iter()).try_for_each(|(key, value)| visit(key, value))
+        fn drain_many<V: Copy>(many: Option<Box<Table<V>>>, mut visit: impl FnMut(usize, V)) {
+            many.iter().flat_map(|many| many.iter()).for_each(|(key, value)| visit(key, value));
         }
 
-        if self.first_key != 0 {
-            visit(!core::mem::take(&mut self.first_key), self.first_value)?;
+        while let Some((key, value)) = self.few.0.pop() {
+            visit(key, value);
         }
-        if self.rest.is_some() {
-            P::detour()?;
-            drain_rest(self.rest.take(), visit)?;
+        if self.many.is_some() {
+            drain_many(self.many.take(), visit);
         }
-        Ok(())
+    }
+
+    #[inline]
+    fn many(&mut self) -> &mut Table<V> {
+        #[cold]
+        fn spill<V: Copy, const N: usize>(few: &mut Few<V, N>) -> Box<Table<V>> {
+            let mut many = Box::new(Table::new());
+            many.reserve(3 * N);
+            few.0.drain(..).for_each(|(key, value)| _ = many.add(key, value));
+            many
+        }
+        self.many.get_or_insert_with(|| spill(&mut self.few))
     }
 }

@@ -1,4 +1,4 @@
-//! The runtime's hash table: from an address, or the hash of a name, to a value of up to two words.
+//! The runtime's hash table: from an address to a value of up to two words.
 //!
 //! Every use is one and the same hashbrown type, so the image has one copy of its code, not ten.
 
@@ -41,13 +41,8 @@ fn find_mut(entries: &mut HashTable<Entry>, key: usize) -> Option<&mut Entry> {
 }
 
 #[inline(never)]
-fn remove(
-    entries: &mut HashTable<Entry>,
-    key: usize,
-    is_wanted: &dyn Fn(&Entry) -> bool,
-) -> Option<Entry> {
-    let found = entries.find_entry(spread(key), |entry| entry.key == key && is_wanted(entry));
-    found.ok().map(|entry| entry.remove().0)
+fn remove(entries: &mut HashTable<Entry>, key: usize) -> Option<Entry> {
+    entries.find_entry(spread(key), |entry| entry.key == key).ok().map(|entry| entry.remove().0)
 }
 
 pub struct Table<V> {
@@ -86,20 +81,12 @@ impl<V: Copy> Table<V> {
         reserve(&mut self.entries, more);
     }
 
-    /// The value with this key that `is_wanted` accepts.
-    #[inline(always)]
-    pub fn find(&self, key: usize, is_wanted: impl Fn(V) -> bool) -> Option<V> {
-        self.entries
-            .find(spread(key), |entry| entry.key == key && is_wanted(Self::value(entry)))
-            .map(Self::value)
-    }
-
     #[inline(always)]
     pub fn get(&self, key: usize) -> Option<V> {
-        self.find(key, |_| true)
+        self.entries.find(spread(key), |entry| entry.key == key).map(Self::value)
     }
 
-    /// Adds an entry beside any others with this key.
+    /// Adds a key that is not there.
     pub fn add(&mut self, key: usize, value: V) -> &mut V {
         let place = Self::place(add(&mut self.entries, key));
         // SAFETY: `new` checked that a `V` fits, and the entry is borrowed with the table.
@@ -118,11 +105,8 @@ impl<V: Copy> Table<V> {
         }
     }
 
-    /// Removes the value with this key that `is_wanted` accepts.
-    pub fn remove(&mut self, key: usize, is_wanted: impl Fn(V) -> bool) -> Option<V> {
-        remove(&mut self.entries, key, &|entry| is_wanted(Self::value(entry)))
-            .as_ref()
-            .map(Self::value)
+    pub fn remove(&mut self, key: usize) -> Option<V> {
+        remove(&mut self.entries, key).as_ref().map(Self::value)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (usize, V)> {

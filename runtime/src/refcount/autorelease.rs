@@ -5,15 +5,14 @@
 
 use core::ptr::{self, NonNull};
 
-use crate::class::class_object::Shortcuts;
+use super::fast::try_release;
+use super::retain::{release, retain};
 use crate::class::id::Id;
-use crate::class::selector::Sel;
-use crate::message::call::send_last;
+use crate::message::known::send_autorelease;
+use crate::message::thrown::Thrown;
 use crate::platform::context::Context;
 use crate::platform::memory::allocate_or_stop;
-use crate::platform::pace::{Full, Pace, Thrown};
 use crate::platform::{self, stop};
-use crate::refcount::arc;
 
 const FIRST_CAPACITY: usize = 512;
 /// A stack larger than this gives memory back once it is mostly empty.
@@ -48,8 +47,10 @@ impl Context {
             && unsafe { self.pool_start.get().add(token.place()).read() } == token.0
     }
 
+    /// # Safety
+    /// The entry is a token, or an object of which the pool gets a count if this returns true.
     #[inline(always)]
-    fn append_if_room(&self, entry: usize) -> bool {
+    pub(super) unsafe fn try_append(&self, entry: usize) -> bool {
         let (top, end) = (self.pool_top.get(), self.pool_end.get());
         if top != end {
             inspect!(autoreleased(entry));
@@ -60,13 +61,24 @@ impl Context {
         top != end
     }
 
+    /// # Safety
+    /// The entry is a token, or an object of which the pool gets a count.
     #[inline(always)]
-    fn append<P: Pace>(&self, entry: usize) -> Result<(), P::Stop> {
-        while !self.append_if_room(entry) {
-            P::detour()?;
-            self.resize_pool(FIRST_CAPACITY.max(2 * self.pool_length()));
+    unsafe fn append(&self, entry: usize) {
+        #[cold]
+        #[inline(never)]
+        unsafe fn grow_and_append(context: &Context, entry: usize) {
+            context.resize_pool(FIRST_CAPACITY.max(2 * context.pool_length()));
+            // SAFETY: the entry that `append` was given, which there is room for now.
+            unsafe { context.try_append(entry) };
         }
-        Ok(())
+
+        // SAFETY: only one of the two takes the entry.
+        unsafe {
+            if !self.try_append(entry) {
+                grow_and_append(self, entry);
+            }
+        }
     }
 
     /// `capacity` is no less than the length.
@@ -92,13 +104,14 @@ impl Context {
 }
 
 #[inline(always)]
-pub fn push<P: Pace>() -> Result<Token, P::Stop> {
+pub fn push() -> Token {
     let context = Context::current();
     let serial = context.pools_pushed.get().wrapping_add(1);
     let token = Token(1 << 63 | serial << 32 | context.pool_length());
-    context.append::<P>(token.0)?;
     context.pools_pushed.set(serial);
-    Ok(token)
+    // SAFETY: it is a token.
+    unsafe { context.append(token.0) };
+    token
 }
 
 /// Releases all that was added since the pool was pushed. A `dealloc` may add more, or move the
@@ -120,10 +133,10 @@ pub unsafe fn pop(token: Token) -> Result<(), Thrown> {
         // SAFETY: an object's entry owned a count.
         unsafe {
             match entry.as_object() {
-                Some(object) if arc::release_inline(object) => {}
+                Some(_) if try_release(entry) => {}
                 Some(_) => {
                     context.pool_top.set(top);
-                    arc::release_now(entry)?;
+                    release(entry)?;
                     if !context.has_pool(token) {
                         return Ok(()); // a `dealloc` popped this pool, or one outside it
                     }
@@ -161,7 +174,7 @@ pub unsafe fn drain_all() -> Result<(), Thrown> {
     while context.pool_length() > 0 {
         context.pool_top.update(|top| top.wrapping_sub(1));
         // SAFETY: as in `pop`.
-        unsafe { arc::release_now(Id::from_bits(context.pool_top.get().read())) }?;
+        unsafe { release(Id::from_bits(context.pool_top.get().read())) }?;
     }
     context.resize_pool(0);
     Ok(())
@@ -191,33 +204,34 @@ pub fn print() {
 ///
 /// # Safety
 /// The caller gives the pool a count that it owns.
-#[inline(always)]
-pub unsafe fn root_autorelease<P: Pace>(id: Id) -> Result<Id, P::Stop> {
+#[doc(alias = "rootAutorelease")]
+#[inline]
+pub unsafe fn root_autorelease(id: Id) -> Id {
     if id.as_object().is_some() {
-        Context::current().append::<P>(id.bits())?;
+        // SAFETY: it is an object, and the count is the caller's.
+        unsafe { Context::current().append(id.bits()) };
     }
-    Ok(id)
+    id
 }
 
-/// It never starts again, so it may be the last act of a function that has changed something.
-///
 /// # Safety
-/// As for [`root_autorelease`].
-#[inline(always)]
-pub unsafe fn autorelease<P: Pace>(id: Id) -> Result<Id, P::Stop> {
-    let Some(object) = id.as_object() else { return Ok(id) };
-    if object.class().allows(Shortcuts::COUNTING) && Context::current().append_if_room(id.bits()) {
-        return Ok(id);
+/// The caller gives the pool a count that it owns.
+#[doc(alias = "objc_autorelease")]
+#[inline]
+pub unsafe fn autorelease(id: Id) -> Result<Id, Thrown> {
+    // SAFETY: the caller's count goes to whichever `autorelease` the class has.
+    unsafe {
+        if id.as_object().is_some_and(|object| object.class().has_custom_retain_release()) {
+            return send_autorelease(id);
+        }
+        Ok(root_autorelease(id))
     }
-    // SAFETY: `autorelease` takes no arguments, takes over the count and returns an object.
-    unsafe { send_last::<P>(id, Sel::AUTORELEASE, None) }
 }
 
-#[inline(always)]
-pub fn retain_autorelease<P: Pace>(id: Id) -> Result<Id, P::Stop> {
-    let retained = P::midway(arc::retain::<P>(id))?;
+pub fn retain_autorelease(id: Id) -> Result<Id, Thrown> {
+    let retained = retain(id)?;
     // SAFETY: the count is the one just taken.
-    unsafe { autorelease::<P>(retained) }
+    unsafe { autorelease(retained) }
 }
 
 /// `mov x29, x29`. After a call, it says that the caller will claim the result.
@@ -234,6 +248,20 @@ impl ReturnAddress {
     pub fn will_claim(self) -> bool {
         *self.0 == CLAIM_MARK
     }
+
+    /// Leaves a count for the caller, if it will claim it.
+    ///
+    /// # Safety
+    /// The function owns a count and returns `id` next. It has given that up if this returns true.
+    #[doc(alias = "prepareOptimizedReturn")]
+    #[inline(always)]
+    pub unsafe fn hand_over(self, id: Id) -> bool {
+        let will_claim = self.will_claim();
+        if will_claim {
+            Context::current().returning.set(id.bits());
+        }
+        will_claim
+    }
 }
 
 /// Returns an owned object from a function that does not give ownership. If the caller is about to
@@ -242,13 +270,9 @@ impl ReturnAddress {
 /// # Safety
 /// As for [`root_autorelease`].
 #[inline(always)]
-pub unsafe fn give_to_caller<P: Pace>(id: Id, caller: ReturnAddress) -> Result<Id, P::Stop> {
-    if caller.will_claim() {
-        Context::current().returning.set(id.bits());
-        return Ok(id);
-    }
-    // SAFETY: the caller's promise.
-    unsafe { autorelease::<P>(id) }
+pub unsafe fn give_to_caller(id: Id, caller: ReturnAddress) -> Result<Id, Thrown> {
+    // SAFETY: only one of the two takes the count.
+    unsafe { if caller.hand_over(id) { Ok(id) } else { autorelease(id) } }
 }
 
 /// Whether the function that just returned `id` left its count, which is then the caller's.
@@ -262,25 +286,13 @@ pub fn claim(id: Id) -> bool {
     was_left
 }
 
-/// Gives up the count that was left with `id`, if one was, for a caller that wants none.
-#[inline(always)]
-pub fn decline<P: Pace>(id: Id) -> Result<(), P::Stop> {
-    if id.is_nil() || Context::current().returning.get() != id.bits() {
-        return Ok(());
-    }
-    P::detour()?;
-    Context::current().returning.set(0);
-    // SAFETY: the count was left for this caller.
-    Ok(unsafe { arc::release_now(id) }?)
-}
-
 /// Runs `body` inside a pool.
 ///
 /// # Safety
 /// As for [`pop`].
 pub unsafe fn in_pool<R>(body: impl FnOnce() -> R) -> Result<R, Thrown> {
-    let token = push::<Full>()?;
+    let token = push();
     let result = body();
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller uses nothing afterwards that only this pool keeps alive.
     unsafe { pop(token) }.map(|()| result)
 }

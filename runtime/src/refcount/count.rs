@@ -3,38 +3,26 @@
 //! Invariant: while its stripe is unlocked, a packed isa has `has_sidetable_rc` set exactly when
 //! its record holds counts. This module says who was last. It never sends `dealloc`.
 
-use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use core::sync::atomic::Ordering::{AcqRel, Relaxed};
 
-use crate::class::id::{CountStep, Obj};
-use crate::platform::pace::{Full, Pace};
-use crate::refcount::side_table::{self, Stripe};
 use bare_objc_abi::isa::{DEALLOCATING, EXTRA_RC, HAS_SIDETABLE_RC, Isa, NONPOINTER, Released};
 
-#[inline(always)]
-pub fn retain<P: Pace>(object: Obj) -> Result<(), P::Stop> {
-    if !object.isa().retain_inline(CountStep::ONE) {
-        P::detour()?;
-        retain_spilling(object);
-    }
-    Ok(())
-}
+use super::side_table::{self, Stripe};
+use crate::class::id::Obj;
 
+#[doc(alias("rootRetain_overflow", "sidetable_retain"))]
 #[cold]
 #[inline(never)]
-fn retain_spilling(object: Obj) {
+pub fn retain_in_side_table(object: Obj) {
     // Lock first: a release that sees `has_sidetable_rc` must wait until the counts arrive.
     retain_locked(object, &mut side_table::stripe(object.id()).lock(), false);
 }
 
 /// Retains an object that nobody may own any more, unless its last release has happened.
 /// The lock on its stripe is what keeps it allocated.
-#[inline(always)]
-pub fn try_retain<P: Pace>(object: Obj, stripe: &mut Stripe) -> Result<bool, P::Stop> {
-    if object.isa().retain_inline_if_alive(CountStep::ONE) {
-        return Ok(true);
-    }
-    P::detour()?;
-    Ok(retain_locked(object, stripe, true))
+#[doc(alias = "rootTryRetain")]
+pub fn retain_if_alive(object: Obj, stripe: &mut Stripe) -> bool {
+    object.isa().increment_if_alive() || retain_locked(object, stripe, true)
 }
 
 #[inline(never)]
@@ -46,9 +34,10 @@ fn retain_locked(object: Obj, stripe: &mut Stripe, only_if_alive: bool) -> bool 
         }
         let (next, spilled) = isa.retained();
         // A raw isa may lie in read-only memory, and does not change anyway.
-        if next == isa || object.isa().try_replace(isa, next, Relaxed) {
+        // SAFETY: `next` has the same class, and with `spilled` one count more.
+        if next == isa || unsafe { object.isa().try_replace(isa, next, Relaxed) } {
             if spilled > 0 {
-                record_of(object, stripe).retains += spilled;
+                stripe.find_or_add(object.id()).retains += spilled;
             }
             inspect!(retained_in_table(object, stripe));
             return true;
@@ -56,49 +45,48 @@ fn retain_locked(object: Obj, stripe: &mut Stripe, only_if_alive: bool) -> bool 
     }
 }
 
-/// `isa` is the object's, from an Acquire load.
-#[inline(always)]
-pub fn release<P: Pace>(object: Obj, isa: Isa) -> Result<Released, P::Stop> {
-    // With no other owner and no weak reference, no other thread can reach the object, so this
-    // needs no atomic. The Acquire load saw the Release of each earlier owner, and so their writes.
-    if isa.is_sole_owner() {
-        object.isa().overwrite(isa.with(DEALLOCATING, 1));
-        return Ok(Released::Last);
+/// Takes one count away.
+///
+/// # Safety
+/// The caller gives up a count that it owns.
+#[inline]
+pub unsafe fn decrement(object: Obj) -> Released {
+    // SAFETY: only the first of the three to succeed takes the caller's count.
+    unsafe {
+        if object.isa().decrement() {
+            Released::Shared
+        } else if object.isa().begin_dealloc(object.isa().load(Relaxed)) {
+            Released::Last
+        } else {
+            release_from_side_table(object)
+        }
     }
-    // A weak load races this to the same word: it sees `deallocating`, or this sees its count.
-    if isa.is_last_owner() && object.isa().try_replace(isa, isa.with(DEALLOCATING, 1), AcqRel) {
-        return Ok(Released::Last);
-    }
-    if object.isa().release_inline(CountStep::ONE) {
-        return Ok(Released::Shared);
-    }
-    P::detour()?;
-    Ok(release_locked(object))
 }
 
-/// The load that [`release`] needs.
-#[inline(always)]
-pub fn load_for_release(object: Obj) -> Isa {
-    object.isa().load(Acquire)
-}
-
+/// Complete by itself, as the isa may change before the lock is taken.
+///
+/// # Safety
+/// The caller gives up a count that it owns.
+#[doc(alias("rootRelease_underflow", "sidetable_release"))]
 #[cold]
 #[inline(never)]
-fn release_locked(object: Obj) -> Released {
+unsafe fn release_from_side_table(object: Obj) -> Released {
     inspect!(releasing_from_table(object));
     let stripe = &mut *side_table::stripe(object.id()).lock();
+    // SAFETY: each `next` below has the same class, and lacks just the caller's count.
+    let replace = |isa, next| unsafe { object.isa().try_replace(isa, next, AcqRel) };
     loop {
         let isa = object.isa().load(Relaxed);
         if let Some((next, outcome)) = isa.released() {
-            if object.isa().try_replace(isa, next, AcqRel) {
+            if replace(isa, next) {
                 return outcome;
             }
             continue;
         }
-        let record = record_of(object, stripe);
+        let record = stripe.find_or_add(object.id());
         if isa.has(NONPOINTER) {
             let (next, left) = isa.released_borrowing(record.retains);
-            if object.isa().try_replace(isa, next, AcqRel) {
+            if replace(isa, next) {
                 record.retains = left;
                 return Released::Shared;
             }
@@ -112,6 +100,7 @@ fn release_locked(object: Obj) -> Released {
     }
 }
 
+#[doc(alias = "rootRetainCount")]
 pub fn count(object: Obj) -> u64 {
     let isa = object.isa().load(Relaxed);
     if isa.has(NONPOINTER) && !isa.has(HAS_SIDETABLE_RC) {
@@ -122,7 +111,7 @@ pub fn count(object: Obj) -> u64 {
         + stripe.find(object.id()).map_or(0, |record| record.retains)
 }
 
-#[inline(always)]
+#[inline]
 pub fn is_deallocating(object: Obj, isa: Isa, stripe: &mut Stripe) -> bool {
     if isa.has(NONPOINTER) {
         isa.has(DEALLOCATING)
@@ -139,16 +128,12 @@ pub fn make_raw(object: Obj) {
         if !isa.has(NONPOINTER) {
             return;
         }
-        if object.isa().try_replace(isa, Isa(isa.class_address()), AcqRel) {
-            let record = record_of(object, stripe);
+        // SAFETY: the class stays, and the record gets the count before its lock is dropped.
+        if unsafe { object.isa().try_replace(isa, Isa(isa.class_address()), AcqRel) } {
+            let record = stripe.find_or_add(object.id());
             record.retains += isa.get(EXTRA_RC);
             record.deallocating = isa.has(DEALLOCATING);
             return;
         }
     }
-}
-
-#[inline(never)]
-pub fn record_of(object: Obj, stripe: &mut Stripe) -> &mut side_table::Record {
-    stripe.find_or_add::<Full>(object.id()).expect("the side table runs no user code")
 }

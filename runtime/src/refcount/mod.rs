@@ -1,11 +1,20 @@
 //! Who owns an object: counts, weak references and autorelease pools.
+//!
+//! Start with `retain`, which has `retain` and `release` from top to bottom.
 
-#[cfg(target_os = "none")]
-pub mod arc;
-#[cfg(target_os = "none")]
+#[allow(unsafe_code)]
 pub mod autorelease;
+#[allow(unsafe_code)]
 pub mod count;
+#[allow(unsafe_code)]
+pub mod fast;
+#[allow(unsafe_code)]
+pub mod fast_weak;
+#[allow(unsafe_code)]
+pub mod retain;
+#[allow(unsafe_code)]
 pub mod side_table;
-#[cfg(target_os = "none")]
+#[allow(unsafe_code)]
 pub mod weak;
+#[allow(unsafe_code)]
 pub mod weak_slot;

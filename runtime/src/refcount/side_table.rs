@@ -7,16 +7,13 @@ use core::ptr::NonNull;
 
 use crate::class::id::Id;
 use crate::platform;
-use crate::platform::heap;
 use crate::platform::lock::{CacheLine, Lock, STRIPES, scatter};
-use crate::platform::memory::allocate_or_stop;
-use crate::platform::pace::Pace;
+use crate::platform::memory::{self, allocate_or_stop};
 use crate::platform::small_map::SmallMap;
 
 /// How many chains a stripe has without using the heap.
 const FIRST_CAPACITY: usize = 4;
 
-#[cfg(not(loom))]
 static TABLE: [CacheLine<Lock<Stripe>>; STRIPES] = {
     static mut CHAINS: [[Link; FIRST_CAPACITY]; STRIPES] = [[None; _]; _];
     let mut table = [const { CacheLine(Lock::new(Stripe::new(NonNull::dangling()))) }; _];
@@ -30,17 +27,20 @@ static TABLE: [CacheLine<Lock<Stripe>>; STRIPES] = {
     table
 };
 
-#[cfg(loom)]
-loom::lazy_static! {
-    static ref TABLE: [CacheLine<Lock<Stripe>>; STRIPES] =
-        core::array::from_fn(|_| CacheLine(Lock::new(Stripe::new(allocate_or_stop(FIRST_CAPACITY * size_of::<Link>())))));
-}
-
 /// The stripe for an object. Nil and tagged pointers have one too.
 #[inline(always)]
 pub fn stripe(id: Id) -> &'static Lock<Stripe> {
-    &TABLE[scatter(id.bits()) % STRIPES].0
+    stripe_at(id.bits())
 }
+
+#[inline(always)]
+pub fn stripe_at(address: usize) -> &'static Lock<Stripe> {
+    &TABLE[scatter(address) % STRIPES].0
+}
+
+/// How many of each an object has before they need a hash table.
+pub const INLINE_WEAK_SLOTS: usize = 4;
+const INLINE_ASSOCIATIONS: usize = 2;
 
 #[derive(Clone, Copy, Default)]
 pub struct Association {
@@ -48,13 +48,19 @@ pub struct Association {
     pub policy: usize,
 }
 
-/// A new record is all zeros.
+impl Association {
+    /// Nil reads as no association.
+    pub const NONE: Self = Self { value: Id::NIL, policy: 0 };
+}
+
+pub type Associations = SmallMap<Association, INLINE_ASSOCIATIONS>;
+
 pub struct Record {
     object: usize,
     next: Link,
     /// The slots that point at the object weakly.
-    pub weak_slots: SmallMap<()>,
-    pub associations: SmallMap<Association>,
+    pub weak_slots: SmallMap<(), INLINE_WEAK_SLOTS>,
+    pub associations: Associations,
     /// Counts spilled from a packed isa, or all but one of a raw-isa object's.
     pub retains: u64,
     /// For a raw isa, what the `deallocating` bit says for a packed one.
@@ -91,13 +97,13 @@ impl Stripe {
 
     /// The link that points at the object's record, and that record.
     #[inline(always)]
-    fn search(&self, object: Id) -> Option<(NonNull<Link>, NonNull<Record>)> {
-        let mut link = self.chain(object.bits());
+    fn search(&self, object: usize) -> Option<(NonNull<Link>, NonNull<Record>)> {
+        let mut link = self.chain(object);
         // SAFETY: each link is in the array or in a record, and points at a record of this stripe.
         unsafe {
             loop {
                 let record = link.read()?;
-                if record.as_ref().object == object.bits() {
+                if record.as_ref().object == object {
                     return Some((link, record));
                 }
                 link = NonNull::new_unchecked(&raw mut (*record.as_ptr()).next);
@@ -107,34 +113,63 @@ impl Stripe {
 
     #[inline(always)]
     pub fn find(&mut self, object: Id) -> Option<&mut Record> {
+        self.find_at(object.bits())
+    }
+
+    #[inline(always)]
+    pub fn find_at(&mut self, address: usize) -> Option<&mut Record> {
         // SAFETY: the stripe owns the record, and is borrowed for as long as it is.
-        self.search(object).map(|(_, mut record)| unsafe { record.as_mut() })
+        self.search(address).map(|(_, mut record)| unsafe { record.as_mut() })
     }
 
+    #[inline]
+    pub fn find_or_add(&mut self, object: Id) -> &mut Record {
+        let mut record = self.search(object.bits()).map_or_else(|| self.add(object), |it| it.1);
+        // SAFETY: as in `find_at`.
+        unsafe { record.as_mut() }
+    }
+
+    /// The same, unless a new record would take a call.
     #[inline(always)]
-    pub fn find_or_add<P: Pace>(&mut self, object: Id) -> Result<&mut Record, P::Stop> {
-        let mut record = match self.search(object) {
+    pub fn try_find_or_add(&mut self, object: Id) -> Option<&mut Record> {
+        let mut record = match self.search(object.bits()) {
             Some((_, record)) => record,
-            None => self.add::<P>(object)?,
+            None if self.room == 0 => return None,
+            // SAFETY: there is room, and the block is new.
+            None => unsafe { self.add_in(memory::try_allocate(size_of::<Record>())?, object) },
         };
-        // SAFETY: as in `find`.
-        Ok(unsafe { record.as_mut() })
+        // SAFETY: as in `find_at`.
+        Some(unsafe { record.as_mut() })
     }
 
-    #[inline(always)]
-    fn add<P: Pace>(&mut self, object: Id) -> Result<NonNull<Record>, P::Stop> {
+    #[inline(never)]
+    fn add(&mut self, object: Id) -> NonNull<Record> {
         if self.room == 0 {
-            P::detour()?;
             self.resize(2 * (self.mask + 1));
         }
-        let record = heap::allocate::<P, Record>()?;
+        // SAFETY: there is room now, and the block is new.
+        unsafe { self.add_in(allocate_or_stop(size_of::<Record>()), object) }
+    }
+
+    /// # Safety
+    /// The table has room, and the caller gives up the block, which is from the heap.
+    #[inline(always)]
+    unsafe fn add_in(&mut self, block: NonNull<Record>, object: Id) -> NonNull<Record> {
         self.room -= 1;
-        // SAFETY: the block is new, and a record once its first words are written.
+        // SAFETY: the block is ours, and is in no chain yet.
         unsafe {
-            (*record.as_ptr()).object = object.bits();
-            self.push(record);
+            block.write(Record {
+                object: object.bits(),
+                next: None,
+                weak_slots: SmallMap::new(),
+                associations: SmallMap::new(),
+                retains: 0,
+                deallocating: false,
+                zone: None,
+            });
+            self.push(block);
         }
-        Ok(record)
+        block
     }
 
     /// # Safety
@@ -148,7 +183,7 @@ impl Stripe {
 
     #[inline(always)]
     pub fn entry(&mut self, object: Id) -> Option<Entry<'_>> {
-        self.search(object).map(|(link, record)| Entry { stripe: self, link, record })
+        self.search(object.bits()).map(|(link, record)| Entry { stripe: self, link, record })
     }
 
     #[cold]
@@ -191,23 +226,18 @@ impl Entry<'_> {
         unsafe { self.record.as_mut() }
     }
 
-    /// Both of the record's maps have been drained, so it owns no memory.
+    /// Both of the record's maps have been emptied, so it owns no memory.
     #[inline(always)]
-    pub fn remove<P: Pace>(mut self) -> Result<(), P::Stop> {
-        let (next, capacity) = (self.record().next, self.stripe.mask + 1);
-        let shrinks = capacity > FIRST_CAPACITY && capacity - self.stripe.room - 1 <= capacity / 8;
-        if shrinks {
-            P::detour()?;
-        }
-        // SAFETY: only the link points at the record, and nobody reads that until it is replaced.
+    pub fn remove(self) {
+        // SAFETY: only the link points at the record, which is freed once it does not.
         unsafe {
-            heap::free::<P>(self.record.cast())?;
-            self.link.write(next);
+            self.link.write(self.record.as_ref().next);
+            memory::free(self.record.cast());
         }
         self.stripe.room += 1;
-        if shrinks {
+        let capacity = self.stripe.mask + 1;
+        if capacity > FIRST_CAPACITY && capacity - self.stripe.room <= capacity / 8 {
             self.stripe.resize(FIRST_CAPACITY.max(capacity / 4));
         }
-        Ok(())
     }
 }

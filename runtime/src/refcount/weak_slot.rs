@@ -4,21 +4,40 @@
 //! under that object's stripe. Disposal zeroes the listed slots under that lock before it frees
 //! the object, so a slot that is read again under the lock never dangles.
 
-use core::ptr;
+use core::ptr::{self, NonNull};
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
+use bare_objc_abi::isa::WEAKLY_REFERENCED;
+
+use super::count;
+use super::side_table::{self, Record, Stripe};
 use crate::class::id::{Id, Obj};
 use crate::platform::atomic::AtomicUsize;
-use crate::platform::lock::{Guard, Pair};
-use crate::platform::pace::{Full, Pace, Thrown};
-use crate::refcount::count;
-use crate::refcount::side_table::{self, Record, Stripe};
-use bare_objc_abi::isa::WEAKLY_REFERENCED;
+use crate::platform::lock::{Guard, Lock, Pair};
 
 /// Once it points at an object, a slot must stay where it is until it is [destroyed](Self::destroy).
 #[derive(Default)]
 #[repr(transparent)]
 pub struct WeakSlot(AtomicUsize);
+
+/// What a slot held when it was read. If that was an object, it may have been freed since.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Glimpse(usize);
+
+impl Glimpse {
+    /// The stripe that guards the slot. Nil and tagged pointers never die, and need none.
+    #[inline]
+    pub fn stripe(self) -> Option<&'static Lock<Stripe>> {
+        (self.0 as isize > 0).then(|| side_table::stripe_at(self.0))
+    }
+
+    /// Nil or a tagged pointer.
+    #[inline]
+    pub fn value(self) -> Option<Id> {
+        // SAFETY: it is not an address, so no object needs to be alive.
+        (self.0 as isize <= 0).then(|| unsafe { Id::from_bits(self.0) })
+    }
+}
 
 /// What a slot points at.
 pub enum Target {
@@ -32,180 +51,166 @@ pub enum Target {
 pub struct Dying;
 
 impl WeakSlot {
-    /// Only the bits are good: the object may be freed at any time.
-    #[inline(always)]
-    fn peek(&self) -> Id {
-        // SAFETY: callers lock the stripe and look again before they touch the object.
-        unsafe { Id::from_bits(self.0.load(Acquire)) }
+    #[inline]
+    pub fn peek(&self) -> Glimpse {
+        Glimpse(self.0.load(Acquire))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_nil(&self) -> bool {
-        self.peek().is_nil()
+        self.peek().0 == 0
     }
 
-    #[inline(always)]
-    fn address(&self) -> usize {
+    #[inline]
+    pub fn address(&self) -> usize {
         ptr::from_ref(self) as usize
     }
 
+    /// What the slot points at, unless `lock` fails or the slot changes meanwhile.
     #[inline(always)]
-    pub fn lock_target<P: Pace>(&self) -> Result<Target, P::Stop> {
+    pub fn target_with(
+        &self,
+        lock: impl FnOnce(&'static Lock<Stripe>) -> Option<Guard<'static, Stripe>>,
+    ) -> Option<Target> {
+        let seen = self.peek();
+        let Some(stripe) = seen.stripe() else { return seen.value().map(Target::Value) };
+        let stripe = lock(stripe)?;
+        // SAFETY: the slot points at the object under its stripe, so it has not been freed.
+        let object = || unsafe { Obj::from_block(NonNull::new_unchecked(seen.0 as *mut u8)) };
+        (self.peek() == seen).then(|| Target::Object(object(), stripe))
+    }
+
+    pub fn target(&self) -> Target {
         loop {
-            let id = self.peek();
-            let Some(object) = id.as_object() else { return Ok(Target::Value(id)) };
-            let stripe = P::lock(side_table::stripe(id))?;
-            if self.peek() == id {
-                return Ok(Target::Object(object, stripe));
+            if let Some(target) = self.target_with(|stripe| Some(stripe.lock())) {
+                return target;
             }
-            P::detour()?;
         }
     }
 
     /// Sets a slot whose contents mean nothing yet, and that no other thread can see.
-    #[inline(always)]
-    pub fn initialize<P: Pace>(&self, new: Id) -> Result<Result<(), Dying>, P::Stop> {
-        let Some(object) = new.as_object() else {
-            self.0.store(new.bits(), Relaxed);
-            return Ok(Ok(()));
-        };
-        let mut stripe = P::lock(side_table::stripe(new))?;
-        let listed = self.list::<P>(object, &mut stripe)?;
-        Ok(self.publish(new, listed))
+    ///
+    /// # Safety
+    /// The slot stays where it is until it is destroyed.
+    pub unsafe fn initialize(&self, new: Id) -> Result<(), Dying> {
+        self.0.store(0, Relaxed);
+        // SAFETY: the caller keeps the slot in place.
+        unsafe { self.store(new) }
     }
 
-    #[inline(always)]
-    pub fn store<P: Pace>(&self, new: Id) -> Result<Result<(), Dying>, P::Stop> {
+    /// # Safety
+    /// The slot stays where it is until it is destroyed.
+    #[doc(alias = "storeWeak")]
+    pub unsafe fn store(&self, new: Id) -> Result<(), Dying> {
+        let new_stripe = side_table::stripe(new);
         loop {
             let old = self.peek();
-            let stored = match old.as_object() {
-                None => self.fill::<P>(old, new)?,
-                Some(old) => self.replace::<P>(old, new)?,
-            };
-            if let Some(stored) = stored {
-                return Ok(stored);
+            let old_stripe = old.stripe().unwrap_or(new_stripe);
+            let new_stripe = if new.as_object().is_some() { new_stripe } else { old_stripe };
+            let mut stripes = Pair::lock(old_stripe, new_stripe);
+            let is_dying = new.as_object().is_some_and(|object| {
+                count::is_deallocating(
+                    object,
+                    object.isa().load(Relaxed),
+                    stripes.value(new_stripe),
+                )
+            });
+            let stored = if is_dying { Id::NIL } else { new };
+            // SAFETY: both stripes are locked, and both lists are put right before they are not.
+            if !unsafe { self.replace(old, stored) } {
+                continue;
             }
-            P::detour()?;
+            if old.stripe().is_some() {
+                self.unlist(old.0, stripes.value(old_stripe));
+            }
+            if let Some(object) = stored.as_object() {
+                self.list(object, stripes.value(new_stripe));
+            }
+            return if is_dying { Err(Dying) } else { Ok(()) };
         }
     }
 
-    /// Stores over nil or a tagged pointer, or gives `None` if another store came first. No stripe
-    /// guards a slot that holds one of those, so a compare-and-swap settles the race.
-    #[inline(always)]
-    fn fill<P: Pace>(&self, old: Id, new: Id) -> Result<Option<Result<(), Dying>>, P::Stop> {
-        let swap_in = |bits| self.0.compare_exchange(old.bits(), bits, Relaxed, Relaxed).is_ok();
-        let Some(object) = new.as_object() else {
-            return Ok(swap_in(new.bits()).then_some(Ok(())));
-        };
-        let mut stripe = P::lock(side_table::stripe(new))?;
-        if self.list::<P>(object, &mut stripe)?.is_err() {
-            return Ok(swap_in(0).then_some(Err(Dying)));
+    /// Stores `new`, unless the slot has changed since `old` was read.
+    ///
+    /// # Safety
+    /// The stripe of each that is an object is locked until the slot is listed just where it points.
+    #[inline]
+    pub unsafe fn replace(&self, old: Glimpse, new: Id) -> bool {
+        if old.stripe().is_none() {
+            // No stripe guards a slot that holds no object, so this settles the race.
+            return self.0.compare_exchange(old.0, new.bits(), Relaxed, Relaxed).is_ok();
         }
-        if swap_in(new.bits()) {
-            return Ok(Some(Ok(())));
+        let is_unchanged = self.peek() == old;
+        if is_unchanged {
+            self.0.store(new.bits(), Relaxed);
         }
-        if self.peek() != new {
-            self.unlist::<P>(object, &mut stripe)?;
-        }
-        Ok(None)
+        is_unchanged
     }
 
-    /// Stores over an object, or gives `None` if the slot has changed since it was read.
-    #[inline(always)]
-    fn replace<P: Pace>(&self, old: Obj, new: Id) -> Result<Option<Result<(), Dying>>, P::Stop> {
-        let old_stripe = side_table::stripe(old.id());
-        let new_stripe =
-            if new.as_object().is_some() { side_table::stripe(new) } else { old_stripe };
-        let mut stripes = Pair::lock_with(old_stripe, new_stripe, P::lock)?;
-        if self.peek() != old.id() {
-            return Ok(None);
-        }
-        // Listing comes first, as it does no harm if the store then has to start again.
-        let listed = match new.as_object() {
-            Some(object) => self.list::<P>(object, stripes.value(new_stripe))?,
-            None => Ok(()),
-        };
-        if new != old.id() || listed.is_err() {
-            self.unlist::<P>(old, stripes.value(old_stripe))?;
-        }
-        Ok(Some(self.publish(new, listed)))
+    /// Writes a slot that no other thread can see.
+    ///
+    /// # Safety
+    /// If `new` is an object, the slot is listed in its record, and its stripe is locked.
+    #[inline]
+    pub unsafe fn set(&self, new: Id) {
+        self.0.store(new.bits(), Relaxed);
     }
 
     /// Ends the slot's life, and leaves nil in it.
-    #[inline(always)]
-    pub fn destroy<P: Pace>(&self) -> Result<(), P::Stop> {
-        if let Target::Object(object, mut stripe) = self.lock_target::<P>()? {
-            self.unlist::<P>(object, &mut stripe)?;
+    #[inline(never)]
+    pub fn destroy(&self) {
+        if let Target::Object(object, mut stripe) = self.target() {
+            self.unlist(object.address(), &mut stripe);
             self.0.store(0, Relaxed);
         }
-        Ok(())
     }
 
     /// Sets a slot whose contents mean nothing yet to what `source` points at.
-    #[inline(never)]
-    pub fn initialize_from(&self, source: &Self) -> Result<(), Thrown> {
-        // If the object is dying, nil is the right copy.
-        let (Ok(()) | Err(Dying)) = match source.lock_target::<Full>()? {
-            Target::Value(value) => self.publish(value, Ok(())),
+    ///
+    /// # Safety
+    /// The slot stays where it is until it is destroyed.
+    pub unsafe fn initialize_from(&self, source: &Self) {
+        match source.target() {
+            Target::Value(value) => self.0.store(value.bits(), Relaxed),
             Target::Object(object, mut stripe) => {
-                self.publish(object.id(), self.list::<Full>(object, &mut stripe)?)
+                // If the object is dying, nil is the right copy.
+                if count::is_deallocating(object, object.isa().load(Relaxed), &mut stripe) {
+                    return self.0.store(0, Relaxed);
+                }
+                self.list(object, &mut stripe);
+                self.0.store(object.address(), Relaxed);
             }
-        };
-        Ok(())
+        }
     }
 
-    #[inline(always)]
-    fn publish(&self, new: Id, listed: Result<(), Dying>) -> Result<(), Dying> {
-        self.0.store(if listed.is_ok() { new.bits() } else { 0 }, Relaxed);
-        listed
+    #[doc(alias = "weak_register_no_lock")]
+    #[inline]
+    fn list(&self, object: Obj, stripe: &mut Stripe) {
+        object.isa().mark(object.isa().load(Relaxed), WEAKLY_REFERENCED);
+        stripe.find_or_add(object.id()).weak_slots.add(self.address(), ());
     }
 
-    #[inline(always)]
-    fn list<P: Pace>(
-        &self,
-        object: Obj,
-        stripe: &mut Stripe,
-    ) -> Result<Result<(), Dying>, P::Stop> {
-        P::apart(
-            #[inline(always)]
-            move || {
-                let isa = object.isa().load(Relaxed);
-                if count::is_deallocating(object, isa, stripe) {
-                    return Ok(Err(Dying));
-                }
-                object.isa().mark(isa, WEAKLY_REFERENCED);
-                stripe.find_or_add::<P>(object.id())?.weak_slots.entry::<P>(self.address(), ())?;
-                Ok(Ok(()))
-            },
-        )
-    }
-
-    #[inline(always)]
-    fn unlist<P: Pace>(&self, object: Obj, stripe: &mut Stripe) -> Result<(), P::Stop> {
-        P::apart(
-            #[inline(always)]
-            move || {
-                if let Some(record) = stripe.find(object.id()) {
-                    record.weak_slots.remove::<P>(self.address())?;
-                }
-                Ok(())
-            },
-        )
+    #[doc(alias = "weak_unregister_no_lock")]
+    #[inline]
+    fn unlist(&self, object: usize, stripe: &mut Stripe) {
+        if let Some(record) = stripe.find_at(object) {
+            record.weak_slots.remove(self.address());
+        }
     }
 
     /// Zeroes every slot that points at the record's object.
-    #[inline(always)]
-    pub fn clear_all<P: Pace>(object: Obj, record: &mut Record) -> Result<(), P::Stop> {
-        record.weak_slots.drain::<P>(move |address, ()| {
-            // SAFETY: a listed slot has not been destroyed.
+    #[doc(alias = "weak_clear_no_lock")]
+    #[inline]
+    pub fn clear_all(object: Obj, record: &mut Record) {
+        record.weak_slots.drain(move |address, ()| {
+            // SAFETY: a listed slot has not been destroyed, and so has not moved.
             let slot = unsafe { &*(address as *const Self) };
             // Code without ARC may have written over the slot behind our back.
-            if slot.peek() == object.id() {
+            if slot.peek().0 == object.address() {
                 inspect!(zeroing_weak(object, address));
                 // Release: a thread that reads nil takes no lock, and may free the slot at once.
                 slot.0.store(0, Release);
             }
-            Ok(())
-        })
+        });
     }
 }

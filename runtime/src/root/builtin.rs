@@ -12,7 +12,6 @@ use crate::class::selector::Sel;
 use crate::exception::cxx;
 use crate::message::call::call;
 use crate::message::entry::throwing;
-use crate::platform::pace::Full;
 use crate::{ClassType, class};
 
 /// A class whose instances are not on the heap, so that counting them means nothing.
@@ -80,12 +79,12 @@ pub fn initialized_at_start() -> [Class; 4] {
 
 throwing!(
     fn copy_block(block: BlockRef) -> Id {
-        block::copy::<Full>(Some(block))
+        block::copy(Some(block))
     }
 
     fn invoke_block(block: BlockRef) {
         // SAFETY: the sender vouches that the block takes no arguments.
-        unsafe { call(block.invoke(), [block.0.address()]) }.map(drop)
+        unsafe { call(block.invoke(), [block.address()]) }.map(drop)
     }
 
     fn dealloc_block(block: BlockRef) {
@@ -99,7 +98,7 @@ throwing!(
     }
 );
 
-extern "C" fn protocol_name(protocol: protocol::Protocol) -> Text {
+extern "C" fn protocol_name(protocol: protocol::Protocol) -> Text<'static> {
     protocol.name()
 }
 

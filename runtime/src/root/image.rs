@@ -19,7 +19,7 @@ use crate::class::selector::Sel;
 use crate::class::selector_table;
 use crate::message::call::call;
 use crate::message::initialize;
-use crate::platform::pace::Thrown;
+use crate::message::thrown::Thrown;
 
 /// The array of `$type` that the link script gathers in a section.
 macro_rules! section {
@@ -57,7 +57,7 @@ unsafe fn categories(
     list: &[Entry<EmittedCategory>],
 ) -> impl Iterator<Item = (Class, &'static EmittedCategory)> {
     let with_class = |category: &'static EmittedCategory| {
-        // SAFETY: the caller's promise.
+        // SAFETY: the classes have been loaded.
         Some((unsafe { Class::from_emitted(category.class?) }, category))
     };
     list.iter().filter_map(Cell::get).filter_map(with_class)
@@ -109,17 +109,17 @@ pub fn protocol_class() -> Class {
 /// # Safety
 /// This is the first use of the runtime, and no other thread is running.
 pub unsafe fn load() {
-    let references = section!("objc_selrefs", Cell<Text>);
+    let references = section!("objc_selrefs", Cell<Text<'static>>);
     selector_table::start(references.len());
     for reference in references {
-        reference.set(selector_table::intern(reference.get()).text());
+        reference.set(selector_table::register(reference.get()).text());
     }
-    // SAFETY: the caller's promise.
+    // SAFETY: no class is adopted until the loop below.
     unsafe { drop_classes_with_no_superclass() };
     let emitted = section!("objc_classlist", Option<NonNull<EmittedClass>>);
     names::reserve_classes(emitted.len());
     for &class in emitted.iter().flatten() {
-        // SAFETY: the caller's promise, and the list names each class once.
+        // SAFETY: no other thread is running, and the list names each class once.
         let (class, name) = unsafe { realize::adopt(class) };
         names::add_class(name, class);
     }
@@ -144,7 +144,7 @@ pub unsafe fn run_load_methods() -> Result<(), Thrown> {
         schedule_load(class.info(), &mut calls);
     }
     let listed = section!("objc_nlcatlist", Entry<EmittedCategory>);
-    // SAFETY: the caller's promise.
+    // SAFETY: `load` has loaded the classes.
     for (class, category) in unsafe { categories(listed) } {
         let load =
             category.class_methods.entries().iter().find(|method| method.name == Sel::LOAD.text());

@@ -1,58 +1,97 @@
-//! The `_objc_root` functions: `NSObject`'s memory management, which any root class may borrow.
-//! They serve as its methods too, as a function may ignore the selector that it is passed.
+//! `NSObject`'s memory management. Any root class may borrow the `_objc_root` functions, and they
+//! serve as its methods too, as a function may ignore the selector that it is passed.
 
 use core::sync::atomic::Ordering::Relaxed;
 
 use crate::class::class_object::Class;
-use crate::class::id::Id;
-use crate::message::entry::quick;
-use crate::object::alloc::{self, Fallback};
-use crate::object::dispose;
-use crate::refcount::arc;
-use crate::refcount::autorelease;
-use crate::refcount::count;
-use crate::refcount::side_table;
+use crate::class::id::{Id, Obj};
+use crate::class::selector::Sel;
+use crate::message::entry::{pass_on, throwing};
+pub use crate::object::alloc::{_objc_rootAlloc, _objc_rootAllocWithZone};
+use crate::object::fast::{try_alloc, try_alloc_init, try_dealloc};
+use crate::object::{alloc, dealloc};
+use crate::refcount::fast::{try_release, try_release_last};
+use crate::refcount::retain::{release, root_release, root_retain};
+use crate::refcount::{autorelease, count, side_table};
 
-quick!(
+throwing!(
+    /// What clang emits for `[[cls alloc] init]`, and also `+[NSObject new]`.
     #[unsafe(no_mangle)]
-    pub fn _objc_rootAlloc<P>(class: Class) -> Id {
-        alloc::call_alloc::<P>(Some(class), Fallback::AllocWithZone)
+    pub fn objc_alloc_init(class: Option<Class>) -> Id {
+        fast!(class.and_then(|class| {
+            // SAFETY: it is the last act, and `init` gets the new object's count.
+            try_alloc_init(class).or_else(|| Some(unsafe { pass_on(try_alloc(class)?, Sel::INIT) }))
+        }));
+        alloc::alloc_init(class)
     }
 
     #[unsafe(no_mangle)]
-    pub fn _objc_rootAllocWithZone<P>(class: Class) -> Id {
-        alloc::root_alloc_with_zone::<P>(class)
-    }
-
-    #[unsafe(no_mangle)]
-    pub fn _objc_rootDealloc<P>(id: Id) {
-        // SAFETY: the program is done with the object.
-        id.as_object().map_or(Ok(()), |object| unsafe { dispose::dispose::<P>(object) })
-    }
-
-    #[unsafe(no_mangle)]
-    pub fn _objc_rootRetain<P>(id: Id) -> Id {
-        id.as_object().map_or(Ok(()), count::retain::<P>).map(|()| id)
-    }
-
-    #[unsafe(no_mangle)]
-    pub fn _objc_rootRelease<P>(id: Id) {
+    pub fn objc_release(id: Id) {
+        // SAFETY: the first of these to succeed takes the program's count.
+        fast!(unsafe {
+            try_release(id) || try_release_last(id).map(|last| send_dealloc(last)).is_some()
+        });
         // SAFETY: the program gives up a count.
-        id.as_object().map_or(Ok(()), |object| unsafe { arc::root_release::<P>(object) })
+        unsafe { release(id) }
     }
 
     #[unsafe(no_mangle)]
-    pub fn _objc_rootAutorelease<P>(id: Id) -> Id {
-        // SAFETY: the program gives the pool a count.
-        unsafe { autorelease::root_autorelease::<P>(id) }
+    pub fn _objc_rootRelease(id: Id) {
+        // SAFETY: the program gives up a count, and only one of the two takes it.
+        fast!(id.as_object().is_some_and(|object| unsafe { object.isa().decrement() }));
+        // SAFETY: as above.
+        id.as_object().map_or(Ok(()), |object| unsafe { root_release(object) })
     }
 
     #[unsafe(no_mangle)]
-    pub fn _objc_rootTryRetain<P>(id: Id) -> bool {
-        let Some(object) = id.as_object() else { return Ok(true) };
-        count::try_retain::<P>(object, &mut *P::lock(side_table::stripe(id))?)
+    pub fn _objc_rootDealloc(id: Id) {
+        // SAFETY: the program is done with the object, and only one of the two frees it.
+        fast!(id.as_object().is_some_and(|object| unsafe { try_dealloc(object) }));
+        // SAFETY: as above.
+        id.as_object().map_or(Ok(()), |object| unsafe { dealloc::root_dealloc(object) })
+    }
+
+    fn clean_up_and_free(object: Obj) {
+        // SAFETY: `send_dealloc` passes an object whose last release has been made.
+        unsafe { dealloc::root_dealloc(object) }
     }
 );
+
+/// Skips the send if it could only reach `-[NSObject dealloc]`.
+///
+/// # Safety
+/// This is the last act of an entry point, which has made the object's last release.
+#[inline(always)]
+unsafe fn send_dealloc((object, class): (Obj, Class)) {
+    // SAFETY: `dealloc` takes no arguments, and nobody else owns the object.
+    unsafe {
+        match class.has_custom_dealloc() {
+            true => pass_on(object.id(), Sel::DEALLOC),
+            false => clean_up_and_free(object),
+        }
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn _objc_rootRetain(id: Id) -> Id {
+    if let Some(object) = id.as_object() {
+        root_retain(object);
+    }
+    id
+}
+
+/// # Safety
+/// The program gives the pool a count.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn _objc_rootAutorelease(id: Id) -> Id {
+    // SAFETY: the count is the program's.
+    unsafe { autorelease::root_autorelease(id) }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn _objc_rootTryRetain(id: Id) -> bool {
+    id.as_object().is_none_or(|it| count::retain_if_alive(it, &mut side_table::stripe(id).lock()))
+}
 
 #[unsafe(no_mangle)]
 pub extern "C" fn _objc_rootInit(id: Id) -> Id {

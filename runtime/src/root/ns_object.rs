@@ -2,7 +2,7 @@
 
 use core::sync::atomic::AtomicU32;
 
-use super::identity::visible_class;
+use super::identity::{try_visible_class, visible_class};
 use super::memory::*;
 use crate::class::class_object::Class;
 use crate::class::id::Id;
@@ -10,12 +10,12 @@ use crate::class::lookup;
 use crate::class::metadata::*;
 use crate::class::protocol::Protocol;
 use crate::class::selector::Sel;
-use crate::message::call::{as_bool, send, send_last};
-use crate::message::entry::{quick, throwing};
+use crate::message::call::{as_bool, send};
+use crate::message::entry::{pass_on_with, throwing};
 use crate::message::forward::{self, FORWARD};
+use crate::message::known::{send_description, send_mutable_copy_with_zone};
 use crate::message::resolve;
-use crate::object::alloc;
-use crate::platform::pace::{Full, Thrown};
+use crate::message::thrown::Thrown;
 use crate::platform::stop;
 
 #[unsafe(export_name = "OBJC_IVAR_$_NSObject.isa")]
@@ -119,7 +119,7 @@ root_class_and_protocol! {
         c"initialize", c"v16@0:8" => zero;
         c"alloc", c"@16@0:8" => _objc_rootAlloc;
         c"allocWithZone:", c"@24@0:8^{_NSZone=}16" => _objc_rootAllocWithZone;
-        c"new", c"@16@0:8" => new;
+        c"new", c"@16@0:8" => objc_alloc_init;
         c"init", c"@16@0:8" => not_for_classes;
         c"dealloc", c"v16@0:8" => not_for_classes;
         c"self", c"@16@0:8" => itself;
@@ -214,58 +214,62 @@ extern "C" fn needs_foundation(_: Id, selector: Sel) -> ! {
     stop!("{selector} needs Foundation: import <Foundation/Foundation.h>")
 }
 
-quick!(
-    fn new<P>(class: Class) -> Id {
-        alloc::alloc_init::<P>(Some(class))
-    }
+/// # Safety
+/// Only a send may call it.
+unsafe extern "C" fn copy(receiver: Id) -> Id {
+    // SAFETY: it is the last act. The method takes a zone, which may be null, and gives an object.
+    unsafe { pass_on_with(receiver, Sel::COPY_WITH_ZONE, 0) }
+}
 
-    fn copy<P>(receiver: Id) -> Id {
-        // SAFETY: it takes a zone, which may be null, and returns an object.
-        unsafe { send_last::<P>(receiver, Sel::COPY_WITH_ZONE, Some(0)) }
-    }
-
-    fn instance_is_kind_of<P>(receiver: Id, _selector: Sel, other: Option<Class>) -> bool {
-        Ok(visible_class::<P>(receiver)?.is_some_and(|class| class.is_subclass_of(other)))
-    }
-
-    fn instance_is_member_of<P>(receiver: Id, _selector: Sel, other: Option<Class>) -> bool {
-        Ok(visible_class::<P>(receiver)? == other)
-    }
-
-    fn instance_responds<P>(receiver: Id, _selector: Sel, asked: Option<Sel>) -> bool {
-        visible_class::<P>(receiver)?
-            .map_or(Ok(false), |class| resolve::responds::<P>(class, asked))
-    }
-
-    fn instance_conforms<P>(receiver: Id, _selector: Sel, protocol: Option<Protocol>) -> bool {
-        lookup::conforms::<P>(visible_class::<P>(receiver)?, protocol)
-    }
-
-    // An argument that the sender did not pass is rubbish, which the method then ignores.
-    fn perform<P>(receiver: Id, _selector: Sel, asked: Option<Sel>, argument: usize) -> Id {
-        // SAFETY: the sender vouches for the method's arguments, and the other takes a null selector.
-        unsafe {
-            match asked {
-                Some(asked) => send_last::<P>(receiver, asked, Some(argument)),
-                None => send_last::<P>(receiver, Sel::DOES_NOT_RECOGNIZE, Some(0)),
-            }
-        }
-    }
-
-    fn instances_respond<P>(class: Class, _selector: Sel, asked: Option<Sel>) -> bool {
-        resolve::responds::<P>(class, asked)
-    }
-);
+/// An argument that the sender did not pass is rubbish, which the method then ignores.
+///
+/// # Safety
+/// Only a send may call it, with an argument that the method which it names may be given.
+unsafe extern "C" fn perform(receiver: Id, _: Sel, asked: Option<Sel>, argument: usize) -> Id {
+    let (selector, argument) = asked.map_or((Sel::DOES_NOT_RECOGNIZE, 0), |it| (it, argument));
+    // SAFETY: it is the last act. The sender vouches for the argument, or it is a null selector.
+    unsafe { pass_on_with(receiver, selector, argument) }
+}
 
 throwing!(
+    fn instance_is_kind_of(receiver: Id, _selector: Sel, other: Option<Class>) -> bool {
+        // SAFETY: it is a method's receiver.
+        fast!(unsafe { try_visible_class(receiver) }.map(|class| class.is_subclass_of(other)));
+        Ok(visible_class(receiver)?.is_some_and(|class| class.is_subclass_of(other)))
+    }
+
+    fn instance_is_member_of(receiver: Id, _selector: Sel, other: Option<Class>) -> bool {
+        // SAFETY: it is a method's receiver.
+        fast!(unsafe { try_visible_class(receiver) }.map(|class| Some(class) == other));
+        Ok(visible_class(receiver)? == other)
+    }
+
+    fn instance_responds(receiver: Id, _selector: Sel, asked: Option<Sel>) -> bool {
+        // SAFETY: it is a method's receiver.
+        fast!(unsafe { try_visible_class(receiver) }.and_then(|it| it.cache().responds(asked)));
+        visible_class(receiver)?.map_or(Ok(false), |class| resolve::responds(class, asked))
+    }
+
+    fn instance_conforms(receiver: Id, _selector: Sel, protocol: Option<Protocol>) -> bool {
+        fast!(
+            // SAFETY: it is a method's receiver.
+            unsafe { try_visible_class(receiver) }
+                .and_then(|class| class.cache().responds(Some(protocol?.cache_key())))
+        );
+        Ok(lookup::conforms(visible_class(receiver)?, protocol))
+    }
+
+    fn instances_respond(class: Class, _selector: Sel, asked: Option<Sel>) -> bool {
+        fast!(class.cache().responds(asked));
+        resolve::responds(class, asked)
+    }
+
     fn mutable_copy(receiver: Id) -> Id {
-        // SAFETY: it takes a zone, which may be null, and returns an object.
-        unsafe { send_last::<Full>(receiver, Sel::MUTABLE_COPY_WITH_ZONE, Some(0)) }
+        send_mutable_copy_with_zone(receiver)
     }
 
     fn debug_description(receiver: Id) -> Id {
-        // SAFETY: it takes no arguments, and returns an object.
-        unsafe { send_last::<Full>(receiver, Sel::DESCRIPTION, None) }
+        send_description(receiver)
     }
 
     fn allows_weak_reference(receiver: Id) -> bool {
@@ -279,20 +283,20 @@ throwing!(
     }
 
     fn superclass_of_instance(receiver: Id) -> Option<Class> {
-        Ok(visible_class::<Full>(receiver)?.and_then(Class::superclass))
+        Ok(visible_class(receiver)?.and_then(Class::superclass))
     }
 
     fn is_ancestor_of(class: Class, _selector: Sel, object: Id) -> bool {
         Ok(!object.is_nil()
-            && visible_class::<Full>(object)?.is_some_and(|own| own.is_subclass_of(Some(class))))
+            && visible_class(object)?.is_some_and(|own| own.is_subclass_of(Some(class))))
     }
 
     fn class_conforms(class: Class, _selector: Sel, protocol: Option<Protocol>) -> bool {
-        lookup::conforms::<Full>(Some(class), protocol)
+        Ok(lookup::conforms(Some(class), protocol))
     }
 
     fn class_responds(class: Class, _selector: Sel, asked: Option<Sel>) -> bool {
-        resolve::responds::<Full>(class.metaclass(), asked)
+        resolve::responds(class.metaclass(), asked)
     }
 
     fn method_for_selector(receiver: Id, _selector: Sel, asked: Option<Sel>) -> Imp {
@@ -327,9 +331,7 @@ fn implementation_or_forward(
     selector: Option<Sel>,
 ) -> Result<Imp, Thrown> {
     match class.zip(selector) {
-        Some((class, selector)) => {
-            Ok(resolve::for_send::<Full>(class, selector)?.unwrap_or(FORWARD))
-        }
+        Some((class, selector)) => Ok(resolve::for_send(class, selector)?.unwrap_or(FORWARD)),
         None => refuse(receiver, 0).map(|_| FORWARD),
     }
 }

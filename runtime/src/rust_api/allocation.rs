@@ -3,6 +3,8 @@
 use core::ffi::CStr;
 use core::ptr::NonNull;
 
+use bare_objc_abi::sizing;
+
 use super::calling::outgoing::{self, Family};
 use super::calling::value::Value;
 use super::class::{Class, Sel};
@@ -14,9 +16,10 @@ use crate::class::metadata::{Imp, Text};
 use crate::class::selector;
 use crate::class::traits::Traits;
 use crate::message::initialize;
+use crate::message::known::send_init;
 use crate::object::alloc::{self, Fallback, Request};
+use crate::object::fast::{try_alloc, try_alloc_init, try_create_with};
 use crate::object::zone;
-use crate::platform::pace::{Full, Quick};
 use crate::platform::stop;
 
 const INIT: Sel = Sel(selector::Sel::INIT);
@@ -26,25 +29,27 @@ const INIT: Sel = Sel(selector::Sel::INIT);
 pub fn allocate(class: Class) -> Result<Id> {
     #[inline(never)]
     fn slowly(class: Class) -> Result<Id> {
-        let allocated = alloc::call_alloc::<Full>(Some(class.0), Fallback::Alloc);
+        let allocated = alloc::call_alloc(Some(class.0), Fallback::Alloc);
         allocated.map(|id| id.bits() as Id).map_err(Exception::own)
     }
-    alloc::call_alloc::<Quick>(Some(class.0), Fallback::Alloc)
-        .map_or_else(|_| slowly(class), |id| Ok(id.bits() as Id))
+    try_alloc(class.0).map_or_else(|| slowly(class), |id| Ok(id.bits() as Id))
 }
 
 #[inline(always)]
 pub fn new<T: ClassType>() -> Result<Strong<T>> {
     #[inline(never)]
     fn slowly(class: Class) -> Result<Id> {
-        alloc::alloc_init::<Full>(Some(class.0)).map(|id| id.bits() as Id).map_err(Exception::own)
+        // SAFETY: `init` gets the new object's count.
+        let initialized = try_alloc(class.0).map(|id| unsafe { send_init(id) });
+        initialized
+            .unwrap_or_else(|| alloc::alloc_init(Some(class.0)))
+            .map(|id| id.bits() as Id)
+            .map_err(Exception::own)
     }
     let class = T::class();
     // SAFETY: either way there is a count. Only what `init` returns can be of another class.
     unsafe {
-        if class.0.allows(Shortcuts::ALLOC_INIT)
-            && let Ok(id) = alloc::root_alloc_with_zone::<Quick>(class.0)
-        {
+        if let Some(id) = try_alloc_init(class.0) {
             return Ok(Strong::own(id.bits() as Id));
         }
         Ok(<Strong<T>>::take(slowly(class)?))
@@ -70,7 +75,10 @@ pub unsafe fn with_ivars<T: ClassType, I>(ivars: I, place: fn(&T) -> *mut I) -> 
     let runs_constructors =
         info.superclass().is_some_and(|above| above.traits().contains(Traits::CONSTRUCTOR));
     let request = Request { runs_constructors, ..Request::CREATE };
-    let id = alloc::create_instance::<Full>(class.0, &request).map_err(Exception::own)?;
+    let id = match try_create_with(class.0, 0, runs_constructors) {
+        Some(id) => id,
+        None => alloc::create_instance(info, &request).map_err(Exception::own)?,
+    };
     // SAFETY: it is a new `T`, which nobody else has. Its ivars have a value only if they were
     // constructed.
     unsafe {
@@ -128,8 +136,15 @@ impl Allocation {
     /// The instance, or `None` if its size overflows, there is no memory, or a constructor fails.
     /// No message is sent, not even `+initialize`.
     pub fn create<T: ClassType>(self) -> Result<Option<Instance<T>>> {
-        let (id, size) = alloc::create_instance_in_steps(T::class().0.info(), &self.0)
-            .map_err(Exception::own)?;
+        let (class, request) = (T::class().0, &self.0);
+        let cached =
+            request.zone.is_none().then(|| try_create_with(class, request.extra_bytes, true));
+        let id = match cached.flatten() {
+            Some(id) => id,
+            None => alloc::create_instance(class.info(), request).map_err(Exception::own)?,
+        };
+        let size =
+            sizing::allocation_size(class.info().instance_size(), request.extra_bytes).unwrap_or(0);
         // SAFETY: it is nil, or a new `T` with one count.
         Ok(unsafe { Strong::from_raw(id.bits() as Id) }.map(|object| Instance { object, size }))
     }

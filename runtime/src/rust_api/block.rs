@@ -2,7 +2,6 @@
 
 use core::marker::PhantomData;
 use core::ops::Deref;
-use core::ptr;
 
 use bytemuck::ZeroableInOption;
 
@@ -20,7 +19,6 @@ use crate::class::class_object::Class;
 use crate::class::id::Obj;
 use crate::class::metadata::{EmittedClass, Imp};
 use crate::platform::memory::allocate_or_stop;
-use crate::platform::pace::Full;
 
 /// A borrowed block that takes the tuple `A` and returns `R`. It may be on its maker's stack, so
 /// keeping it takes a [`copy`](Self::copy).
@@ -40,15 +38,15 @@ impl<A: Arguments, R: Value> Block<A, R> {
     /// A block that can be kept.
     #[doc(alias("Block_copy", "objc_retainBlock"))]
     pub fn copy(&self) -> HeapBlock<A::Lent<'static>, R::Lent<'static>> {
-        let copy = or_terminate(block::copy::<Full>(Some(self.block())));
+        let copy = or_terminate(block::copy(Some(self.block())));
         // SAFETY: the copy has the same signature, and comes with a count.
         HeapBlock(unsafe { Strong::own(copy.bits() as Id) }, PhantomData)
     }
 
     #[inline(always)]
     fn block(&self) -> BlockRef {
-        // SAFETY: a block starts with an isa, and the borrow keeps it alive.
-        BlockRef(unsafe { Obj::from_block(ptr::NonNull::from_ref(self).cast()) })
+        // SAFETY: it is a block, and a reference is never nil.
+        unsafe { BlockRef::new(self.0.id()).unwrap_unchecked() }
     }
 }
 
@@ -170,14 +168,14 @@ macro_rules! block_value {
 
             #[inline(always)]
             unsafe fn borrow(raw: &Id) -> Self::Lent<'_> {
-                // SAFETY: the caller's promise.
+                // SAFETY: `raw` is nil, or a block of this type that lasts while it is borrowed.
                 let block = unsafe { raw.cast::<Block<_, _>>().as_ref() };
                 $borrow(block.unwrap_or_else(|| null("block")))
             }
 
             #[inline(always)]
             unsafe fn take(raw: Id) -> Self::Owned {
-                // SAFETY: the caller's promise.
+                // SAFETY: `raw` is nil, or a block of this type that comes with a count.
                 let block = unsafe { Strong::from_raw(raw) };
                 HeapBlock(block.unwrap_or_else(|| null("block")), PhantomData)
             }

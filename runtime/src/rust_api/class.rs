@@ -1,7 +1,6 @@
 //! Classes, selectors and protocols, and what can be asked of them.
 
 use core::ffi::CStr;
-use core::ptr::NonNull;
 use core::sync::atomic::AtomicPtr;
 use core::{fmt, mem};
 
@@ -18,15 +17,7 @@ use crate::class::protocol;
 use crate::class::selector;
 use crate::class::selector_table;
 use crate::message::resolve;
-use crate::platform::pace::Full;
 use crate::platform::stop;
-
-/// The text must not outlive the string.
-#[inline(always)]
-fn text(string: &CStr) -> Text {
-    // SAFETY: each caller passes it to a lookup, which keeps no pointer to it.
-    unsafe { Text::from_ptr(NonNull::from_ref(string).cast()) }
-}
 
 /// A class or a metaclass.
 ///
@@ -44,7 +35,7 @@ impl Class {
     /// The class with this name, in the image or registered since.
     #[doc(alias("objc_getClass", "objc_lookUpClass"))]
     pub fn named(name: &CStr) -> Option<Self> {
-        names::find_class(text(name)).map(Self)
+        names::find_class(Text::new(name)).map(Self)
     }
 
     /// Its name, which a metaclass shares with its class.
@@ -102,7 +93,7 @@ impl Class {
     #[doc(alias = "class_respondsToSelector")]
     #[inline]
     pub fn responds_to(self, selector: Sel) -> Result<bool> {
-        resolve::responds::<Full>(self.0, Some(selector.0)).map_err(Exception::own)
+        resolve::responds(self.0, Some(selector.0)).map_err(Exception::own)
     }
 
     /// The encoding of its instances' method for `selector`.
@@ -134,13 +125,13 @@ impl Class {
     /// Its ivar with this name, or a superclass's.
     #[doc(alias = "class_getInstanceVariable")]
     pub fn ivar(self, name: &CStr) -> Option<Ivar> {
-        lookup::ivar(self.0.info(), text(name)).map(Ivar)
+        lookup::ivar(self.0.info(), Text::new(name)).map(Ivar)
     }
 
     /// A copy of the attributes of its property with this name, or of a superclass's.
     #[doc(alias("class_getProperty", "property_getAttributes"))]
     pub fn property_attributes(self, name: &CStr) -> Option<alloc::ffi::CString> {
-        let property = lookup::property(self.0.info(), text(name))?;
+        let property = lookup::property(self.0.info(), Text::new(name))?;
         // Replacing a property frees its attributes, under this lock.
         let _locked = class_lock::lock();
         property.attributes().map(|attributes| attributes.as_c_str().into())
@@ -186,7 +177,7 @@ impl Sel {
     /// The selector with this name, which is made if it is new.
     #[doc(alias = "sel_registerName")]
     pub fn register(name: &CStr) -> Self {
-        Self(selector_table::register(text(name)))
+        Self(selector_table::register(Text::new(name)))
     }
 
     /// Its name.
@@ -224,7 +215,7 @@ impl Protocol {
     /// The protocol with this name.
     #[doc(alias = "objc_getProtocol")]
     pub fn named(name: &CStr) -> Option<Self> {
-        names::find_protocol(text(name)).map(Self)
+        names::find_protocol(Text::new(name)).map(Self)
     }
 
     /// Its name.
@@ -264,13 +255,13 @@ macro_rules! named_values {
 
             #[inline(always)]
             unsafe fn borrow(raw: &Id) -> Self {
-                // SAFETY: the caller's promise.
+                // SAFETY: the value holds no count, so taking it is borrowing it.
                 unsafe { Self::take(*raw) }
             }
 
             #[inline(always)]
             unsafe fn take(raw: Id) -> Self {
-                // SAFETY: the caller's promise, and null is `None`.
+                // SAFETY: `raw` is null, which is `None`, or points at one of these.
                 unsafe { mem::transmute::<Id, Option<Self>>(raw) }.unwrap_or_else(|| null(stringify!($type)))
             }
         }

@@ -6,7 +6,7 @@ use core::{fmt, mem};
 use super::object::{ClassType, Id, Object};
 use super::strong;
 use crate::exception::catch;
-use crate::platform::pace::Thrown;
+use crate::message::thrown::Thrown;
 
 /// The result of anything that can run Objective-C code.
 pub type Result<T, E = Exception> = core::result::Result<T, E>;
@@ -44,7 +44,7 @@ impl Exception {
     /// `bits` are from that register, and are used once.
     #[inline(always)]
     pub unsafe fn from_register(bits: NonZeroUsize) -> Self {
-        // SAFETY: the caller's promise.
+        // SAFETY: the unwinder left the exception, and its count, to that register alone.
         Self::own(unsafe { Thrown::from_bits(bits) })
     }
 

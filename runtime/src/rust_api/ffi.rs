@@ -13,10 +13,10 @@ use super::strong::Strong;
 use crate::class::metadata::Imp;
 use crate::exception::catch;
 use crate::message::forward;
+use crate::message::thrown::Thrown;
 use crate::object::alloc;
 use crate::platform;
 use crate::platform::hook::Hook;
-use crate::platform::pace::{Full, Thrown};
 use crate::refcount::autorelease;
 
 pub use super::object::Id;
@@ -35,7 +35,7 @@ pub unsafe fn send<A: Arguments, R: Value<Owned = R>>(
     selector: Sel,
     arguments: A,
 ) -> Result<R> {
-    // SAFETY: the caller's promises.
+    // SAFETY: the method has these types, and `Plain` says that no count changes hands.
     unsafe { outgoing::send::<A, R>(receiver.receiver(), selector, Family::Plain, arguments) }
 }
 
@@ -50,7 +50,7 @@ pub unsafe fn catching<A: Arguments, R: Value<Owned = R>>(
     arguments: A,
 ) -> Result<R> {
     const { assert_fit::<A>(8) };
-    // SAFETY: the caller's promises.
+    // SAFETY: the function has these types, and the assertion keeps them in registers.
     unsafe { outgoing::function::<A, R>(function, None, arguments) }
 }
 
@@ -58,16 +58,16 @@ pub unsafe fn catching<A: Arguments, R: Value<Owned = R>>(
 #[doc(alias = "objc_autorelease")]
 #[inline]
 pub fn autorelease<T: ClassType>(object: Strong<T>) -> Id {
-    let id = internal(Strong::into_raw(object));
     // SAFETY: the count is the one that `object` held.
-    or_terminate(unsafe { autorelease::autorelease::<Full>(id) }).bits() as Id
+    or_terminate(unsafe { autorelease::autorelease(internal(Strong::into_raw(object))) }).bits()
+        as Id
 }
 
 /// Opens a pool, and returns its token.
 #[doc(alias = "objc_autoreleasePoolPush")]
 pub fn push_pool() -> usize {
     // SAFETY: a token is transparent over a word.
-    unsafe { core::mem::transmute(or_terminate(autorelease::push::<Full>())) }
+    unsafe { core::mem::transmute(autorelease::push()) }
 }
 
 /// Drains a pool, and all that were pushed after it.
@@ -76,7 +76,7 @@ pub fn push_pool() -> usize {
 /// Nothing that only those pools keep alive is used afterwards, and none of them is a [`Pool`](crate::Pool).
 #[doc(alias = "objc_autoreleasePoolPop")]
 pub unsafe fn pop_pool(token: usize) -> Result<()> {
-    // SAFETY: the caller's promise. A word that is no pool's token stops the program.
+    // SAFETY: nothing that the pools keep alive is used again. A word that is no pool's token stops the program.
     unsafe { autorelease::pop(core::mem::transmute::<usize, autorelease::Token>(token)) }
         .map_err(Exception::own)
 }

@@ -4,14 +4,23 @@
 //! must have the encoding of the method that it overrides. And as an encoding does not name
 //! classes, each object that enters Rust is checked against the class that its type names.
 
+#[allow(unsafe_code)]
 pub mod allocation;
+#[allow(unsafe_code)]
 pub mod block;
 pub mod calling;
+#[allow(unsafe_code)]
 pub mod class;
 pub mod define;
+#[allow(unsafe_code)]
 pub mod exception;
+#[allow(unsafe_code)]
 pub mod ffi;
+#[allow(unsafe_code)]
 pub mod object;
+#[allow(unsafe_code)]
 pub mod pool;
+#[allow(unsafe_code)]
 pub mod strong;
+#[allow(unsafe_code)]
 pub mod weak;

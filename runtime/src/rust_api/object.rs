@@ -5,28 +5,31 @@ use core::marker::{PhantomData, PhantomPinned};
 use core::sync::atomic::Ordering::Relaxed;
 use core::{fmt, ptr};
 
+use bare_objc_abi::isa::Isa;
+
 use super::allocation;
 use super::calling::encoding::Encoding;
 use super::calling::value::Value;
 use super::class::{Class, Sel};
-use super::exception::{Result, or_terminate};
+use super::exception::Result;
 use super::strong::{self, Strong};
 use crate::class::class_object as model;
 use crate::class::id;
 use crate::class::metadata::EmittedClass;
 use crate::object::monitor::{self, IfHeld};
-use crate::platform::pace::Full;
 use crate::platform::stop;
 use crate::refcount::count;
-use bare_objc_abi::isa::Isa;
 
 /// C's `id`: a pointer that holds no count, and may be nil or tagged.
 pub type Id = *const Object;
 
-/// The runtime's own form of an `id`. Whoever uses the result vouches that the object is alive.
+/// The runtime's own form of an `id`.
+///
+/// # Safety
+/// It is nil, tagged, or an object that stays alive while the result is used.
 #[inline(always)]
-pub fn internal(id: Id) -> id::Id {
-    // SAFETY: this function is private to the API, whose callers hold a count or a borrow.
+pub unsafe fn internal(id: Id) -> id::Id {
+    // SAFETY: that is what the runtime's `Id` requires.
     unsafe { id::Id::from_bits(id as usize) }
 }
 
@@ -50,7 +53,8 @@ impl Object {
 
     #[inline(always)]
     pub(super) fn id(&self) -> id::Id {
-        internal(self)
+        // SAFETY: the borrow keeps it alive, and this API uses the result only meanwhile.
+        unsafe { internal(self) }
     }
 
     /// The class that its isa names, whatever `-class` would say.
@@ -78,7 +82,7 @@ impl Object {
     #[inline]
     pub fn downcast<T: ClassType>(&self) -> Option<&T> {
         // SAFETY: it is a `T`, and the result borrows from `self`.
-        is_a::<T>(self).then(|| unsafe { &*self.as_ptr().cast() })
+        is_a::<T>(self.id()).then(|| unsafe { &*self.as_ptr().cast() })
     }
 
     /// A snapshot of its first word, unless it is a tagged pointer.
@@ -95,9 +99,9 @@ impl Object {
     /// Runs `body` while this thread holds the object's recursive lock.
     #[doc(alias("@synchronized", "objc_sync_enter"))]
     pub fn synchronized<R>(&self, body: impl FnOnce() -> R) -> R {
-        or_terminate(monitor::enter::<Full>(self.id(), IfHeld::Wait));
+        monitor::enter(self.id(), IfHeld::Wait);
         let result = body();
-        or_terminate(monitor::exit::<Full>(self.id()));
+        monitor::exit(self.id());
         result
     }
 }
@@ -174,7 +178,7 @@ pub unsafe trait ClassType: Sized + 'static {
     /// It is a kind of this class, and stays alive for `'a`.
     #[inline(always)]
     unsafe fn from_ptr<'a>(id: Id) -> Option<&'a Self> {
-        // SAFETY: the caller's promises.
+        // SAFETY: it is null, or a `Self` that lasts for `'a`.
         unsafe { id.cast::<Self>().as_ref() }
     }
 }
@@ -192,10 +196,8 @@ unsafe impl ClassType for Object {
     const IVARS_ARE_SYNC: bool = true;
 }
 
-/// `id` is nil or alive.
 #[inline(always)]
-fn is_a<T: ClassType>(id: Id) -> bool {
-    let id = internal(id);
+fn is_a<T: ClassType>(id: id::Id) -> bool {
     if T::IS_ANY {
         return !id.is_nil();
     }
@@ -210,9 +212,9 @@ fn is_a<T: ClassType>(id: Id) -> bool {
 /// `id` is nil, or an object that stays alive for `'a`.
 #[inline(always)]
 pub unsafe fn expect<'a, T: ClassType>(id: Id) -> &'a T {
-    // SAFETY: the caller's promise, and nil is no `T`.
+    // SAFETY: it is nil or alive for `'a`, and is used as a `T` only once it is found to be one.
     unsafe {
-        if !is_a::<T>(id) {
+        if !is_a::<T>(internal(id)) {
             mismatch(Object::from_ptr(id), (!T::IS_ANY).then(T::class));
         }
         &*id.cast()
@@ -253,13 +255,13 @@ macro_rules! object_value {
 
             #[inline(always)]
             unsafe fn borrow(raw: &Id) -> Self::Lent<'_> {
-                // SAFETY: the caller's promise.
+                // SAFETY: `raw` is nil, or stays alive for as long as it is borrowed.
                 $borrow(unsafe { expect::<T>(*raw) })
             }
 
             #[inline(always)]
             unsafe fn take(raw: Id) -> Strong<T> {
-                // SAFETY: the caller's promise, and the class has been checked.
+                // SAFETY: `raw` comes with a count, and `expect` checks its class.
                 unsafe { Strong::own(ptr::from_ref(expect::<T>(raw)).cast()) }
             }
         }

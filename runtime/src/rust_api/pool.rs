@@ -7,7 +7,6 @@ use super::exception::or_terminate;
 use super::object::{ClassType, Object, internal};
 use super::strong::Strong;
 use crate::platform::context::Context;
-use crate::platform::pace::Full;
 use crate::refcount::autorelease;
 
 /// An autorelease pool that is open. What it keeps alive cannot be borrowed for longer than it is.
@@ -26,9 +25,7 @@ impl Pool {
         let id = object.object().as_ptr();
         if Context::current().pools_pushed.get() == self.serial {
             // SAFETY: the count is the one that `object` held.
-            or_terminate(unsafe {
-                autorelease::autorelease::<Full>(internal(Strong::into_raw(object)))
-            });
+            or_terminate(unsafe { autorelease::autorelease(internal(Strong::into_raw(object))) });
         } else {
             self.kept.borrow_mut().push(object.into_object());
         }

@@ -9,12 +9,10 @@ use bytemuck::ZeroableInOption;
 
 use super::exception::or_terminate;
 use super::object::{ClassType, Id, Object, internal};
-use crate::class::id::{self, Obj};
-use crate::class::metadata::Imp;
-use crate::class::selector::Sel;
-use crate::message::call::{call, send_last};
-use crate::platform::pace::{Full, Handoff, Quick};
-use crate::refcount::arc;
+use crate::class::id;
+use crate::object::fast::finish_release;
+use crate::refcount::fast::{try_release, try_retain};
+use crate::refcount::retain;
 
 /// One count of an object. Cloning retains and dropping releases.
 ///
@@ -142,50 +140,32 @@ pub unsafe fn retain(id: Id) {
     #[cold]
     #[inline(never)]
     fn retain_slowly(id: id::Id) {
-        or_terminate(arc::retain::<Full>(id));
+        or_terminate(retain::retain(id));
     }
 
-    if !arc::retain_inline(internal(id)) {
-        retain_slowly(internal(id));
+    // SAFETY: it is nil or alive.
+    let id = unsafe { internal(id) };
+    if !try_retain(id) {
+        retain_slowly(id);
     }
 }
 
-/// `objc_release`'s quick path. What that would jump to is called here, in a frame that catches.
+/// `objc_release`, for a caller that no exception can pass.
 ///
 /// # Safety
 /// The caller gives up a count that it owns, unless `id` is nil.
 #[inline(never)]
 pub unsafe fn release(id: Id) {
-    unsafe extern "C" {
-        fn bare_objc_dispose(object: Obj);
-    }
-
     #[inline(never)]
-    unsafe fn again(id: id::Id) {
-        // SAFETY: the promise made to `release`.
-        or_terminate(unsafe { arc::release_now(id) });
+    unsafe fn release_slowly(id: id::Id) {
+        // SAFETY: the count is the one that `release` was given.
+        or_terminate(unsafe { finish_release(id) });
     }
 
-    #[inline(never)]
-    unsafe fn send(id: id::Id, selector: Sel) {
-        // SAFETY: the quick path would have sent this.
-        or_terminate(unsafe { send_last::<Full>(id, selector, None) });
-    }
-
-    #[inline(never)]
-    unsafe fn dispose(object: Obj) {
-        // SAFETY: the quick path would have called this.
-        or_terminate(unsafe { call(Imp::new(bare_objc_dispose as *const ()), [object.address()]) });
-    }
-
-    // SAFETY: the caller's promise, and each arm does what the quick path left undone.
+    // SAFETY: the count keeps it alive until one of the two takes that.
     unsafe {
-        match arc::release::<Quick>(internal(id)) {
-            Ok(()) => {}
-            Err(Handoff::Retry) => again(internal(id)),
-            Err(Handoff::Release(id)) => again(id),
-            Err(Handoff::Send(id, selector, _)) => send(id, selector),
-            Err(Handoff::Dispose(object)) => dispose(object),
+        if !try_release(internal(id)) {
+            release_slowly(internal(id));
         }
     }
 }

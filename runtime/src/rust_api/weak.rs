@@ -10,7 +10,7 @@ use bytemuck::ZeroableInOption;
 use super::exception::or_terminate;
 use super::object::{ClassType, Id, internal};
 use super::strong::Strong;
-use crate::platform::pace::{Full, Quick};
+use crate::refcount::fast_weak::{try_destroy_weak, try_init_weak, try_load_weak, try_store_weak};
 use crate::refcount::weak::{self, IfRefused};
 use crate::refcount::weak_slot::WeakSlot;
 
@@ -42,7 +42,8 @@ impl<T: ClassType> WeakCell<T> {
     #[doc(alias = "objc_storeWeak")]
     #[inline]
     pub fn store(self: Pin<&Self>, object: Option<&T>) {
-        or_terminate(weak::store::<Full>(&self.slot, address(object), IfRefused::StoreNil));
+        // SAFETY: the cell is pinned until its drop destroys the slot, and the object is borrowed.
+        unsafe { store(&self.slot, address(object)) }
     }
 
     /// As [`store`](Self::store), and quicker, as nobody else can be using the variable.
@@ -50,8 +51,11 @@ impl<T: ClassType> WeakCell<T> {
     #[inline(always)]
     pub fn init(self: Pin<&mut Self>, object: Option<&T>) {
         let (slot, id) = (&self.slot, address(object));
-        if !slot.is_nil() || weak::initialize::<Quick>(slot, id, IfRefused::StoreNil).is_err() {
-            store_slowly(slot, id);
+        // SAFETY: the cell is pinned until its drop destroys the slot, and the object is borrowed.
+        unsafe {
+            if !slot.is_nil() || try_init_weak(slot, internal(id)).is_none() {
+                store(slot, id);
+            }
         }
     }
 
@@ -64,9 +68,9 @@ impl<T: ClassType> WeakCell<T> {
             #[cold]
             #[inline(never)]
             fn slowly(slot: &WeakSlot) -> Id {
-                or_terminate(weak::load::<Full>(slot)).bits() as Id
+                or_terminate(weak::load(slot)).bits() as Id
             }
-            weak::load::<Quick>(slot).map_or_else(|_| slowly(slot), |id| id.bits() as Id)
+            try_load_weak(slot).map_or_else(|| slowly(slot), |id| id.bits() as Id)
         }
         // SAFETY: only a `T` is ever stored, and the load took a count.
         unsafe { Strong::from_raw(load(&self.slot)) }
@@ -74,13 +78,20 @@ impl<T: ClassType> WeakCell<T> {
 }
 
 #[inline(always)]
-fn address<T>(object: Option<&T>) -> crate::class::id::Id {
-    internal(object.map_or(core::ptr::null(), |object| core::ptr::from_ref(object).cast()))
+fn address<T>(object: Option<&T>) -> Id {
+    object.map_or(core::ptr::null(), |object| core::ptr::from_ref(object).cast())
 }
 
+/// # Safety
+/// The slot stays where it is until it is destroyed, and `id` is nil or alive.
 #[inline(never)]
-fn store_slowly(slot: &WeakSlot, id: crate::class::id::Id) {
-    or_terminate(weak::store::<Full>(slot, id, IfRefused::StoreNil));
+unsafe fn store(slot: &WeakSlot, id: Id) {
+    // SAFETY: the slot stays in place, and the object outlasts this call.
+    unsafe {
+        if try_store_weak(slot, internal(id)).is_none() {
+            or_terminate(weak::store(slot, internal(id), IfRefused::StoreNil));
+        }
+    }
 }
 
 impl<T: ClassType> Default for WeakCell<T> {
@@ -94,12 +105,7 @@ impl<T: ClassType> Drop for WeakCell<T> {
     fn drop(&mut self) {
         #[inline(never)]
         fn destroy(slot: &WeakSlot) {
-            #[cold]
-            #[inline(never)]
-            fn slowly(slot: &WeakSlot) {
-                or_terminate(slot.destroy::<Full>());
-            }
-            slot.destroy::<Quick>().unwrap_or_else(|_| slowly(slot));
+            try_destroy_weak(slot).unwrap_or_else(|| slot.destroy());
         }
         destroy(&self.slot);
     }
@@ -156,7 +162,8 @@ impl<T: ClassType> Clone for Weak<T> {
     #[doc(alias = "objc_copyWeak")]
     fn clone(&self) -> Self {
         let copy = Self::default();
-        or_terminate(copy.0.slot.initialize_from(&self.0.slot));
+        // SAFETY: the box keeps the slot in place until its drop destroys it.
+        unsafe { copy.0.slot.initialize_from(&self.0.slot) };
         copy
     }
 }

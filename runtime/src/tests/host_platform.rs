@@ -8,33 +8,16 @@ use core::sync::atomic::AtomicU32;
 use loom::thread_local;
 
 use crate::Context;
-use crate::class::id::Obj;
 use crate::platform::Platform;
-use crate::platform::pace::Full;
-use crate::refcount::side_table;
-use crate::refcount::weak_slot::WeakSlot;
-use bare_objc_abi::isa::Isa;
 
-/// The rows under test never read a class, so any address will do.
-pub const FRESH: Isa = Isa::packed(0xf_c008_0000, false).unwrap();
-
-/// Large enough for loom's atomic too.
 pub fn new_block() -> NonNull<u8> {
-    Host::allocate(64).unwrap()
+    Host::allocate(16).unwrap()
 }
 
-/// What disposal does to the side table.
-pub fn clear_record(object: Obj) {
-    let mut stripe = side_table::stripe(object.id()).lock();
-    if let Some(mut entry) = stripe.entry(object.id()) {
-        WeakSlot::clear_all::<Full>(object, entry.record()).unwrap();
-        entry.remove::<Full>().unwrap();
-    }
-}
-
-unsafe extern "C" {
-    safe fn calloc(count: usize, size: usize) -> *mut u8;
-    fn free(block: *mut u8);
+/// An empty method cache names it, though nothing here sends through one.
+#[unsafe(no_mangle)]
+extern "C" fn bare_objc_cache_miss() {
+    unreachable!()
 }
 
 struct Host;
@@ -43,12 +26,27 @@ crate::set_platform!(Host);
 // SAFETY: it keeps the contract, but for addresses below 2^36, which only classes and caches need.
 unsafe impl Platform for Host {
     fn allocate(size: usize) -> Option<NonNull<u8>> {
-        NonNull::new(calloc(1, size))
+        // SAFETY: `calloc` may be asked for any size.
+        NonNull::new(unsafe { libc::calloc(1, size) }.cast())
     }
 
     unsafe fn free(block: NonNull<u8>) {
+        #[cfg(loom)]
+        if super::subject::Subject::free(block) {
+            return;
+        }
         // SAFETY: it came from `calloc`.
-        unsafe { free(block.as_ptr()) }
+        unsafe { libc::free(block.as_ptr().cast()) }
+    }
+
+    unsafe fn take_cached(size: usize) -> Option<NonNull<u8>> {
+        Self::allocate(Some(size).filter(|&size| size > 0)?)
+    }
+
+    unsafe fn put_cached(block: NonNull<u8>) -> bool {
+        // SAFETY: the block is live, and is not used again.
+        unsafe { Self::free(block) };
+        true
     }
 
     fn context() -> NonNull<Context> {

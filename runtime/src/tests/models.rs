@@ -1,193 +1,146 @@
-//! loom runs the real counting and weak-slot code through every interleaving of a few threads.
+//! loom runs the runtime's own retain, release, weak references and `dealloc` through every
+//! interleaving of a few threads.
 
-use core::ptr;
-use core::sync::atomic::Ordering::Relaxed;
-use std::sync::Arc;
+use std::rc::Rc;
 
-use loom::cell::UnsafeCell;
-use loom::thread::{self, JoinHandle};
+use bare_objc_abi::isa::{EXTRA_RC, HAS_SIDETABLE_RC, RC_HALF};
 
-use super::host_platform::{FRESH, clear_record, new_block};
-use crate::class::id::{Id, Obj};
-use crate::platform::pace::Full;
-use crate::refcount::count;
-use crate::refcount::side_table;
-use crate::refcount::weak_slot::{Target, WeakSlot};
-use bare_objc_abi::isa::{EXTRA_RC, HAS_SIDETABLE_RC, Isa, RC_HALF, Released};
+use super::subject::{Kind, Subject, check};
+use crate::refcount::weak_slot::WeakSlot;
+use crate::refcount::{count, side_table};
 
-/// An object with an ivar. loom fails the model if two threads' uses of that are not ordered.
-struct Subject {
-    object: Obj,
-    is_alive: UnsafeCell<bool>,
-}
-
-// SAFETY: loom itself checks each access to the cell.
-unsafe impl Send for Subject {}
-// SAFETY: as for `Send`.
-unsafe impl Sync for Subject {}
-
-impl Subject {
-    fn new(isa: Isa) -> Arc<Self> {
-        Self::in_stripe(isa, true)
-    }
-
-    /// Each run of a model must take the same locks, wherever the host's heap puts an object.
-    fn in_stripe(isa: Isa, is_nils: bool) -> Arc<Self> {
-        let fits = |object: &Obj| {
-            ptr::eq(side_table::stripe(object.id()), side_table::stripe(Id::NIL)) == is_nils
-        };
-        // SAFETY: only the address is used, until the isa is installed.
-        let mut blocks = core::iter::repeat_with(|| unsafe { Obj::from_block(new_block()) });
-        // SAFETY: the block is new.
-        let object = unsafe { Obj::install(blocks.find(fits).unwrap().block(), isa) };
-        Arc::new(Self { object, is_alive: UnsafeCell::new(true) })
-    }
-
-    fn is_alive(&self) -> bool {
-        // SAFETY: loom checks it.
-        self.is_alive.with(|is_alive| unsafe { *is_alive })
-    }
-
-    fn retain(&self) {
-        count::retain::<Full>(self.object).unwrap();
-    }
-
-    /// Uses the object, then releases it. Returns how many times it died.
-    fn release(&self) -> usize {
-        assert!(self.is_alive());
-        let isa = count::load_for_release(self.object);
-        match count::release::<Full>(self.object, isa).unwrap() {
-            Released::Shared => return 0,
-            Released::TooOften => panic!("over-release"),
-            Released::Last => {}
-        }
-        // SAFETY: loom checks it.
-        self.is_alive.with_mut(|is_alive| unsafe { *is_alive = false });
-        if self.object.isa().load(Relaxed).may_have_record() {
-            clear_record(self.object);
-        }
-        // The heap hands the block out again at once, so a late retain would succeed.
-        self.object.isa().overwrite(FRESH);
-        1
-    }
-
-    fn spawn<T: 'static>(
-        self: &Arc<Self>,
-        work: impl FnOnce(&Self) -> T + 'static,
-    ) -> JoinHandle<T> {
-        let subject = Arc::clone(self);
-        thread::spawn(move || work(&subject))
-    }
-
-    fn load(&self, slot: &WeakSlot) -> bool {
-        match slot.lock_target::<Full>().unwrap() {
-            Target::Value(_) => false,
-            Target::Object(object, mut stripe) => {
-                count::try_retain::<Full>(object, &mut stripe).unwrap()
-            }
-        }
-    }
-
-    fn weak_slot(&self) -> Arc<WeakSlot> {
-        let slot = Arc::new(WeakSlot::default());
-        assert!(slot.initialize::<Full>(self.object.id()).unwrap().is_ok());
-        slot
-    }
-}
-
-const RAW: Isa = Isa(FRESH.class_address());
+const KINDS: [Kind; 3] = [Kind::Plain, Kind::Mortal, Kind::Raw];
 
 #[test]
 fn exactly_one_of_two_releases_is_last_and_sees_the_other_owners_work() {
-    for isa in [FRESH, RAW] {
-        loom::model(move || {
-            let subject = Subject::new(isa);
+    for kind in KINDS {
+        check(move |run| {
+            let subject = run.subject(kind);
             subject.retain();
             let other = subject.spawn(Subject::release);
-            assert_eq!(subject.release() + other.join().unwrap(), 1);
+            subject.release();
+            other.join().unwrap();
+            assert_eq!(subject.deaths(), 1);
         });
     }
 }
 
 #[test]
 fn exactly_one_of_three_releases_is_last() {
-    loom::model(|| {
-        let subject = Subject::new(FRESH.with(EXTRA_RC, 2));
+    check(|run| {
+        let subject = run.subject_with(Kind::Plain, |isa| isa.with(EXTRA_RC, 2));
         let others = [subject.spawn(Subject::release), subject.spawn(Subject::release)];
-        assert_eq!(
-            subject.release() + others.map(|other| other.join().unwrap()).iter().sum::<usize>(),
-            1
-        );
+        subject.release();
+        others.into_iter().for_each(|other| other.join().unwrap());
+        assert_eq!(subject.deaths(), 1);
     });
+}
+
+/// Leaves the side table as the next run expects to find it.
+fn forget(subject: &Rc<Subject>) {
+    let id = subject.object.id();
+    if let Some(entry) = side_table::stripe(id).lock().entry(id) {
+        entry.remove();
+    }
 }
 
 #[test]
 fn no_count_is_lost_when_retains_and_a_release_race_at_the_spill() {
-    loom::model(|| {
+    check(|run| {
         let full = 2 * RC_HALF - 1;
-        let subject = Subject::new(FRESH.with(EXTRA_RC, full));
+        let subject = run.subject_with(Kind::Plain, |isa| isa.with(EXTRA_RC, full));
         let other = subject.spawn(|subject| {
             subject.retain();
-            subject.release()
+            subject.release();
         });
         subject.retain();
-        assert_eq!(other.join().unwrap(), 0);
-        assert_eq!(count::count(subject.object), full + 2);
+        other.join().unwrap();
+        assert_eq!((count::count(subject.object), subject.deaths()), (full + 2, 0));
+        forget(&subject);
     });
 }
 
 #[test]
 fn no_count_is_lost_when_releases_race_to_borrow() {
-    loom::model(|| {
-        let subject = Subject::new(FRESH.with(HAS_SIDETABLE_RC, 1));
-        let stripe = side_table::stripe(subject.object.id());
-        count::record_of(subject.object, &mut stripe.lock()).retains = RC_HALF;
+    check(|run| {
+        let subject = run.subject_with(Kind::Plain, |isa| isa.with(HAS_SIDETABLE_RC, 1));
+        let id = subject.object.id();
+        side_table::stripe(id).lock().find_or_add(id).retains = RC_HALF;
         let other = subject.spawn(|subject| {
             subject.retain();
-            subject.release() + subject.release()
+            subject.release();
+            subject.release();
         });
-        assert_eq!(subject.release() + other.join().unwrap(), 0);
-        assert_eq!(count::count(subject.object), RC_HALF - 1);
+        subject.release();
+        other.join().unwrap();
+        assert_eq!((count::count(subject.object), subject.deaths()), (RC_HALF - 1, 0));
+        forget(&subject);
     });
 }
 
 #[test]
 fn a_weak_load_racing_the_last_release_gets_a_live_object_or_nil() {
-    for isa in [FRESH, RAW] {
-        loom::model(move || {
-            let subject = Subject::new(isa);
+    for kind in KINDS {
+        check(move |run| {
+            let subject = run.subject(kind);
             let slot = subject.weak_slot();
-            let same_slot = Arc::clone(&slot);
-            let loader = subject
-                .spawn(move |subject| if subject.load(&same_slot) { subject.release() } else { 0 });
-            assert_eq!(subject.release() + loader.join().unwrap(), 1);
-            assert!(!subject.load(&slot));
+            let loader = subject.spawn(move |subject| {
+                if !run.load(slot).is_nil() {
+                    subject.release();
+                }
+            });
+            subject.release();
+            loader.join().unwrap();
+            assert_eq!(subject.deaths(), 1);
+            assert!(run.load(slot).is_nil());
         });
     }
 }
 
 #[test]
 fn a_weak_reference_made_by_another_owner_is_seen_by_the_last_release() {
-    loom::model(|| {
-        let subject = Subject::new(FRESH.with(EXTRA_RC, 1));
+    check(|run| {
+        let subject = run.subject_with(Kind::Plain, |isa| isa.with(EXTRA_RC, 1));
         let other = subject.spawn(|subject| (subject.weak_slot(), subject.release()));
-        let deaths = subject.release();
-        let (slot, other_deaths) = other.join().unwrap();
-        assert_eq!(deaths + other_deaths, 1);
-        assert!(!subject.load(&slot));
+        subject.release();
+        let (slot, ()) = other.join().unwrap();
+        assert_eq!(subject.deaths(), 1);
+        assert!(run.load(slot).is_nil());
     });
 }
 
 #[test]
 fn a_store_racing_the_old_targets_death_is_kept() {
-    loom::model(|| {
-        let (old, new) = (Subject::new(FRESH), Subject::in_stripe(FRESH, false));
+    check(|run| {
+        let (old, new) = (run.subject(Kind::Plain), run.subject_in_other_stripe(Kind::Plain));
         let slot = old.weak_slot();
         let killer = old.spawn(Subject::release);
-        assert!(slot.store::<Full>(new.object.id()).unwrap().is_ok());
-        assert_eq!(killer.join().unwrap(), 1);
-        assert!(new.load(&slot));
-        assert_eq!(new.release() + new.release(), 1);
-        assert!(!new.load(&slot));
+        new.store_in(slot);
+        killer.join().unwrap();
+        assert_eq!((old.deaths(), run.load(slot)), (1, new.object.id()));
+        new.release();
+        new.release();
+        assert_eq!(new.deaths(), 1);
+        assert!(run.load(slot).is_nil());
+    });
+}
+
+#[test]
+fn of_two_stores_over_nil_only_the_last_is_listed() {
+    check(|run| {
+        let (one, other) = (run.subject(Kind::Plain), run.subject_in_other_stripe(Kind::Plain));
+        let slot = &*Box::leak(Box::<WeakSlot>::default());
+        crate::platform::shadow::watch(slot.address(), 0);
+        let rival = other.spawn(move |other| other.store_in(slot));
+        one.store_in(slot);
+        rival.join().unwrap();
+        run.destroy(slot);
+        for subject in [one, other] {
+            let id = subject.object.id();
+            let mut stripe = side_table::stripe(id).lock();
+            assert!(stripe.find(id).is_none_or(|record| record.weak_slots.is_empty()));
+            drop(stripe);
+            subject.release();
+        }
     });
 }

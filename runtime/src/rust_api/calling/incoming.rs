@@ -10,7 +10,6 @@ use core::mem::{self, MaybeUninit, transmute_copy};
 use super::registers::{Float, Integer, Registers};
 use super::value::Value;
 use crate::class::metadata::Imp;
-use crate::platform::pace::Full;
 use crate::refcount::autorelease::{self, ReturnAddress};
 use crate::rust_api::exception::{Exception, Result};
 use crate::rust_api::object::{ClassType, Id, internal};
@@ -64,7 +63,7 @@ unsafe impl<Kind, R: Return<Kind>> Return<Kind> for Result<R> {
 
     #[inline(always)]
     unsafe fn finish(self, receiver: Integer) -> Result<R::Value> {
-        // SAFETY: the caller's promise.
+        // SAFETY: a consumed receiver's count is released here or by `finish`, never by both.
         unsafe {
             if self.is_err() && R::CONSUMES_RECEIVER {
                 strong::release(receiver.assume_init() as Id);
@@ -81,7 +80,7 @@ unsafe impl<T: ClassType> Return<Init<T>> for () {
 
     #[inline(always)]
     unsafe fn finish(self, receiver: Integer) -> Result<Strong<T>> {
-        // SAFETY: the caller's promise, and a method of `T` has a `T` for its receiver.
+        // SAFETY: the caller gives up the receiver's count, and a method of `T` has a `T` for its receiver.
         Ok(unsafe { Strong::own(receiver.assume_init() as Id) })
     }
 }
@@ -95,7 +94,7 @@ macro_rules! replacements {
 
             #[inline(always)]
             unsafe fn finish(self, receiver: Integer) -> Result<Self> {
-                // SAFETY: the caller's promise.
+                // SAFETY: the caller gives up the receiver's count.
                 unsafe { strong::release(receiver.assume_init() as Id) };
                 Ok(self)
             }
@@ -166,7 +165,7 @@ unsafe extern "C" fn run<Kind, const OWNING: bool, R: Return<Kind>, F: Fn(Regist
                 return Ok(value.lend());
             }
             let id = internal(transmute_copy(&value.give()));
-            autorelease::give_to_caller::<Full>(id, frame().caller)
+            autorelease::give_to_caller(id, frame().caller)
                 .map(|id| transmute_copy(&id))
                 .map_err(Exception::own)
         });

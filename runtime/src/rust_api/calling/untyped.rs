@@ -85,7 +85,7 @@ pub unsafe fn send_inferred<A: Arguments, R: Value<Owned = R>>(
     family: Family,
     arguments: A,
 ) -> Result<R> {
-    // SAFETY: the caller's promises.
+    // SAFETY: the sender vouches for the types, and the selector's name gave the family.
     unsafe { send::<A, R>(receiver.receiver(), selector, family, arguments) }
 }
 
@@ -99,7 +99,9 @@ pub unsafe fn send_super_inferred<T: ClassType, A: Arguments, R: Value<Owned = R
     arguments: A,
 ) -> Result<R> {
     let receiver = receiver.receiver();
-    let is_class = internal(receiver).class().is_some_and(|class| class.info().is_metaclass());
-    // SAFETY: the caller's promises.
+    // SAFETY: the sender keeps its receiver alive.
+    let class = unsafe { internal(receiver) }.class();
+    let is_class = class.is_some_and(|class| class.info().is_metaclass());
+    // SAFETY: the sender vouches for the types, and the selector's name gave the family.
     unsafe { send_super::<T, A, R>(receiver, is_class, selector, family, arguments) }
 }

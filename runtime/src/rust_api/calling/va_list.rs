@@ -24,7 +24,7 @@ impl VaList {
     /// # Safety
     /// The next argument is one, and is still there.
     pub unsafe fn word(&mut self) -> usize {
-        // SAFETY: the caller's promise.
+        // SAFETY: the next argument is a word, in the saved registers or on the stack.
         unsafe { *Self::next(&mut self.stack, self.integers_end, &mut self.integer_offset, 8) }
     }
 
@@ -33,7 +33,7 @@ impl VaList {
     /// # Safety
     /// The next argument is one, and is still there.
     pub unsafe fn float<T: Copy>(&mut self) -> T {
-        // SAFETY: the caller's promise.
+        // SAFETY: the next argument is a `T`, in the saved vectors or on the stack.
         unsafe { *Self::next(&mut self.stack, self.vectors_end, &mut self.vector_offset, 16) }
     }
 

@@ -144,13 +144,13 @@ unsafe impl<T: Value<Raw = Id>> Value for Option<T> {
 
     #[inline(always)]
     unsafe fn borrow(raw: &Id) -> Self::Lent<'_> {
-        // SAFETY: the caller's promise.
+        // SAFETY: it is not nil, so it is a `T` that lasts while `raw` is borrowed.
         if raw.is_null() { None } else { Some(unsafe { T::borrow(raw) }) }
     }
 
     #[inline(always)]
     unsafe fn take(raw: Id) -> Self::Owned {
-        // SAFETY: the caller's promise.
+        // SAFETY: it is not nil, so it is a `T` that comes with its count.
         if raw.is_null() { None } else { Some(unsafe { T::take(raw) }) }
     }
 }
@@ -198,7 +198,7 @@ macro_rules! tuples {
 
             #[inline(always)]
             unsafe fn unpack<R>(mut registers: Registers, call: impl FnOnce(Self::Lent<'_>) -> R) -> R {
-                // SAFETY: the caller's promise.
+                // SAFETY: the registers hold these types in this order, and each outlasts the call.
                 unsafe {
                     $(let $name = registers.next::<$type>();)*
                     call(($($type::borrow(&$name),)*))

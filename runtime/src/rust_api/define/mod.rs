@@ -2,8 +2,12 @@
 //!
 //! They emit the same data, in the same sections, as clang, so there is one loader.
 
+#[allow(unsafe_code)]
 pub mod class;
+#[allow(unsafe_code)]
 pub mod extensions;
 #[doc(hidden)]
+#[allow(unsafe_code)]
 pub mod layout;
+#[allow(unsafe_code)]
 pub mod method;
