@@ -13,7 +13,7 @@ use tempfile::TempDir;
 
 use crate::build::{BuildOptions, Program};
 use crate::distribution::Distribution;
-use crate::inspect::debug_info;
+use crate::inspect::{debug_info, debugger};
 use crate::machine::{Board, Debugger, Launch, Machine, Qemu, parse_variable};
 use crate::tools;
 
@@ -28,8 +28,6 @@ In gdb:
 Examples:
   bare-objc debug main.m
   bare-objc debug main.m --batch --ex 'break call_alloc' --ex continue --ex backtrace";
-
-const SCRIPT: &str = include_str!("../inspect/debugger.py");
 
 /// Open gdb on a program, stopped at main, with the runtime unoptimised
 #[derive(clap::Args)]
@@ -108,14 +106,14 @@ impl Options {
         debug_info::mend(&mut bytes)?;
         let elf = elf.with_added_extension("elf");
         fs::write(&elf, bytes)?;
-        fs::write(&script, SCRIPT)?;
+        fs::write(&script, debugger::SCRIPT)?;
         gdb.env("BARE_OBJC_SOCKET", socket).env("BARE_OBJC_COMMAND", env::current_exe()?);
         gdb.arg("--quiet").args(self.batch.then_some("--batch"));
         gdb.arg("--directory").arg(Distribution::locate()?.root).arg("--command").arg(script);
         for command in &self.commands {
             gdb.arg("--eval-command").arg(command);
         }
-        gdb.arg(elf);
+        gdb.env("BARE_OBJC_ABI", debugger::constants()).arg(elf);
         Ok(())
     }
 }

@@ -5,6 +5,7 @@ information, so it works wherever the program has stopped.
 """
 
 import functools
+import json
 import os
 import re
 import subprocess
@@ -25,31 +26,20 @@ CLASS_DESCRIPTION = RUNTIME + "class::metadata::ClassDescription"
 PLUMBING = re.compile(r"::(body|fallible|general)$|::\{closure|::message::known::|::message::call::")
 
 LONGEST_TEXT = 1 << 16
-CLASS_MASK = 0x0000000FFFFFFFF8
 TAGGED = 1 << 63
-ISA_FLAGS = {
-    1: "has_assoc",
-    2: "has_cxx_dtor",
-    42: "weakly_referenced",
-    43: "deallocating",
-    44: "has_sidetable_rc",
-}
-EXTRA_RC_SHIFT = 45
-# As in model/class.rs, model/info.rs and model/cache.rs.
-SHORTCUTS = [
-    "alloc",
-    "alloc_init",
-    "init",
-    "counting",
-    "dealloc",
-    "plain_death",
-    "identity",
-]
-INITIALIZATION = ["not started", "running", "waiting for its superclass's", "finished"]
-TABLE_SHIFT = 28
-BUCKET_SIZE = 16
-UNUSED_KEY = 2
-KEY_STATES = {1: "does not respond", 2: "forgotten", 3: "forgotten"}
+
+# `debugger.rs` makes these from the crate that the runtime itself takes them from.
+ABI = json.loads(os.environ["BARE_OBJC_ABI"])
+CLASS_MASK: int = ABI["class_mask"]
+ISA_FLAGS: list[tuple[str, int]] = ABI["isa_flags"]
+EXTRA_RC_SHIFT: int = ABI["extra_rc_shift"]
+META_FLAG: int = ABI["meta_flag"]
+SHORTCUTS: list[tuple[str, int]] = ABI["shortcuts"]
+INITIALIZATION: dict[int, str] = dict(ABI["initialization"])
+TABLE_SHIFT: int = ABI["table_shift"]
+BUCKET_SIZE: int = ABI["bucket_size"]
+UNUSED_KEY: int = ABI["unused_key"]
+KEY_STATES: dict[int, str] = dict(ABI["key_states"])
 
 
 def read(address: int, size: int = 8) -> int:
@@ -115,7 +105,7 @@ def class_name(cls: int) -> str:
 
 
 def is_metaclass(cls: int) -> bool:
-    return bool(class_field(cls, "flags") & 1)
+    return bool(class_field(cls, "flags") & META_FLAG)
 
 
 def class_of(address: int) -> int | None:
@@ -146,7 +136,7 @@ def show_isa(word: int) -> str:
     parts = [class_name(word & CLASS_MASK)]
     if word & 1:
         parts.append(f"extra_rc {word >> EXTRA_RC_SHIFT}")
-        parts += [name for bit, name in ISA_FLAGS.items() if word >> bit & 1]
+        parts += [name for name, mask in ISA_FLAGS if word & mask]
     else:
         parts.append("raw")
     return f"{word:#018x} ({', '.join(parts)})"
@@ -270,7 +260,7 @@ def print_class(address: int) -> None:
         print("  not realised: nothing has used it yet")
         return
     shortcuts = field(CLASS_OBJECT, cls, "shortcuts")
-    open_paths = [name for bit, name in enumerate(SHORTCUTS) if shortcuts >> bit & 1]
+    open_paths = [name for name, mask in SHORTCUTS if shortcuts & mask]
     rows = {
         "ivars end at": field(CLASS_INFO, info, "ivars_end"),
         "+initialize": INITIALIZATION[field(CLASS_INFO, info, "initialization")],

@@ -3,6 +3,7 @@
 pub mod backtrace;
 pub mod classes;
 pub mod debug_info;
+pub mod debugger;
 pub mod isa;
 pub mod layout;
 mod leaks;

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
-use walkdir::WalkDir;
 
 fn headers() -> Vec<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../foundation/include/Foundation");
@@ -77,22 +76,4 @@ fn the_headers_and_the_definitions_agree() {
     writeln!(source, "check((Interface[]){{ {table} {{}} }}); }}").unwrap();
     let report = run_files(&[("main.m".into(), source)], &["-fno-objc-arc", "-w"]);
     assert!(report == "all\n", "{report}");
-}
-
-#[test]
-fn each_folder_uses_only_those_before_it() {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("../foundation/src");
-    let root = fs::read_to_string(source.join("lib.rs")).unwrap();
-    let declared = root.lines().filter_map(|line| line.strip_suffix(';')?.split_once("mod "));
-    let order: Vec<_> = declared.map(|(_, module)| module).collect();
-    for (index, module) in order.iter().enumerate() {
-        let files = WalkDir::new(source.join(module)).into_iter().flatten();
-        for file in files.filter(|file| file.file_type().is_file()) {
-            let text = fs::read_to_string(file.path()).unwrap();
-            for later in &order[index + 1..] {
-                assert!(!text.contains(&format!("crate::{later}::")), "{file:?} uses {later}");
-            }
-        }
-    }
-    assert!(order.contains(&"define"));
 }

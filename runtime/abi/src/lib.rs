@@ -12,6 +12,7 @@ pub mod encoding;
 pub mod isa;
 pub mod ivars;
 pub mod layout;
+pub mod loaded;
 pub mod metadata;
 pub mod placement;
 pub mod signature;

@@ -14,6 +14,8 @@ pub mod class {
 
 /// objc4's `class_ro_t`.
 pub mod description {
+    /// In the flags, which come first: the class is a metaclass.
+    pub const META_FLAG: u32 = 1;
     /// 32 bits: where the class's own ivars start, before they slide.
     pub const INSTANCE_START: usize = 4;
     /// 32 bits: where they end.

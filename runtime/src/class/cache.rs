@@ -11,20 +11,14 @@ use core::ptr::{self, NonNull};
 use core::sync::atomic::Ordering::{Relaxed, Release};
 use core::sync::atomic::{AtomicPtr, AtomicUsize};
 
+use bare_objc_abi::loaded::cache::{ABSENT, BUCKET_SIZE, FORGOTTEN};
+pub use bare_objc_abi::loaded::cache::{TABLE_SHIFT, UNUSED};
+
 use super::class_lock::Locked;
 use super::metadata::Imp;
 use super::selector::{SELECTOR_ALIGNMENT, Sel};
 use crate::platform;
 use crate::platform::atomic::load_dependent;
-
-/// A key is a selector, or a selector plus one of these.
-const ABSENT: usize = 1;
-const FORGOTTEN: usize = 2;
-/// The key of a bucket that has never been used, which ends a search.
-pub const UNUSED: usize = FORGOTTEN;
-
-/// The cache word is the table's address shifted by this, over the mask for a bucket's offset.
-pub const TABLE_SHIFT: u32 = 28;
 
 const FIRST_CAPACITY: usize = 8;
 /// A table smaller than this grows rather than keep a selector from its first probe.
@@ -44,7 +38,7 @@ pub struct Bucket {
     imp: AtomicPtr<()>,
 }
 
-const _: () = assert!(size_of::<Bucket>() == SELECTOR_ALIGNMENT);
+const _: () = assert!(size_of::<Bucket>() == BUCKET_SIZE && BUCKET_SIZE == SELECTOR_ALIGNMENT);
 
 impl Bucket {
     const fn unused() -> Self {

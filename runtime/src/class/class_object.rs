@@ -6,6 +6,7 @@ use core::sync::atomic::Ordering::{self, Acquire, Relaxed, Release};
 use core::sync::atomic::{AtomicPtr, AtomicU16, AtomicU32, AtomicU64};
 
 use bare_objc_abi::isa::Isa;
+pub use bare_objc_abi::loaded::Shortcuts;
 
 use super::cache::Cache;
 use super::id::{Id, Obj};
@@ -13,28 +14,6 @@ use super::metadata::{ClassDescription, EmittedClass};
 use super::text::Text;
 use crate::platform::atomic::load_dependent;
 use crate::platform::stop;
-
-bitflags::bitflags! {
-    /// One bit for each fast path: the sends that it may skip, as nothing overrides them.
-    /// All are clear until the class's `+initialize` has finished.
-    #[derive(Clone, Copy)]
-    pub struct Shortcuts: u16 {
-        /// `+alloc` and `+allocWithZone:`.
-        const ALLOC = 1 << 0;
-        /// Those, and `-init`.
-        const ALLOC_INIT = 1 << 1;
-        /// `-init`.
-        const INIT = 1 << 2;
-        /// `-retain`, `-release`, `-autorelease` and the methods that weak references use.
-        const COUNTING = 1 << 3;
-        /// Those, and `-dealloc`.
-        const DEALLOC = 1 << 4;
-        /// Those, and there is no ivar destructor either.
-        const PLAIN_DEATH = 1 << 5;
-        /// `-class`, `-self`, `-isKindOfClass:` and `-respondsToSelector:`.
-        const IDENTITY = 1 << 6;
-    }
-}
 
 #[repr(C)]
 pub struct ClassObject {

@@ -7,6 +7,8 @@ use core::sync::atomic::{AtomicPtr, AtomicU32};
 
 use bare_objc_abi::sizing;
 
+pub use bare_objc_abi::loaded::initialization;
+
 use super::class_lock::{Guarded, Locked};
 use super::class_object::Class;
 use super::metadata::{ClassFlags, Ivar, Property};
@@ -19,15 +21,6 @@ use crate::platform::atomic::load_dependent;
 
 /// A realised class. It is `'static` as the class is: until that is disposed of.
 pub type Info = &'static ClassInfo;
-
-/// The values of [`ClassInfo::initialization`].
-pub mod initialization {
-    pub const NOT_STARTED: u32 = 0;
-    pub const RUNNING: u32 = 1;
-    /// `+initialize` has returned, but it ran inside a superclass's, which has not.
-    pub const AWAITS_SUPERCLASS: u32 = 2;
-    pub const FINISHED: u32 = 3;
-}
 
 #[repr(align(16))]
 pub struct ClassInfo {

@@ -281,3 +281,29 @@ impl EmittedProtocol {
         }
     }
 }
+
+// The command reads the same data from a file, by these offsets.
+const _: () = {
+    use core::mem::offset_of;
+
+    use bare_objc_abi::metadata::{class, description, ivar, list};
+
+    assert!(offset_of!(EmittedClass, superclass) == class::SUPERCLASS);
+    assert!(offset_of!(EmittedClass, unused) == class::CACHE);
+    assert!(offset_of!(EmittedClass, description) == class::DESCRIPTION);
+    assert!(offset_of!(ClassDescription, instance_start) == description::INSTANCE_START);
+    assert!(offset_of!(ClassDescription, instance_size) == description::INSTANCE_SIZE);
+    assert!(offset_of!(ClassDescription, strong_layout_or_class) == description::STRONG_LAYOUT);
+    assert!(offset_of!(ClassDescription, name) == description::NAME);
+    assert!(offset_of!(ClassDescription, ivars) == description::IVARS);
+    assert!(offset_of!(ClassDescription, weak_layout) == description::WEAK_LAYOUT);
+    assert!(ClassFlags::META.bits() == description::META_FLAG);
+    assert!(offset_of!(List<Ivar, 1>, entry_size) == list::ENTRY_SIZE);
+    assert!(offset_of!(List<Ivar, 1>, count) == list::COUNT);
+    assert!(offset_of!(List<Ivar, 1>, entries) == list::ENTRIES);
+    assert!(offset_of!(Ivar, offset) == ivar::OFFSET);
+    assert!(offset_of!(Ivar, name) == ivar::NAME);
+    assert!(offset_of!(Ivar, types) == ivar::TYPES);
+    assert!(offset_of!(Ivar, alignment_log2) == ivar::ALIGNMENT_LOG2);
+    assert!(offset_of!(Ivar, size) == ivar::SIZE);
+};

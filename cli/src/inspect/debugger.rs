@@ -1,0 +1,37 @@
+//! The script that gdb is given, and the runtime's constants for it.
+
+use bare_objc_abi::isa::{self, EXTRA_RC, NONPOINTER, SHIFTCLS};
+use bare_objc_abi::loaded::{Shortcuts, cache, initialization};
+use bare_objc_abi::metadata::description::META_FLAG;
+use serde_json::json;
+
+pub const SCRIPT: &str = include_str!("debugger.py");
+
+/// What the script reads from `BARE_OBJC_ABI`.
+pub fn constants() -> String {
+    let flags = isa::FIELDS.iter().filter(|&&field| field.width == 1 && field != NONPOINTER);
+    let shortcuts =
+        Shortcuts::all().iter_names().map(|(name, it)| (name.to_lowercase(), it.bits()));
+    json!({
+        "class_mask": SHIFTCLS.mask(),
+        "isa_flags": Vec::from_iter(flags.map(|flag| (flag.name, flag.mask()))),
+        "extra_rc_shift": EXTRA_RC.shift,
+        "meta_flag": META_FLAG,
+        "shortcuts": Vec::from_iter(shortcuts),
+        "initialization": [
+            (initialization::NOT_STARTED, "not started"),
+            (initialization::RUNNING, "running"),
+            (initialization::AWAITS_SUPERCLASS, "waiting for its superclass's"),
+            (initialization::FINISHED, "finished"),
+        ],
+        "table_shift": cache::TABLE_SHIFT,
+        "bucket_size": cache::BUCKET_SIZE,
+        "unused_key": cache::UNUSED,
+        "key_states": [
+            (cache::ABSENT, "does not respond"),
+            (cache::FORGOTTEN, "forgotten"),
+            (cache::ABSENT + cache::FORGOTTEN, "forgotten"),
+        ],
+    })
+    .to_string()
+}
