@@ -6,6 +6,7 @@ use super::{export, export_throwing};
 use crate::class::id::Id;
 use crate::object::association;
 use crate::object::fast_attached::{try_get_associated, try_set_associated};
+use crate::object::fast_monitor::{try_enter, try_exit};
 use crate::object::monitor::{self, IfHeld};
 use crate::root::memory::objc_release;
 
@@ -31,17 +32,28 @@ export_throwing!(
     }
 );
 
+#[inline(never)]
+fn enter_slowly(id: Id) -> c_int {
+    monitor::enter(id, IfHeld::Wait);
+    // Hides that the result is always the same, which would cost the caller its tail call.
+    core::hint::black_box(SYNC_SUCCESS)
+}
+
+#[inline(never)]
+fn exit_slowly(id: Id) -> c_int {
+    if monitor::exit(id) { SYNC_SUCCESS } else { SYNC_NOT_OWNING_THREAD }
+}
+
 export!(
     fn objc_sync_enter(id: Id) -> c_int {
-        monitor::enter(id, IfHeld::Wait);
-        SYNC_SUCCESS
+        if try_enter(id) { SYNC_SUCCESS } else { enter_slowly(id) }
     }
 
     fn objc_sync_try_enter(id: Id) -> bool {
-        monitor::enter(id, IfHeld::Fail)
+        try_enter(id) || monitor::enter(id, IfHeld::Fail)
     }
 
     fn objc_sync_exit(id: Id) -> c_int {
-        if monitor::exit(id) { SYNC_SUCCESS } else { SYNC_NOT_OWNING_THREAD }
+        if try_exit(id) { SYNC_SUCCESS } else { exit_slowly(id) }
     }
 );

@@ -12,6 +12,7 @@ pub mod dealloc;
 pub mod fast;
 #[allow(unsafe_code)]
 pub mod fast_attached;
+pub mod fast_monitor;
 #[allow(unsafe_code)]
 pub mod ivar;
 pub mod monitor;

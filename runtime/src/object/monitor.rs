@@ -5,7 +5,7 @@
 //! how often it has entered one such hold again. Anything more (a waiter, a second object) makes the
 //! slot crowded, and its holds move to a map under a lock.
 
-use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use core::sync::atomic::Ordering::{AcqRel, Relaxed, Release};
 use core::sync::atomic::{AtomicU32, AtomicUsize};
 
 use bare_objc_abi::isa::SHIFTCLS;
@@ -16,7 +16,7 @@ use crate::platform::context::Context;
 use crate::platform::lock::{Lock, STRIPES, scatter};
 use crate::platform::small_map::SmallMap;
 
-const FREE: usize = 0;
+pub(super) const FREE: usize = 0;
 /// No sole hold looks like this, as it has no thread.
 const CROWDED: usize = 1;
 /// In a sole hold, the object's address over 8 takes 33 bits and the context's over 32 the rest.
@@ -24,8 +24,8 @@ const OBJECT_BITS: u32 = 33;
 const CONTEXT_SHIFT: u32 = OBJECT_BITS - align_of::<Context>().ilog2();
 
 #[repr(C, align(64))]
-struct Slot {
-    word: AtomicUsize,
+pub(super) struct Slot {
+    pub word: AtomicUsize,
     /// Counts the holds that have ended, for waiters to sleep on.
     exits: AtomicU32,
     crowd: Lock<Crowd>,
@@ -48,15 +48,28 @@ static SLOTS: [Slot; STRIPES] = [const {
 }; _];
 
 #[inline(always)]
-fn slot_for(id: Id) -> &'static Slot {
+pub(super) fn slot_for(id: Id) -> &'static Slot {
     &SLOTS[scatter(id.bits()) % STRIPES]
 }
 
 /// The word for this thread's sole hold on `id`, if its address fits.
 #[inline(always)]
-fn sole_hold(id: Id) -> Option<usize> {
+pub(super) fn sole_hold(id: Id) -> Option<usize> {
     (id.bits() & !SHIFTCLS.mask() as usize == 0)
         .then(|| Context::current().address() << CONTEXT_SHIFT | id.bits() >> 3)
+}
+
+impl Context {
+    /// Undoes one of the entries that this thread counts itself, if it has any on `id`.
+    #[inline(always)]
+    pub(super) fn leave_reentered(&self, id: Id) -> bool {
+        let (object, depth) = self.reentered.get();
+        let has_any = depth > 0 && object == id.bits();
+        if has_any {
+            self.reentered.set((object, depth - 1));
+        }
+        has_any
+    }
 }
 
 impl Slot {
@@ -83,23 +96,12 @@ pub enum IfHeld {
 }
 
 /// Returns whether this thread now holds `id`. Nil is always to be had.
-#[inline(always)]
-pub fn enter(id: Id, if_held: IfHeld) -> bool {
-    let take = |hold| slot_for(id).word.compare_exchange_weak(FREE, hold, Acquire, Relaxed).is_ok();
-    if id.is_nil() || sole_hold(id).is_some_and(take) {
-        return true;
-    }
-    let (object, depth) = Context::current().reentered.get();
-    if (depth == 0 || object == id.bits()) && sole_hold(id) == Some(slot_for(id).word.load(Relaxed))
-    {
-        Context::current().reentered.set((id.bits(), depth + 1));
-        return true;
-    }
-    enter_crowded(id, if_held)
-}
-
+#[doc(alias = "objc_sync_enter")]
 #[inline(never)]
-fn enter_crowded(id: Id, if_held: IfHeld) -> bool {
+pub fn enter(id: Id, if_held: IfHeld) -> bool {
+    if id.is_nil() {
+        return true;
+    }
     let (slot, thread) = (slot_for(id), Context::current().address());
     let mut has_waited = false;
     loop {
@@ -122,23 +124,12 @@ fn enter_crowded(id: Id, if_held: IfHeld) -> bool {
 }
 
 /// Returns whether this thread held `id`.
-#[inline(always)]
-pub fn exit(id: Id) -> bool {
-    let (object, depth) = Context::current().reentered.get();
-    if depth > 0 && object == id.bits() {
-        Context::current().reentered.set((object, depth - 1));
-        return true;
-    }
-    let give_back =
-        |hold| slot_for(id).word.compare_exchange_weak(hold, FREE, Release, Relaxed).is_ok();
-    if id.is_nil() || sole_hold(id).is_some_and(give_back) {
-        return true;
-    }
-    exit_crowded(id)
-}
-
+#[doc(alias = "objc_sync_exit")]
 #[inline(never)]
-fn exit_crowded(id: Id) -> bool {
+pub fn exit(id: Id) -> bool {
+    if id.is_nil() || Context::current().leave_reentered(id) {
+        return true;
+    }
     let (slot, thread) = (slot_for(id), Context::current().address());
     let mut must_wake = false;
     let was_held = slot.with_crowd(|crowd| {

@@ -16,6 +16,7 @@ use super::strong::{self, Strong};
 use crate::class::class_object as model;
 use crate::class::id;
 use crate::class::metadata::EmittedClass;
+use crate::object::fast_monitor::{try_enter, try_exit};
 use crate::object::monitor::{self, IfHeld};
 use crate::platform::stop;
 use crate::refcount::count;
@@ -99,9 +100,9 @@ impl Object {
     /// Runs `body` while this thread holds the object's recursive lock.
     #[doc(alias("@synchronized", "objc_sync_enter"))]
     pub fn synchronized<R>(&self, body: impl FnOnce() -> R) -> R {
-        monitor::enter(self.id(), IfHeld::Wait);
+        _ = try_enter(self.id()) || monitor::enter(self.id(), IfHeld::Wait);
         let result = body();
-        monitor::exit(self.id());
+        _ = try_exit(self.id()) || monitor::exit(self.id());
         result
     }
 }
