@@ -16,6 +16,8 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// How the kernel exits after a Rust panic. A fault does not satisfy `#[should_panic]`.
 const PANICKED: u8 = 101;
+/// How embedded-test exits after an `Err`, and the kernel after a fatal error.
+const ABORTED: u8 = 134;
 
 pub struct Test {
     name: String,
@@ -86,16 +88,25 @@ impl Test {
             timeout: self.timeout,
             transcript: capture.then_some(&transcript),
         };
-        let verdict = match (machine.boot(program, &launch)?, self.should_panic) {
-            (Ending::Exited(0), false) | (Ending::Exited(PANICKED), true) => return Ok(()),
-            (Ending::Exited(0), true) => "the test should have panicked, and did not".into(),
-            (Ending::Exited(PANICKED), false) => "the test panicked".into(),
-            (Ending::Exited(status), _) => format!("the test exited with status {status}"),
-            (Ending::TimedOut(limit), _) => format!("the test timed out after {limit:?}"),
-        };
+        let ending = machine.boot(program, &launch)?;
         let mut output = Vec::new();
         transcript.rewind()?;
         transcript.read_to_end(&mut output)?;
-        bail!("{}{verdict}", String::from_utf8_lossy(&output))
+        let output = String::from_utf8_lossy(&output);
+        let verdict = match (ending, self.should_panic) {
+            (Ending::Exited(0), false) | (Ending::Exited(PANICKED), true) => return Ok(()),
+            (Ending::Exited(0), true) => "the test should have panicked, and did not".into(),
+            (Ending::Exited(PANICKED), false) => "the test panicked".into(),
+            (Ending::Exited(ABORTED), _) if !capture => "the test returned Err, or aborted".into(),
+            (Ending::Exited(ABORTED), _) if output.contains("exited with Err") => {
+                "the test returned Err".into()
+            }
+            (Ending::Exited(ABORTED), _) if !output.contains("bare-objc: fatal:") => {
+                "the test returned Err. To see it, give embedded-test the feature `log` in Cargo.toml".into()
+            }
+            (Ending::Exited(status), _) => format!("the test exited with status {status}"),
+            (Ending::TimedOut(limit), _) => format!("the test timed out after {limit:?}"),
+        };
+        bail!("{output}{verdict}")
     }
 }

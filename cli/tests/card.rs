@@ -116,9 +116,13 @@ fn missing_firmware_is_named() {
 }
 
 #[test]
-fn image_overwrites_no_source_file_and_no_special_file() {
+fn image_overwrites_only_an_image() {
     let desk = Desk::new();
-    desk.fails("echo mine > main.m && $B image --loader -o main.m", "own files");
+    desk.fails("echo mine > main.m && $B image --loader -o main.m", "not a kernel image");
+    desk.fails("echo mine > notes.txt && $B image --loader -o notes.txt", "not a kernel image");
+    desk.fails("$B image --loader --sd notes.txt --firmware card", "not a card image");
+    assert_eq!(desk.read("notes.txt"), b"mine\n");
+    desk.succeeds("for _ in 1 2; do $B image --loader -o a --sd b --firmware card || exit; done");
     assert_eq!(desk.read("main.m"), b"mine\n");
     desk.fails("mkfifo pipe && $B image --loader --sd pipe --firmware card", "not a file");
 }
@@ -151,6 +155,42 @@ fn undo_spares_a_kernel_that_the_user_has_named_in_our_lines() {
     desk.succeeds("LC_ALL=C sed -i s/=bare-objc.img/=kernel8.img/ card/config.txt");
     desk.succeeds("$B flash --undo --to card");
     assert!(desk.path("card/kernel8.img").exists() && desk.read("card/config.txt") == CONFIG);
+}
+
+#[test]
+fn with_no_file_named_nothing_is_written() {
+    let desk = Desk::new();
+    let before = desk.card();
+    desk.fails("$B image", "name the program's files");
+    desk.fails("$B flash --to card", "name the program's files");
+    assert!(desk.card() == before && !desk.path("kernel8.img").exists());
+}
+
+#[test]
+fn undo_removes_every_copy_of_our_lines_and_no_kernel_that_is_still_named() {
+    let desk = Desk::new();
+    let before = desk.card();
+    let flash_and_append = |lines: &dyn Fn(&[u8]) -> Vec<u8>| {
+        desk.succeeds("$B flash --loader --to card");
+        let config = desk.read("card/config.txt");
+        let edited = [config.clone(), lines(&config[CONFIG.len()..])].concat();
+        fs::write(desk.path("card/config.txt"), edited).unwrap();
+        desk.succeeds("$B flash --undo --to card");
+    };
+    flash_and_append(&<[u8]>::to_vec);
+    assert!(desk.card() == before);
+    flash_and_append(&|_| b"kernel=bare-objc.img\n".into());
+    assert!(desk.path("card/bare-objc.img").exists());
+}
+
+#[test]
+fn a_dangling_link_is_passed_over_unless_it_is_named_as_source() {
+    let desk = Desk::new();
+    desk.succeeds("mkdir src && echo 'int main(void) { return 0; }' > src/main.c");
+    desk.succeeds(
+        "cd src && ln -s gone notes && ln -s gone '.#main.c' && ln -s . here && $B image .",
+    );
+    desk.fails("ln -s gone src/more.c && $B image src", "more.c is a link to gone");
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn a_new_project_runs_and_each_kind_of_failure_fails_its_tests() {
     fs::write(project.join("tests/objects.rs"), FAULTY_TESTS).unwrap();
     expect("test", false, &["2 passed; 4 failed; 1 ignored"]);
     expect("test passes", true, &["1 passed; 0 failed", "6 filtered out"]);
-    expect("test fails", false, &["0 passed; 1 failed"]);
+    expect("test fails", false, &["0 passed; 1 failed", "Err(\"no\")", "returned Err"]);
     expect(
         "test -- --exact tests::panics",
         false,

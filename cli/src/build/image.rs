@@ -12,6 +12,11 @@ const MAGIC: &[u8] = b"ARM\x64";
 /// No board has room for more below its first gap in memory.
 const LARGEST: u64 = 1 << 30;
 
+/// Whether these bytes start with an arm64 Image header.
+pub fn is_flat_image(start: &[u8]) -> bool {
+    start.get(MAGIC_AT..).is_some_and(|rest| rest.starts_with(MAGIC))
+}
+
 pub fn flatten(elf: &[u8]) -> Result<Vec<u8>> {
     let header = FileHeader64::<LE>::parse(elf)?;
     ensure!(
@@ -31,9 +36,6 @@ pub fn flatten(elf: &[u8]) -> Result<Vec<u8>> {
         image.resize(image.len().max(place.end), 0);
         image[place].copy_from_slice(bytes);
     }
-    ensure!(
-        image.get(MAGIC_AT..).is_some_and(|rest| rest.starts_with(MAGIC)),
-        "it does not begin with an arm64 Image header"
-    );
+    ensure!(is_flat_image(&image), "it does not begin with an arm64 Image header");
     Ok(image)
 }

@@ -16,6 +16,7 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 pub use self::arguments::gather_clang_options;
+pub use self::image::is_flat_image;
 pub use self::loader::loader_image;
 use self::sources::Inputs;
 pub use self::sources::is_elf;

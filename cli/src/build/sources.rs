@@ -1,5 +1,6 @@
 //! Works out what the paths on the command line stand for.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -93,18 +94,42 @@ impl Inputs {
 /// Skips hidden files, such as the `._main.m` that macOS puts in archives.
 fn sources_below(folder: &Path) -> Result<Vec<Source>> {
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-    let visible = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
+    let visible = |entry: &walkdir::DirEntry| entry.depth() == 0 || !is_hidden(entry.file_name());
     let mut sources = Vec::new();
     for entry in walk.filter_entry(visible) {
-        let entry = entry?;
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) => {
+                check_harmless(error)?;
+                continue;
+            }
+        };
         if let Some(language) = Language::of(entry.path()).filter(|_| entry.file_type().is_file()) {
             sources.push(Source { path: entry.into_path(), language });
         }
     }
     ensure!(!sources.is_empty(), "{} holds no .m, .mm or .c file", folder.display());
     Ok(sources)
+}
+
+/// A link back up the tree adds nothing. One that leads nowhere matters only if it is named as source.
+fn check_harmless(error: walkdir::Error) -> Result<()> {
+    let Some(path) = error.path().filter(|path| path.is_symlink() && !path.exists()) else {
+        return if error.loop_ancestor().is_some() { Ok(()) } else { Err(error.into()) };
+    };
+    // Emacs marks a file that it is editing with a link named `.#main.m`.
+    let is_hidden = path.file_name().is_some_and(is_hidden);
+    ensure!(
+        is_hidden || Language::of(path).is_none(),
+        "{} is a link to {}, which does not exist",
+        path.display(),
+        path.read_link()?.display()
+    );
+    Ok(())
+}
+
+fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
 }
 
 fn is_header(path: &Path) -> bool {

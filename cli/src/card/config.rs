@@ -31,42 +31,66 @@ dtparam=uart0=on
 #[derive(Debug, PartialEq, Eq)]
 pub struct Config {
     pub theirs: Vec<u8>,
-    /// The lines between our markers, if those are there.
-    ours: Option<String>,
+    /// The lines between each pair of our markers. Copying or merging can leave more than one.
+    ours: Vec<String>,
 }
 
 impl Config {
-    /// Gives `None` if only one marker is left, so that there is no telling whose lines are whose.
+    /// Gives `None` if a marker has lost its pair, so that there is no telling whose lines are whose.
     pub fn parse(text: &[u8]) -> Option<Self> {
-        let find = |marker: &str| text.windows(marker.len()).position(|it| it == marker.as_bytes());
-        let (begin, end) = match (find(BEGIN), find(END)) {
-            (None, None) => return Some(Self { theirs: text.into(), ours: None }),
-            (Some(begin), Some(end)) if begin < end => (begin, end),
-            _ => return None,
-        };
+        let mut config = Self { theirs: text.into(), ours: Vec::new() };
+        loop {
+            let text = &config.theirs;
+            match (find_last(text, BEGIN), find_last(text, END)) {
+                (None, None) => return Some(config),
+                (Some(begin), Some(end))
+                    if begin < end && find_last(&text[begin..end], END).is_none() =>
+                {
+                    config.cut_block(begin, end);
+                }
+                _ => return None,
+            }
+        }
+    }
+
+    fn cut_block(&mut self, begin: usize, end: usize) {
+        let text = &self.theirs;
         // We put a line break on either side. An editor may since have changed them all to CRLF.
         let line_break: &[u8] = if text[begin + BEGIN.len()] == b'\r' { b"\r\n" } else { b"\n" };
         let (before, after) = (&text[..begin], &text[end + END.len()..]);
         let after = after.strip_prefix(line_break).unwrap_or(after);
         let trimmed = before.strip_suffix(line_break).unwrap_or(before);
         let before = if after.is_empty() || trimmed.ends_with(b"\n") { trimmed } else { before };
-        let ours = String::from_utf8_lossy(&text[begin..end]).into_owned();
-        Some(Self { theirs: [before, after].concat(), ours: Some(ours) })
+        self.ours.push(String::from_utf8_lossy(&text[begin..end]).into_owned());
+        self.theirs = [before, after].concat();
     }
 
     pub fn has_ours(&self) -> bool {
-        self.ours.is_some()
+        !self.ours.is_empty()
     }
 
-    /// The kernel that our lines name.
-    pub fn kernel(&self) -> Option<&str> {
-        self.ours.as_ref()?.lines().find_map(|line| line.strip_prefix("kernel=")).map(str::trim)
+    /// Whether our lines name this kernel, and the user's do not.
+    pub fn only_ours_name(&self, kernel: &str) -> bool {
+        self.ours.iter().any(|block| names(block, kernel)) && !self.theirs_name(kernel)
+    }
+
+    fn theirs_name(&self, kernel: &str) -> bool {
+        names(&String::from_utf8_lossy(&self.theirs), kernel)
     }
 
     /// The user's text, then lines that boot `kernel`.
     pub fn booting(&self, kernel: &str) -> Vec<u8> {
         [&self.theirs, format!("\n{BEGIN}\n{}{END}\n", settings(kernel)).as_bytes()].concat()
     }
+}
+
+fn find_last(text: &[u8], marker: &str) -> Option<usize> {
+    text.windows(marker.len()).rposition(|it| it == marker.as_bytes())
+}
+
+fn names(lines: &str, kernel: &str) -> bool {
+    let mut named = lines.lines().filter_map(|line| line.trim().strip_prefix("kernel="));
+    named.any(|name| name.trim().eq_ignore_ascii_case(kernel))
 }
 
 #[cfg(test)]
@@ -82,7 +106,7 @@ mod tests {
         for text in [&b""[..], b"a=1", b"a=1\n", b"a=1\r", b"\xef\xbb\xbfa=1\r\n\r\n", b"# \xe9\n"]
         {
             let config = Config::parse(&flashed(&flashed(text))).unwrap();
-            assert_eq!((&config.theirs[..], config.kernel()), (text, Some("ours.img")));
+            assert_eq!((&config.theirs[..], config.only_ours_name("ours.img")), (text, true));
         }
     }
 
@@ -93,12 +117,14 @@ mod tests {
             assert_eq!(Config::parse(edited.as_bytes()).unwrap().theirs, expected.as_bytes());
             let config = Config::parse(edited.replace('\n', "\r\n").as_bytes()).unwrap();
             assert_eq!(config.theirs, expected.replace('\n', "\r\n").as_bytes());
-            assert_eq!(config.kernel(), Some("ours.img"));
+            assert!(config.only_ours_name("ours.img"));
         }
     }
 
     #[test]
     fn half_a_block_is_not_guessed_at() {
-        assert_eq!(Config::parse(format!("{BEGIN}\nmine=1\n").as_bytes()), None);
+        for markers in [&[BEGIN][..], &[END], &[BEGIN, BEGIN, END], &[BEGIN, END, END]] {
+            assert_eq!(Config::parse((markers.join("\nmine=1\n") + "\n").as_bytes()), None);
+        }
     }
 }

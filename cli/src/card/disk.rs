@@ -19,6 +19,14 @@ const PARTITION_START: usize = 4 * MIB;
 const SPARE: usize = 48 * MIB;
 const FAT32_WITH_LBA: u8 = 0x0c;
 const KERNEL: &str = "kernel8.img";
+/// The partition table's disk signature, and where it lies.
+const SIGNATURE: [u8; 4] = *b"objc";
+const SIGNATURE_AT: usize = 440;
+
+/// Whether a file that starts with these bytes came from [`write_card_image`].
+pub fn is_our_card_image(start: &[u8]) -> bool {
+    start.get(SIGNATURE_AT..).is_some_and(|rest| rest.starts_with(&SIGNATURE))
+}
 
 /// Fills the empty file `card`. The same inputs give the same bytes.
 pub fn write_card_image(card: &mut File, kernel: &[u8], firmware: &Firmware) -> Result<()> {
@@ -37,7 +45,7 @@ pub fn write_card_image(card: &mut File, kernel: &[u8], firmware: &Firmware) -> 
     let partition = make_partition(size - PARTITION_START, &files)?;
 
     card.set_len(size as u64)?;
-    let mut table = MBR::new_from(card, SECTOR as u32, *b"objc")?;
+    let mut table = MBR::new_from(card, SECTOR as u32, SIGNATURE)?;
     table[1] = MBRPartitionEntry {
         boot: BOOT_ACTIVE,
         first_chs: CHS::empty(),

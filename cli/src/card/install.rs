@@ -43,7 +43,7 @@ impl BootPartition {
     /// Makes the card boot `image`. Returns the name that it was given.
     pub fn install(&self, image: &[u8]) -> Result<String> {
         let is_free = |name: &String| self.folder.join(name).symlink_metadata().is_err();
-        let kernel = self.our_kernel().or_else(|| kernel_names().find(is_free));
+        let kernel = self.our_kernels().next().or_else(|| kernel_names().find(is_free));
         let kernel = kernel.context("every name for a kernel is taken")?;
         let is_new = is_free(&kernel);
         let outcome = (|| {
@@ -55,7 +55,8 @@ impl BootPartition {
                 if is_new {
                     _ = self.remove(&kernel);
                 }
-            })
+            })?;
+            self.our_kernels().filter(|old| *old != kernel).try_for_each(|old| self.remove(&old))
         })();
         self.finish(outcome).map(|()| kernel)
     }
@@ -71,7 +72,7 @@ impl BootPartition {
                 Ok(()) => self.rename(PARTIAL_CONFIG, CONFIG)?,
                 Err(error) => self.cut_config().ok_or(error)??,
             }
-            self.our_kernel().map_or(Ok(()), |kernel| self.remove(&kernel))
+            self.our_kernels().try_for_each(|kernel| self.remove(&kernel))
         })();
         self.finish(outcome).map(|()| true)
     }
@@ -86,9 +87,10 @@ impl BootPartition {
         })
     }
 
-    /// The kernel that we put there. The user may have pointed our lines at one of their own.
-    fn our_kernel(&self) -> Option<String> {
-        kernel_names().find(|name| Some(&name[..]) == self.config.kernel())
+    /// The kernels that we put there. The user may have pointed our lines at one of their own, or
+    /// their lines at one of ours.
+    fn our_kernels(&self) -> impl Iterator<Item = String> {
+        kernel_names().filter(|name| self.config.only_ours_name(name))
     }
 
     fn write(&self, name: &str, contents: &[u8]) -> Result<()> {

@@ -5,6 +5,6 @@ mod disk;
 mod firmware;
 mod install;
 
-pub use self::disk::write_card_image;
+pub use self::disk::{is_our_card_image, write_card_image};
 pub use self::firmware::Firmware;
 pub use self::install::BootPartition;

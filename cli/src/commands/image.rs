@@ -1,14 +1,15 @@
 //! `bare-objc image`
 
 use std::fs::{File, Permissions};
-use std::io::Write;
+use std::io::{Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use super::payload::Payload;
-use crate::card::{Firmware, write_card_image};
+use crate::build::is_flat_image;
+use crate::card::{Firmware, is_our_card_image, write_card_image};
 use crate::interrupt;
 
 const EXAMPLES: &str = "\
@@ -47,42 +48,54 @@ impl Options {
         ensure!(self.sd.is_none() || self.sd != self.output, "-o and --sd name the same file");
         let image = self.payload.image()?;
         if let Some((path, firmware)) = self.sd.as_ref().zip(firmware) {
-            self.save(path, |file| write_card_image(file, &image, &firmware))?;
+            save(path, Kind::Card, |file| write_card_image(file, &image, &firmware))?;
             for gap in firmware.gaps() {
                 eprintln!("bare-objc: the card will not boot the {gap}");
             }
         }
         let default = self.sd.is_none().then_some(Path::new("kernel8.img"));
         if let Some(path) = self.output.as_deref().or(default) {
-            self.save(path, |file| Ok(file.write_all(&image)?))?;
+            save(path, Kind::Flat, |file| Ok(file.write_all(&image)?))?;
         }
         Ok(0)
     }
+}
 
-    /// Makes `path` what `fill` writes, or on failure leaves it as it was.
-    fn save(&self, path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
-        let save = || {
-            let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-            ensure!(!path.exists() || path.is_file(), "it is a folder or a device, not a file");
-            ensure!(!self.is_source(&path), "it is one of the program's own files");
-            let mut file = tempfile::Builder::new()
-                .permissions(Permissions::from_mode(0o666))
-                .tempfile_in(path.parent().unwrap_or(&path))?;
-            fill(file.as_file_mut())?;
-            file.as_file().sync_all()?;
-            interrupt::check()?;
-            file.persist(path).map_err(|failure| failure.error)?;
-            Ok(())
-        };
-        save().with_context(|| format!("cannot write {}", path.display()))?;
-        eprintln!("bare-objc: wrote {}", path.display());
+/// Makes `path` what `fill` writes, or on failure leaves it as it was.
+fn save(path: &Path, kind: Kind, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+    let save = || -> Result<()> {
+        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        check_replaceable(&path, kind)?;
+        let mut file = tempfile::Builder::new()
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(path.parent().unwrap_or(&path))?;
+        fill(file.as_file_mut())?;
+        file.as_file().sync_all()?;
+        interrupt::check()?;
+        file.persist(path).map_err(|failure| failure.error)?;
         Ok(())
-    }
+    };
+    save().with_context(|| format!("cannot write {}", path.display()))?;
+    eprintln!("bare-objc: wrote {}", path.display());
+    Ok(())
+}
 
-    /// `-o main.m` is a slip that would cost the user a source file.
-    fn is_source(&self, path: &Path) -> bool {
-        let mut inputs = self.payload.build.files.iter().flat_map(|file| file.canonicalize());
-        let extension = path.extension().unwrap_or_default();
-        inputs.any(|input| input == path) || ["m", "mm", "c", "h"].iter().any(|&it| extension == it)
-    }
+/// `-o main.m` is a slip that would cost the user a source file.
+fn check_replaceable(path: &Path, kind: Kind) -> Result<()> {
+    let Ok(about) = path.metadata() else { return Ok(()) };
+    ensure!(about.is_file(), "it is a folder or a device, not a file");
+    let mut start = Vec::new();
+    File::open(path)?.take(512).read_to_end(&mut start)?;
+    let (is_same_kind, name) = match kind {
+        Kind::Flat => (is_flat_image(&start), "a kernel image"),
+        Kind::Card => (is_our_card_image(&start), "a card image that bare-objc made"),
+    };
+    ensure!(start.is_empty() || is_same_kind, "it exists, and is not {name}");
+    Ok(())
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Flat,
+    Card,
 }

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use bare_objc_loader::COMMAND_LINE;
 
 use crate::build::{BuildOptions, loader_image};
@@ -32,6 +32,10 @@ impl Payload {
         if self.loader {
             return loader_image();
         }
+        ensure!(
+            !self.build.files.is_empty(),
+            "name the program's files, or use --loader. `bare-objc run` with no file shows the demo"
+        );
         let program = self.build.build()?;
         let argv = &program.argv(&self.arguments);
         let launch = Launch { argv, environment: &self.environment, ..Launch::default() };

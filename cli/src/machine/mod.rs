@@ -1,6 +1,7 @@
 //! Things that boot a program.
 
 mod log;
+mod outlet;
 pub mod protocol;
 mod qemu;
 mod rubbish;
@@ -8,10 +9,12 @@ mod serial;
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::time::Duration;
+use std::io::{self, ErrorKind, Write};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use self::outlet::Outlet;
 pub use self::qemu::{Board, Debugger, Qemu, write_image};
 pub use self::serial::SerialOptions;
 use crate::build::Program;
@@ -46,12 +49,27 @@ pub enum Ending {
 }
 
 impl Ending {
+    /// How a run ends if relaying its output met this error, unless the error is ours.
+    fn after(error: &anyhow::Error, timeout: Option<Duration>) -> Option<Self> {
+        match error.downcast_ref::<io::Error>()?.kind() {
+            ErrorKind::BrokenPipe => Some(Self::Exited(BROKEN_PIPE)),
+            ErrorKind::TimedOut => timeout.map(Self::TimedOut),
+            _ => None,
+        }
+    }
+
     /// The status for this command to exit with. Says why, if the program could not.
     pub fn report(self) -> u8 {
         match self {
             Self::Exited(status) => status,
             Self::TimedOut(limit) => {
-                eprintln!("bare-objc: timed out: the program was still running after {limit:?}");
+                let line = format!(
+                    "bare-objc: timed out: the program was still running after {limit:?}\n"
+                );
+                // Standard error may lead to a reader that has stalled.
+                let stderr =
+                    Outlet::new(io::stderr(), Some(Instant::now() + Duration::from_secs(1)));
+                _ = stderr.and_then(|mut stderr| stderr.write_all(line.as_bytes()));
                 TIMED_OUT
             }
         }

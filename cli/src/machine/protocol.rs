@@ -4,13 +4,15 @@ use std::cell::OnceCell;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufRead, ErrorKind, Read, Write};
-use std::os::fd::{AsFd, AsRawFd};
+use std::os::fd::AsFd;
+use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use bare_objc_loader::COMMAND_LINE;
 
 use super::Launch;
 use super::log::Log;
+use super::outlet::{Outlet, is_ready};
 use crate::build::Program;
 use crate::inspect::symbols::{LazySymbols, Symbols};
 use crate::inspect::trace::{Event, Narrator};
@@ -74,11 +76,13 @@ pub fn relay(
     mut packets: impl BufRead,
     mut answers: impl Write,
 ) -> Result<Option<u8>> {
-    let (mut stdout, mut stderr) = match launch.transcript {
+    let (stdout, stderr) = match launch.transcript {
         Some(file) => (file.try_clone()?, file.try_clone()?),
         None => (unbuffered(io::stdout())?, unbuffered(io::stderr())?),
     };
     let (palette, elf) = (Palette::of(&stderr), OnceCell::new());
+    let deadline = launch.timeout.and_then(|limit| Instant::now().checked_add(limit));
+    let (mut stdout, mut stderr) = (Outlet::new(stdout, deadline)?, Outlet::new(stderr, deadline)?);
     let mut log = Log::new(program);
     let mut symbols = LazySymbols::new(program, &elf);
     let mut narrator = Narrator::new(palette);
@@ -145,9 +149,7 @@ fn next_packet(packets: &mut impl BufRead) -> io::Result<Option<(u8, Vec<u8>)>> 
 
 fn answer_from_stdin() -> io::Result<Vec<u8>> {
     let mut stdin = unbuffered(io::stdin())?;
-    let mut wanted = libc::pollfd { fd: stdin.as_raw_fd(), events: libc::POLLIN, revents: 0 };
-    // SAFETY: `wanted` is one initialised `pollfd`, which outlives the call.
-    if unsafe { libc::poll(&mut wanted, 1, INPUT_PATIENCE_MS) } <= 0 {
+    if !is_ready(&stdin, libc::POLLIN, INPUT_PATIENCE_MS) {
         return Ok(NO_INPUT_YET.to_le_bytes().into());
     }
     let mut input = [0; LONGEST_INPUT];

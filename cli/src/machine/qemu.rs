@@ -1,7 +1,7 @@
 //! Boots a program under QEMU.
 
 use std::ffi::OsString;
-use std::io::{self, BufReader, ErrorKind, Write};
+use std::io::{self, BufReader, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{self, Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -14,12 +14,14 @@ use std::{iter, thread};
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::{NamedTempFile, TempPath};
 
-use super::{BROKEN_PIPE, Ending, Launch, Machine, protocol, rubbish};
+use super::{Ending, Launch, Machine, protocol, rubbish};
 use crate::build::Program;
 use crate::{interrupt, tools};
 
 const MIB: u64 = 1 << 20;
 const GIB: u64 = 1 << 30;
+const LEAST_MEMORY: u64 = 16 * MIB;
+const MOST_MEMORY: u64 = 16 * GIB;
 /// As on every Raspberry Pi that we support.
 const CORES: u8 = 4;
 /// Linux passes no word longer than 128 KiB, and all the arguments are in one of QEMU's.
@@ -192,9 +194,8 @@ fn supervise(
         }
     };
     if let Err(error) = outcome {
-        let cause = error.downcast_ref::<io::Error>().map(io::Error::kind);
-        ensure!(cause == Some(ErrorKind::BrokenPipe), error.context("cannot serve the program"));
-        return Ok(Ending::Exited(BROKEN_PIPE));
+        interrupt::check()?;
+        return Ending::after(&error, timeout).ok_or(error.context("cannot serve the program"));
     }
     let status = qemu.wait()?;
     match status.code() {
@@ -225,8 +226,11 @@ fn parse_size(text: &str) -> Result<u64, String> {
     };
     let bytes = scale.zip(number.trim().parse::<f64>().ok()).map(|(scale, n)| scale as f64 * n);
     let bytes = bytes.ok_or("expected a size such as 64M or 2G")? as u64;
-    let sensible = (8 * MIB..=16 * GIB).contains(&bytes);
-    sensible.then_some(bytes / MIB * MIB).ok_or("expected between 8M and 16G".into())
+    match bytes {
+        ..LEAST_MEMORY => Err("the program, its stacks and a heap need at least 16M".into()),
+        ..=MOST_MEMORY => Ok(bytes / MIB * MIB),
+        _ => Err("the kernel can use at most 16G".into()),
+    }
 }
 
 #[cfg(test)]
@@ -238,7 +242,7 @@ mod tests {
         for text in ["1536", "1536M", "1536 MiB", "1.5g", "1.5GB", "1572864K"] {
             assert_eq!(parse_size(text), Ok(1536 * MIB), "{text}");
         }
-        for text in ["", "lots", "-1G", "0", "1M", "17G", "64Q", "99999999999999999999"] {
+        for text in ["", "lots", "-1G", "0", "1M", "8M", "17G", "64Q", "99999999999999999999"] {
             assert!(parse_size(text).is_err(), "{text}");
         }
     }

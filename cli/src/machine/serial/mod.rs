@@ -3,14 +3,14 @@
 mod line;
 mod transfer;
 
-use std::io::{self, BufReader, ErrorKind};
+use std::io::BufReader;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, bail};
 
 use self::line::Line;
-use super::{BROKEN_PIPE, Ending, Launch, Machine, Qemu, protocol};
+use super::{Ending, Launch, Machine, Qemu, protocol};
 use crate::build::Program;
 use crate::interrupt;
 
@@ -67,16 +67,12 @@ impl Machine for Board {
         match (outcome, launch.timeout) {
             (Ok(_), Some(limit)) => Ok(Ending::TimedOut(limit)),
             (Ok(_), None) => bail!("the program ended with no status"),
-            (Err(error), _) if is_broken_pipe(&error) => Ok(Ending::Exited(BROKEN_PIPE)),
-            (Err(error), _) => Err(error.context(format!("lost touch with {}", self.device))),
+            (Err(error), timeout) => Ending::after(&error, timeout)
+                .ok_or(error.context(format!("lost touch with {}", self.device))),
         }
     }
 
     fn capacity(&self) -> usize {
         1
     }
-}
-
-fn is_broken_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == ErrorKind::BrokenPipe)
 }
