@@ -8,7 +8,7 @@ PROVIDE(_defmt_panic = __defmt_default_panic);
 
 EXTERN(__embedded_test_start)
 PROVIDE(embedded_test_linker_file_not_added_to_rustflags = __embedded_test_start);
-PROVIDE(_embedded_test_setup = __embedded_test_default_setup);
+PROVIDE(_embedded_test_setup = bare_objc_test_setup);
 
 SECTIONS {
     . = 0xFC0000000;

@@ -34,9 +34,13 @@ pub mod time;
 
 pub mod thread;
 
+pub mod lock;
+
 pub mod interrupts;
 
 pub mod io;
+
+pub mod log;
 
 #[cfg(feature = "inspect")]
 mod inspect;

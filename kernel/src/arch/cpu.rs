@@ -33,6 +33,16 @@ pub unsafe fn restore_interrupts(state: usize) {
     unsafe { asm!("msr daif, {}", in(reg) state, options(nostack, preserves_flags)) };
 }
 
+/// Runs `work` with interrupts masked.
+#[inline(always)]
+pub fn masked<R>(work: impl FnOnce() -> R) -> R {
+    let state = mask_interrupts();
+    let result = work();
+    // SAFETY: the state is from this function's own mask, and `work` has undone its masks.
+    unsafe { restore_interrupts(state) };
+    result
+}
+
 /// Whether interrupts are masked.
 #[inline]
 pub fn interrupts_masked() -> bool {

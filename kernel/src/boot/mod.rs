@@ -19,7 +19,7 @@ use crate::thread::{self, cores, scheduler};
 use crate::traps::vectors;
 use crate::{command_line, heap, machine, process, time};
 
-/// As on Darwin.
+/// As on Darwin. In a small memory it gets half of the heap.
 const MAIN_STACK_SIZE: usize = 8 << 20;
 const DEFAULT_TIME_SLICE_US: u64 = 10_000;
 
@@ -61,13 +61,14 @@ unsafe extern "C" fn boot(tree: u64, image: u64, image_directory: u64) -> ! {
 
     // SAFETY: nothing else uses the board's free memory.
     let tasks = unsafe { map_heap(board).and_then(|memory| heap::init(memory)) }.and_then(|()| {
-        let (_, main) = thread::create(process::run as *const (), [0; 2], MAIN_STACK_SIZE).ok()?;
+        let stack_size = MAIN_STACK_SIZE.min(heap::capacity() / 2);
+        let (_, main) = thread::create(process::run as *const (), [0; 2], stack_size).ok()?;
         Some((main, cores::create_handlers()?))
     });
     let Some((main, handlers)) = tasks else {
         let free = board.free.total() >> 20;
         fatal(format_args!(
-            "out of memory: {free} MiB of free RAM cannot hold the main thread's stack"
+            "out of memory: {free} MiB of free RAM cannot hold the heap and the stacks"
         ))
     };
     // SAFETY: the task is new, and runs `process::run` as the first thread.

@@ -9,7 +9,7 @@ use super::central::{self, Holder};
 pub use super::central::{fail_after, failure_is_pending, is_refused, live_bytes};
 use super::map::{self, GRAIN, MAX_SMALL, Tag, UNIT};
 use crate::arch::layout::{self, ADDRESS_BITS};
-use crate::arch::zero;
+use crate::arch::{cpu, zero};
 use crate::crash;
 
 const _: () = assert!(MAX_SMALL == zero::MAX_SIZE);
@@ -90,7 +90,8 @@ fn small_rounded(size: usize) -> Option<usize> {
 /// Like [`allocate_listed`], for a large block.
 #[inline(always)]
 pub fn allocate_listed_large(size: usize) -> Option<NonNull<u8>> {
-    let block = list(Class::large(size)?).pop()?;
+    let class = Class::large(size)?;
+    let block = cpu::masked(|| list(class).pop())?;
     // SAFETY: the list's runs are as big as this size needs.
     Some(unsafe { mark_live(block, (size + GRAIN - 1) & !(GRAIN - 1)) })
 }
@@ -197,7 +198,7 @@ unsafe fn free_slow(block: *mut u8) {
         let Some(size) = map::large_size(block.addr().get()) else { return free_small(block) };
         map::set_tag(block.addr().get(), Tag::Used);
         match Class::large(size) {
-            Some(class) if list(class).push(block) => {}
+            Some(class) if cpu::masked(|| list(class).push(block)) => {}
             Some(class) => central::overflow(class, block),
             None => central::give_run(block, size.next_multiple_of(UNIT), Holder::Program),
         }
@@ -228,11 +229,19 @@ pub unsafe fn reallocate(block: NonNull<u8>, layout: Layout) -> Option<NonNull<u
     if size <= old && good_size(size) > old / 2 {
         return Some(block);
     }
+    // A countdown is of allocations, so every one has to be made.
+    let is_run = old.min(size) > MAX_SMALL && size <= capacity() && !failure_is_pending();
+    // SAFETY: it is a live large block of size `old`, the caller's, and its alignment is kept.
+    let resize =
+        |may_move_to| is_run.then(|| unsafe { resize_run(block, old, size, may_move_to) })?;
+    if let Some(block) = resize(None) {
+        return Some(block);
+    }
     // Past a few lines a block grows by at least half, so that growing it in small steps takes linear time.
     let roomy = (old > 256 && (old..old + old / 2).contains(&size))
         .then(|| allocate_aligned(Layout::from_size_align(old + old / 2, layout.align()).ok()?));
     let Some(new) = roomy.flatten().or_else(|| allocate_aligned(layout)) else {
-        return (size <= old).then_some(block);
+        return if size <= old { Some(block) } else { resize(Some(layout.align().max(UNIT))) };
     };
     // SAFETY: both blocks are ours, apart, and at least this big.
     unsafe {
@@ -240,6 +249,35 @@ pub unsafe fn reallocate(block: NonNull<u8>, layout: Layout) -> Option<NonNull<u
         free(block.as_ptr());
     }
     Some(new)
+}
+
+/// Resizes a large block within its run and the free runs beside it. It moves down only if it must,
+/// and `may_move_to` gives an alignment.
+///
+/// # Safety
+/// It is the caller's, and of size `old`. `size` is a large block's, and no bigger than the heap.
+#[inline(never)]
+unsafe fn resize_run(
+    block: NonNull<u8>,
+    old: usize,
+    size: usize,
+    may_move_to: Option<usize>,
+) -> Option<NonNull<u8>> {
+    let mut run = block.addr().get()..block.addr().get() + old.next_multiple_of(UNIT);
+    let needed = size.next_multiple_of(UNIT);
+    // SAFETY: the run is the caller's, and a widened one holds both the old block and the new. The
+    // end is given up only once the contents have left it.
+    unsafe {
+        if needed > run.len() {
+            run = central::widen_run(run, needed, may_move_to)?;
+        }
+        let new = NonNull::new_unchecked(run.start as *mut u8);
+        if new != block {
+            block.cast::<u128>().copy_to(new.cast(), old / GRAIN);
+        }
+        central::shorten_run(run, needed);
+        Some(mark_live(new, good_size(size)))
+    }
 }
 
 /// # Safety

@@ -1,10 +1,14 @@
-//! Free lists that belong to one thread, or to one core's handlers, and so need no lock or mask.
+//! Free lists that belong to one thread, or to one core's handlers, and so need no lock.
+//!
+//! When memory runs out, others take back what the lists hold, while their owner is not running.
+//! It may have been interrupted in the middle of a `pop` or `push` of a small block, so the first
+//! two blocks of those lists stay. All its other work on the lists is done with interrupts masked.
 #![allow(unsafe_code)]
 
 use core::cell::{Cell, UnsafeCell};
 use core::ptr::{NonNull, null_mut};
-use core::sync::atomic::AtomicU8;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use core::sync::atomic::{AtomicBool, AtomicU8};
 
 use bare_objc_runtime::Context;
 use intrusive_collections::LinkedListLink;
@@ -23,8 +27,11 @@ const FIRST_DEPTH: usize = 4 << 10;
 const MAX_DEPTH: usize = 512 << 10;
 
 const IN_USE: u8 = 0;
+/// The owner has stopped between uses of its lists.
 const PARKED: u8 = 1;
-const BORROWED: u8 = 2;
+/// The owner has stopped at any instruction.
+const INTERRUPTED: u8 = 2;
+const BORROWED: u8 = 3;
 
 /// What `TPIDR_EL1` points at.
 #[repr(C)]
@@ -126,6 +133,16 @@ impl List {
         true
     }
 
+    fn cut_after_two(&self) -> Chain {
+        // SAFETY: a listed block is free, and holds its link.
+        let next = |block: &NonNull<Block>| NonNull::new(unsafe { block.as_ref().next });
+        let mut blocks = core::iter::successors(NonNull::new(self.head.get()), next);
+        let Some(mut second) = blocks.nth(1) else { return Chain { head: null_mut(), length: 0 } };
+        let length = blocks.count();
+        // SAFETY: the block is listed, so its link is the list's to change.
+        Chain { head: core::mem::take(unsafe { &mut second.as_mut().next }), length }
+    }
+
     #[inline(always)]
     pub fn starts_with(&self, block: NonNull<u8>) -> bool {
         self.head.get() == block.cast().as_ptr()
@@ -140,6 +157,8 @@ pub struct Cache {
     /// The bytes that the lists would hold if all were full.
     capacity: Cell<usize>,
     state: AtomicU8,
+    /// Whether another core is waiting for the lists to be given back.
+    pub(super) is_wanted: AtomicBool,
     pub(super) link: LinkedListLink,
 }
 
@@ -150,6 +169,7 @@ impl Cache {
             limits: [const { Cell::new(0) }; _],
             capacity: Cell::new(0),
             state: AtomicU8::new(IN_USE),
+            is_wanted: AtomicBool::new(false),
             link: LinkedListLink::new(),
         }
     }
@@ -203,6 +223,22 @@ impl Cache {
         }
     }
 
+    /// Like [`reset`](Self::reset), but spares what an interrupted `pop` or `push` may have read:
+    /// a small list's room, and its first two blocks.
+    pub(super) fn trim(&self, mut sink: impl FnMut(Class, Chain)) {
+        for class in Class::all().filter(|&class| self.limit(class) != 0) {
+            let chain = match class.size() {
+                ..=MAX_SMALL => self.list(class).cut_after_two(),
+                _ => self.drain(class),
+            };
+            if class.size() <= MAX_SMALL {
+                self.limits[class.index()].update(|limit| limit - chain.length as u32);
+                self.capacity.update(|capacity| capacity - chain.length * class.size());
+            }
+            sink(class, chain);
+        }
+    }
+
     /// The bytes in the lists. Asked of a running thread's cache, it is only a snapshot.
     pub(super) fn bytes(&self) -> usize {
         let bytes = |class: Class| {
@@ -225,16 +261,41 @@ impl Cache {
     }
 
     pub fn unpark(&self) {
-        while self.state.compare_exchange(PARKED, IN_USE, Acquire, Relaxed) == Err(BORROWED) {
+        self.leave(PARKED);
+    }
+
+    /// Lets others trim the lists when memory runs out, until [`resume`](Self::resume).
+    ///
+    /// # Safety
+    /// The owner has been interrupted, and does not run until then.
+    pub(super) unsafe fn interrupt(&self) {
+        _ = self.state.compare_exchange(IN_USE, INTERRUPTED, Release, Relaxed);
+    }
+
+    pub fn resume(&self) {
+        self.leave(INTERRUPTED);
+    }
+
+    fn leave(&self, state: u8) {
+        while self.state.compare_exchange(state, IN_USE, Acquire, Relaxed) == Err(BORROWED) {
             cpu::relax();
         }
     }
 
-    /// Runs `work` if the cache is parked, and keeps the owner out meanwhile.
-    pub(super) fn borrow_if_parked(&self, work: impl FnOnce()) {
-        if self.state.compare_exchange(PARKED, BORROWED, Acquire, Relaxed).is_ok() {
-            work();
-            self.state.store(PARKED, Release);
+    pub(super) fn is_in_use(&self) -> bool {
+        self.state.load(Relaxed) == IN_USE
+    }
+
+    /// Gives `sink` what can be taken from the lists, if their owner is not running.
+    pub(super) fn reclaim(&self, sink: impl FnMut(Class, Chain)) {
+        let borrow = |state| matches!(state, PARKED | INTERRUPTED).then_some(BORROWED);
+        let Ok(state) = self.state.try_update(Acquire, Relaxed, borrow) else { return };
+        if state == PARKED {
+            self.reset(sink)
+        } else {
+            self.trim(sink)
         }
+        self.is_wanted.store(false, Relaxed);
+        self.state.store(state, Release);
     }
 }

@@ -3,6 +3,8 @@
 
 use core::ops::Range;
 use core::ptr::{NonNull, null_mut};
+use core::sync::atomic::Ordering::Relaxed;
+use core::time::Duration;
 
 use intrusive_collections::{LinkedList, LinkedListLink, UnsafeRef, intrusive_adapter};
 
@@ -12,11 +14,15 @@ use super::map::{self, MAX_SMALL, SPAN_SIZE, UNIT};
 use super::runs::Runs;
 use super::spans::{Block, Chain, Spans};
 use crate::arch::layout::PAGE_SIZE;
-use crate::arch::{cpu, zero};
+use crate::arch::{clock, cpu, zero};
+use crate::machine;
 use crate::sync::SpinLock;
 
 /// The most that one cache may hold, if the heap is at least 16 times as big.
 const MAX_CACHE_CAPACITY: usize = 8 << 20;
+
+/// How long to wait for another core's cache. That core may be masked, and waiting for this one.
+const PATIENCE: Duration = Duration::from_millis(100);
 
 intrusive_adapter!(Caches = UnsafeRef<Cache>: Cache { link => LinkedListLink });
 
@@ -69,23 +75,86 @@ impl Central {
     }
 
     fn reset_own(&mut self) {
-        // Boot takes the first stacks before it has a cache.
-        if !cpu::local().is_null() {
+        if let Some(own) = own_cache() {
             // SAFETY: it is the caller's own cache.
-            unsafe { self.reset(&Local::current().cache) };
+            unsafe { self.reset(own) };
         }
     }
 
-    /// Tries `attempt`, and if it fails, again after emptying every cache that may be touched.
-    fn insist<T>(&mut self, mut attempt: impl FnMut(&mut Self) -> Option<T>) -> Option<T> {
-        attempt(self).or_else(|| {
-            let caches = self.caches.take();
-            // SAFETY: the borrow keeps the owner away.
-            caches.iter().for_each(|cache| cache.borrow_if_parked(|| unsafe { self.reset(cache) }));
-            self.caches = caches;
+    fn reclaim(&mut self, cache: &Cache) {
+        // SAFETY: a list's blocks are free, and of its class.
+        cache.reclaim(|class, chain| unsafe { self.give(class, chain) });
+    }
+
+    /// Empties every cache that may be touched, and asks for those in use on other cores.
+    fn reclaim_all(&mut self) {
+        self.reset_own();
+        let caches = self.caches.take();
+        for cache in &caches {
+            cache.is_wanted.store(true, Relaxed);
+            self.reclaim(cache);
+        }
+        self.caches = caches;
+        if let Some(own) = own_cache() {
+            own.is_wanted.store(false, Relaxed);
+        }
+    }
+
+    fn awaits_a_cache(&self) -> bool {
+        self.caches.iter().any(|cache| cache.is_wanted.load(Relaxed) && cache.is_in_use())
+    }
+
+    /// Gives one of the caller's lists more room if it may have it, and says whether it got any.
+    fn deepen(&mut self, class: Class) -> bool {
+        let cache = &Local::current().cache;
+        // Lists stay empty during a countdown, so that every allocation is counted.
+        let is_counting = COUNTDOWN.is_running();
+        if is_counting || cache.capacity() > MAX_CACHE_CAPACITY.min(map::bounds().len() / 16) {
+            // Starting afresh lets the sizes now in use take the place of those that were.
             self.reset_own();
-            attempt(self)
-        })
+        }
+        !is_counting && cache.deepen(class)
+    }
+}
+
+/// Boot takes the first stacks before it has a cache.
+fn own_cache() -> Option<&'static Cache> {
+    (!cpu::local().is_null()).then(|| &Local::current().cache)
+}
+
+/// Tries `attempt` under the lock, and if it fails, again with the caches' blocks taken back.
+#[inline]
+fn insist<T>(mut attempt: impl FnMut(&mut Central) -> Option<T>) -> Option<T> {
+    CENTRAL.with(&mut attempt).or_else(|| {
+        reclaim_caches();
+        CENTRAL.with(attempt)
+    })
+}
+
+#[cold]
+fn reclaim_caches() {
+    CENTRAL.with(Central::reclaim_all);
+    let is_waiting = || CENTRAL.with(|central| central.awaits_a_cache());
+    if is_waiting() {
+        machine::online_cores().for_each(machine::wake);
+        let deadline = clock::after(PATIENCE);
+        while is_waiting() && clock::now() < deadline {
+            clock::delay(Duration::from_micros(10));
+        }
+        // Some may have stopped running before the interrupt reached them.
+        CENTRAL.with(Central::reclaim_all);
+    }
+}
+
+/// Opens a cache to others until it is resumed, and gives its blocks back if they are wanted.
+///
+/// # Safety
+/// Its owner has been interrupted, and does not run before [`Cache::resume`].
+pub unsafe fn interrupt(cache: &Cache) {
+    // SAFETY: the owner stays stopped until the cache is resumed.
+    unsafe { cache.interrupt() };
+    if cache.is_wanted.load(Relaxed) {
+        CENTRAL.with(|central| central.reclaim(cache));
     }
 }
 
@@ -101,7 +170,7 @@ pub unsafe fn init(memory: Range<usize>) -> Option<()> {
         map::init(memory.clone(), start)?;
         CENTRAL.with(|central| {
             central.spans.init(memory.start + tables);
-            central.runs.init(start..memory.end);
+            central.runs.give(start..memory.end);
         });
     }
     Some(())
@@ -137,33 +206,20 @@ pub fn is_refused() -> bool {
     COUNTDOWN.refuses()
 }
 
-/// Gives a list more room if it may have it, and says whether it got any.
-fn deepen(cache: &Cache, class: Class) -> bool {
-    // Lists stay empty during a countdown, so that every allocation is counted.
-    let is_counting = COUNTDOWN.is_running();
-    if is_counting || cache.capacity() > MAX_CACHE_CAPACITY.min(map::bounds().len() / 16) {
-        // Starting afresh lets the sizes now in use take the place of those that were.
-        CENTRAL.with(Central::reset_own);
-    }
-    !is_counting && cache.deepen(class)
-}
-
 /// A small block, when its list is empty. The list gets a batch of others.
 pub fn refill(class: Class) -> Option<NonNull<u8>> {
     let (cache, size) = (&Local::current().cache, class.size());
-    deepen(cache, class);
-    let chain = CENTRAL.with(|central| {
-        central.insist(|central| {
-            let batch = (cache.limit(class) / 2).clamp(1, SPAN_SIZE / size);
-            let chain = central.spans.take(&mut central.runs, size, batch);
-            central.lent += chain.length * size;
-            (chain.length > 0).then_some(chain)
-        })
-    })?;
-    // SAFETY: the chain has a first block, which holds its link. The rest are free, of this class,
-    // and were lent to us alone.
-    unsafe { cache.fill(class, Chain { head: (*chain.head).next, length: chain.length - 1 }) };
-    NonNull::new(chain.head.cast())
+    insist(|central| {
+        central.deepen(class);
+        let batch = (cache.limit(class) / 2).clamp(1, SPAN_SIZE / size);
+        let chain = central.spans.take(&mut central.runs, size, batch);
+        central.lent += chain.length * size;
+        let first = NonNull::new(chain.head)?;
+        // SAFETY: the first block holds its link. The rest are free, of this class, and were lent
+        // to us alone.
+        unsafe { cache.fill(class, Chain { head: first.as_ref().next, length: chain.length - 1 }) };
+        Some(first.cast())
+    })
 }
 
 /// Frees a block whose list has no room.
@@ -175,16 +231,15 @@ pub unsafe fn overflow(class: Class, block: NonNull<u8>) {
     let cache = &Local::current().cache;
     // SAFETY: the caller gives up a block of this class, which goes to just one of the list and the
     // centre. A drained list's blocks are free and of its class.
-    unsafe {
-        if !deepen(cache, class) {
-            CENTRAL.with(|central| central.give(class, cache.drain(class)));
+    CENTRAL.with(|central| unsafe {
+        if !central.deepen(class) {
+            central.give(class, cache.drain(class));
         }
         if !cache.list(class).push(block) {
             block.cast().write(Block { next: null_mut() });
-            let chain = Chain { head: block.cast().as_ptr(), length: 1 };
-            CENTRAL.with(|central| central.give(class, chain));
+            central.give(class, Chain { head: block.cast().as_ptr(), length: 1 });
         }
-    }
+    });
 }
 
 /// Whether a run counts towards [`live_bytes`].
@@ -200,8 +255,8 @@ pub fn take_run(size: usize, alignment: usize, holder: Holder) -> Option<NonNull
         return None;
     }
     let size = size.max(1).next_multiple_of(UNIT);
-    CENTRAL.with(|central| {
-        let start = central.insist(|central| central.runs.take(size, alignment))?;
+    insist(|central| {
+        let start = central.runs.take(size, alignment)?;
         central.lent += if holder == Holder::Program { size } else { 0 };
         NonNull::new(start as *mut u8)
     })
@@ -218,6 +273,37 @@ pub unsafe fn give_run(start: NonNull<u8>, size: usize, holder: Holder) {
     });
 }
 
+/// Widens a block's run, as [`Runs::widen`] does.
+///
+/// # Safety
+/// The run is a live block's, which is the caller's. `size` and the alignment are whole units.
+pub unsafe fn widen_run(
+    run: Range<usize>,
+    size: usize,
+    may_move_to: Option<usize>,
+) -> Option<Range<usize>> {
+    CENTRAL.with(|central| {
+        // SAFETY: the run is the caller's, and the sizes are whole units.
+        let wide = unsafe { central.runs.widen(run.clone(), size, may_move_to)? };
+        central.lent += wide.len() - run.len();
+        Some(wide)
+    })
+}
+
+/// Frees all but the first `size` bytes of a block's run.
+///
+/// # Safety
+/// The run is the caller's, and the rest is not used again. `size` is whole units, and not 0.
+pub unsafe fn shorten_run(run: Range<usize>, size: usize) {
+    if size < run.len() {
+        CENTRAL.with(|central| {
+            central.lent -= run.len() - size;
+            // SAFETY: the caller gives up the rest of its own run.
+            unsafe { central.runs.shorten(run, size) };
+        });
+    }
+}
+
 /// The bytes in live blocks, as rounded up by the heap. Stacks and page tables are left out.
 /// It is exact while no other thread or handler is allocating or freeing.
 pub fn live_bytes() -> usize {
@@ -230,8 +316,7 @@ pub fn live_bytes() -> usize {
 /// A thread that is running elsewhere at the time is counted only once its own lists run out.
 pub fn fail_after(successes: Option<usize>) {
     COUNTDOWN.set(successes);
-    // An attempt that always fails empties every cache that may be touched.
-    CENTRAL.with(|central| central.insist(|_| None::<()>));
+    CENTRAL.with(Central::reclaim_all);
 }
 
 /// Whether the failure that [`fail_after`] asked for is still to come.

@@ -30,7 +30,7 @@ static TAGS: AtomicUsize = AtomicUsize::new(0);
 /// What a unit is. Only the first and last units of a run say anything.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tag {
-    /// Inside a run, or in the reserve.
+    /// Inside a run.
     Nothing,
     /// An end of a run that is in use.
     Used,

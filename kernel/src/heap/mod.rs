@@ -22,7 +22,7 @@ pub use blocks::{capacity, good_size};
 pub(crate) use cache::Local;
 #[cfg(feature = "inspect")]
 pub(crate) use central::nth_cache;
-pub(crate) use central::{init, register, unregister};
+pub(crate) use central::{init, interrupt, register, unregister};
 #[cfg(feature = "inspect")]
 use checked as front;
 pub(crate) use front::is_refused;

@@ -1,17 +1,16 @@
 //! Runs of whole units, for spans, large blocks and stacks.
 //!
-//! They come from the reserve, a `linked_list_allocator` heap, which takes time in proportion to
-//! its holes. So a freed run goes back only if it joins a hole or makes a big one. Other runs wait
-//! in bins by size, and merge with their neighbours in constant time.
+//! A free run waits in a bin for its size, or if it is big in a tree. Tags at both its ends let a
+//! neighbour merge with it, or grow into it, in constant time.
 //!
-//! Invariant: no binned run touches another, or a hole in the reserve.
+//! Invariant: no free run touches another.
 #![allow(unsafe_code)]
 
-use core::alloc::Layout;
 use core::ops::Range;
-use core::ptr::NonNull;
 
-use intrusive_collections::{LinkedList, LinkedListLink, UnsafeRef, intrusive_adapter};
+use intrusive_collections::{
+    Bound, KeyAdapter, LinkedList, LinkedListLink, RBTree, RBTreeLink, UnsafeRef, intrusive_adapter,
+};
 
 use super::map::{self, Tag, UNIT};
 
@@ -19,54 +18,66 @@ use super::map::{self, Tag, UNIT};
 const BINS: usize = 1024;
 const WORD: usize = u64::BITS as usize;
 
-/// What a binned run starts with.
+/// What a free run starts with.
 struct FreeRun {
-    link: LinkedListLink,
+    size: usize,
+    in_bin: LinkedListLink,
+    in_tree: RBTreeLink,
 }
 
-intrusive_adapter!(Bin = UnsafeRef<FreeRun>: FreeRun { link => LinkedListLink });
+intrusive_adapter!(Bin = UnsafeRef<FreeRun>: FreeRun { in_bin => LinkedListLink });
+intrusive_adapter!(BySize = UnsafeRef<FreeRun>: FreeRun { in_tree => RBTreeLink });
+
+impl KeyAdapter<'_> for BySize {
+    type Key = usize;
+    fn get_key(&self, run: &FreeRun) -> usize {
+        run.size
+    }
+}
+
+impl FreeRun {
+    fn addresses(&self) -> Range<usize> {
+        let start = (&raw const *self).addr();
+        start..start + self.size
+    }
+}
 
 pub struct Runs {
-    reserve: linked_list_allocator::Heap,
     bins: [LinkedList<Bin>; BINS],
     /// One bit for each bin that is not empty.
     occupied: [u64; BINS / WORD],
+    big: RBTree<BySize>,
 }
 
 impl Runs {
     pub const fn new() -> Self {
         Self {
-            reserve: linked_list_allocator::Heap::empty(),
             bins: [const { LinkedList::new(Bin::NEW) }; _],
             occupied: [0; _],
+            big: RBTree::new(BySize::NEW),
         }
     }
 
-    /// # Safety
-    /// Boot calls it once, with the memory that `map` describes.
-    pub unsafe fn init(&mut self, memory: Range<usize>) {
-        // SAFETY: the memory is mapped, and has no other user.
-        unsafe { self.reserve.init(memory.start as *mut u8, memory.len()) };
-    }
-
     /// A run of `size` bytes. `size` and `alignment` are multiples of a unit, no bigger than a heap.
+    ///
+    /// Spans and stacks, which are the aligned runs, are cut from the top of a free run. Blocks are
+    /// cut from the bottom, and so tend to have room to grow.
     pub fn take(&mut self, size: usize, alignment: usize) -> Option<usize> {
-        assert!(size.min(alignment) > 0 && (size | alignment).is_multiple_of(UNIT));
+        assert!(size > 0 && size.is_multiple_of(UNIT) && alignment >= UNIT);
+        assert!(alignment.is_power_of_two());
+        let highest = |run: &Range<usize>| (run.end - size) & !(alignment - 1);
+        let fits = |run: &Range<usize>| highest(run) >= run.start;
         let found = self
-            .take_binned(size, alignment, 1)
-            // Padding goes to the bins this way, where the reserve would make a hole of it.
-            .or_else(|| self.take_reserved(size + alignment - UNIT, UNIT))
-            .or_else(|| self.take_reserved(size, alignment))
-            .or_else(|| self.take_binned(size, alignment, usize::MAX))?;
-        let start = found.start.next_multiple_of(alignment);
-        // SAFETY: all of `found` is ours, and the spare pieces are used no more.
+            .find_binned(size, 1, fits)
+            .or_else(|| self.find_big(size + alignment - UNIT, fits))
+            .or_else(|| self.find_big(size, fits))
+            .or_else(|| self.find_binned(size, usize::MAX, fits))?;
+        let start = if alignment == UNIT { found.start } else { highest(&found) };
+        // SAFETY: the run was just found among the free ones, and is ours once it is unlisted. Its
+        // neighbours are in use.
         unsafe {
-            tag_ends(&(start..start + size), Tag::Used);
-            for spare in [found.start..start, start + size..found.end] {
-                if !spare.is_empty() {
-                    self.give(spare);
-                }
-            }
+            self.unlist(found.clone());
+            self.keep_part(found, start..start + size);
         }
         Some(start)
     }
@@ -74,49 +85,81 @@ impl Runs {
     /// Frees a run.
     ///
     /// # Safety
-    /// It came from [`take`](Self::take), and is not used again.
-    pub unsafe fn give(&mut self, mut run: Range<usize>) {
-        // SAFETY: the run is ours, so the units on each side of it are ends of other runs, or in
-        // the reserve, and their tags say which.
+    /// It is whole units of the heap, which are the caller's and are not used again.
+    pub unsafe fn give(&mut self, run: Range<usize>) {
+        // SAFETY: the run is ours, and so is all that `absorb` adds to it.
         unsafe {
-            tag_ends(&run, Tag::Nothing);
-            let (before, after) = (map::tag(run.start - UNIT), map::tag(run.end));
-            if let Tag::Free(size) = before {
-                run.start -= size;
-                self.unbin(run.start..run.start + size);
-            }
-            if let Tag::Free(size) = after {
-                self.unbin(run.end..run.end + size);
-                run.end += size;
-            }
-            if before == Tag::Nothing || after == Tag::Nothing || run.len() >= BINS * UNIT {
-                let layout = Layout::from_size_align_unchecked(run.len(), UNIT);
-                self.reserve.deallocate(NonNull::new_unchecked(run.start as *mut u8), layout);
-            } else {
-                self.bin(run);
+            let whole = with_free_neighbours(&run);
+            self.absorb(run, &whole);
+            self.list(whole);
+        }
+    }
+
+    /// Frees all but the first `size` bytes of a run.
+    ///
+    /// # Safety
+    /// The run is the caller's, and the rest is not used again. `size` is whole units, and not 0.
+    pub unsafe fn shorten(&mut self, run: Range<usize>, size: usize) {
+        if size < run.len() {
+            // SAFETY: both parts are the caller's, and the tags mark off the one that it keeps.
+            unsafe {
+                tag_ends(&(run.start..run.start + size), Tag::Used);
+                self.give(run.start + size..run.end);
             }
         }
     }
 
-    fn take_reserved(&mut self, size: usize, alignment: usize) -> Option<Range<usize>> {
-        let layout = Layout::from_size_align(size, alignment).ok()?;
-        let start = self.reserve.allocate_first_fit(layout).ok()?.as_ptr().expose_provenance();
-        Some(start..start + size)
+    /// Widens a run into its free neighbours, to at least `size` bytes. Its start stays, unless it
+    /// must move down and `may_move_to` gives the alignment for that.
+    ///
+    /// # Safety
+    /// The run is the caller's. `size` and the alignment are whole units.
+    pub unsafe fn widen(
+        &mut self,
+        run: Range<usize>,
+        size: usize,
+        may_move_to: Option<usize>,
+    ) -> Option<Range<usize>> {
+        // SAFETY: the run is the caller's.
+        let mut whole = unsafe { with_free_neighbours(&run) };
+        let start = if run.start + size <= whole.end {
+            whole.start = run.start;
+            run.start
+        } else {
+            whole.start.next_multiple_of(may_move_to?)
+        };
+        let wide = start..run.end.max(start + size);
+        if wide.end > whole.end {
+            return None;
+        }
+        // SAFETY: `whole` is the run and free neighbours of it. What lies beyond a spare end of it
+        // is in use, as no free run touches another.
+        unsafe {
+            self.absorb(run, &whole);
+            self.keep_part(whole, wide.clone());
+        }
+        Some(wide)
     }
 
-    /// The smallest run that fits, among the first `depth` in each bin.
-    fn take_binned(&mut self, size: usize, alignment: usize, depth: usize) -> Option<Range<usize>> {
-        let mut bin = self.first_occupied(size / UNIT)?;
-        loop {
-            let runs = self.bins[bin].iter().take(depth).map(|run| (&raw const *run).addr());
-            let fits = |run: &Range<usize>| run.start.next_multiple_of(alignment) + size <= run.end;
-            if let Some(run) = runs.map(|start| start..start + bin * UNIT).find(fits) {
-                // SAFETY: it was just found in its bin.
-                unsafe { self.unbin(run.clone()) };
-                return Some(run);
-            }
-            bin = self.first_occupied(bin + 1)?;
+    /// The smallest binned run that fits, among the first `depth` in each bin.
+    fn find_binned(
+        &self,
+        size: usize,
+        depth: usize,
+        fits: impl Fn(&Range<usize>) -> bool,
+    ) -> Option<Range<usize>> {
+        let first = self.first_occupied(size / UNIT);
+        let mut bins = core::iter::successors(first, |bin| self.first_occupied(bin + 1));
+        bins.find_map(|bin| self.bins[bin].iter().take(depth).map(FreeRun::addresses).find(&fits))
+    }
+
+    /// The smallest big run of at least `size` bytes that fits.
+    fn find_big(&self, size: usize, fits: impl Fn(&Range<usize>) -> bool) -> Option<Range<usize>> {
+        let mut cursor = self.big.lower_bound(Bound::Included(&size));
+        while !fits(&cursor.get()?.addresses()) {
+            cursor.move_next();
         }
+        cursor.get().map(FreeRun::addresses)
     }
 
     fn first_occupied(&self, from: usize) -> Option<usize> {
@@ -127,27 +170,77 @@ impl Runs {
         })
     }
 
+    /// Makes all of `whole` the caller's, with no tags in it.
+    ///
     /// # Safety
-    /// The run is free, and in no bin.
-    unsafe fn bin(&mut self, run: Range<usize>) {
-        let (bin, header) = (run.len() / UNIT, run.start as *mut FreeRun);
-        // SAFETY: a free run's memory is the heap's to write.
+    /// The run is the caller's, and `whole` adds only entire free runs on either side of it.
+    #[inline]
+    unsafe fn absorb(&mut self, run: Range<usize>, whole: &Range<usize>) {
+        // SAFETY: the run is the caller's, and each neighbour that is not empty is a listed run.
         unsafe {
-            tag_ends(&run, Tag::Free(run.len()));
-            header.write(FreeRun { link: LinkedListLink::new() });
-            self.bins[bin].push_front(UnsafeRef::from_raw(header));
+            tag_ends(&run, Tag::Nothing);
+            self.unlist(whole.start..run.start);
+            self.unlist(run.end..whole.end);
         }
-        self.occupied[bin / WORD] |= 1 << (bin % WORD);
+    }
+
+    /// Marks `part` of `whole` as in use, and frees the rest.
+    ///
+    /// # Safety
+    /// `whole` is the caller's, and no free run touches the rest.
+    #[inline]
+    unsafe fn keep_part(&mut self, whole: Range<usize>, part: Range<usize>) {
+        // SAFETY: all three pieces are the caller's, and the spare ones have no free neighbour.
+        unsafe {
+            tag_ends(&part, Tag::Used);
+            self.list(whole.start..part.start);
+            self.list(part.end..whole.end);
+        }
     }
 
     /// # Safety
-    /// The run is in its bin.
-    unsafe fn unbin(&mut self, run: Range<usize>) {
-        let bin = run.len() / UNIT;
-        // SAFETY: a binned run is the heap's own, and starts with its link in the bin for its size.
+    /// The run is empty, or else is unused and unlisted, and touches no free run.
+    #[inline]
+    unsafe fn list(&mut self, run: Range<usize>) {
+        if run.is_empty() {
+            return;
+        }
+        let (size, header) = (run.len(), run.start as *mut FreeRun);
+        // SAFETY: an unused run's memory is the heap's to write, and stays so until it is unlisted.
+        let header = unsafe {
+            tag_ends(&run, Tag::Free(size));
+            header.write(FreeRun {
+                size,
+                in_bin: LinkedListLink::new(),
+                in_tree: RBTreeLink::new(),
+            });
+            UnsafeRef::from_raw(header)
+        };
+        match size / UNIT {
+            bin @ ..BINS => {
+                self.bins[bin].push_front(header);
+                self.occupied[bin / WORD] |= 1 << (bin % WORD);
+            }
+            _ => _ = self.big.insert(header),
+        }
+    }
+
+    /// # Safety
+    /// The run is empty, or listed.
+    #[inline]
+    unsafe fn unlist(&mut self, run: Range<usize>) {
+        if run.is_empty() {
+            return;
+        }
+        let (bin, header) = (run.len() / UNIT, run.start as *const FreeRun);
+        // SAFETY: a listed run is the heap's own, and starts with its link in the place for its size.
         unsafe {
             tag_ends(&run, Tag::Nothing);
-            self.bins[bin].cursor_mut_from_ptr(run.start as *const FreeRun).remove();
+            if bin >= BINS {
+                self.big.cursor_mut_from_ptr(header).remove();
+                return;
+            }
+            self.bins[bin].cursor_mut_from_ptr(header).remove();
         }
         if self.bins[bin].is_empty() {
             self.occupied[bin / WORD] &= !(1 << (bin % WORD));
@@ -156,7 +249,17 @@ impl Runs {
 }
 
 /// # Safety
+/// The run is whole units of the heap.
+#[inline]
+unsafe fn with_free_neighbours(run: &Range<usize>) -> Range<usize> {
+    // SAFETY: the units on each side of a run are within one unit of the heap's bounds.
+    let free = |address| if let Tag::Free(size) = unsafe { map::tag(address) } { size } else { 0 };
+    run.start - free(run.start - UNIT)..run.end + free(run.end)
+}
+
+/// # Safety
 /// The caller owns the run.
+#[inline]
 unsafe fn tag_ends(run: &Range<usize>, tag: Tag) {
     // SAFETY: a run is whole units of the heap, so both ends have tags, which are its owner's.
     unsafe {

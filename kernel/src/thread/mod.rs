@@ -7,10 +7,12 @@ mod records;
 pub(crate) mod scheduler;
 pub(crate) mod stack;
 pub(crate) mod task;
+mod waiting;
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 use core::arch::asm;
+use core::cell::Cell;
 use core::ffi::c_void;
 use core::ptr::{NonNull, null_mut};
 use core::sync::atomic::AtomicU32;
@@ -24,7 +26,7 @@ use crate::sync::SpinLock;
 use crate::{console, crash, heap};
 pub use records::{Error, ThreadId, detach};
 use scheduler::Reason;
-use task::Task;
+use task::{Claim, Task, Waking};
 
 /// The size of a thread's stack unless it asks for another, as on Darwin.
 pub const DEFAULT_STACK_SIZE: usize = 512 << 10;
@@ -188,9 +190,20 @@ pub fn join(id: ThreadId) -> Result<*mut c_void, Error> {
     Ok(records::remove(id) as *mut c_void)
 }
 
-/// Has `hook` run, in a pool, when the calling thread ends. It replaces any earlier hook.
+/// Has `hook` run, in a pool, when the calling thread ends, unless it is due to already. A thread
+/// may have eight, and the latest runs first.
 pub fn at_exit(hook: fn()) {
-    Task::current().at_exit.set(Some(hook));
+    let hooks = &Task::current().at_exit;
+    if !hooks.iter().filter_map(Cell::get).any(|due| core::ptr::fn_addr_eq(due, hook)) {
+        let slot = hooks.iter().find(|slot| slot.get().is_none());
+        slot.expect("a thread has too many exit hooks").set(Some(hook));
+    }
+}
+
+/// Has `hook(true)` run before each [`wait`] of the calling thread, and `hook(false)` after it, so
+/// that a pool can tell when to grow. The hook must not block.
+pub fn on_block(hook: Option<fn(bool)>) {
+    Task::current().on_block.set(hook);
 }
 
 /// Ends the calling thread. The main thread's call returns once all the others have ended too.
@@ -199,7 +212,7 @@ pub fn at_exit(hook: fn()) {
 /// The stack is freed without being unwound, so nothing on it may rely on being dropped.
 pub unsafe fn exit_or_outlive(result: *mut c_void) {
     let (id, task) = task_that_may("end its thread");
-    while let Some(hook) = task.at_exit.take() {
+    while let Some(hook) = task.at_exit.iter().rev().find_map(Cell::take) {
         bare_objc_runtime::with_pool(hook);
     }
     // SAFETY: none of the thread's code runs again.
@@ -246,9 +259,14 @@ fn finish(id: ThreadId, result: usize) {
 
 /// Lets any thread that is waiting for a core go first. In a handler it does nothing.
 pub fn yield_now() {
-    if current().is_some() {
-        // SAFETY: this is a thread, and the task is its own.
-        unsafe { request(Request::Schedule(Reason::Yield(Task::current()))) };
+    let task = Task::current();
+    if task.thread.is_some() {
+        // SAFETY: this is a thread, and the task is its own. It does nothing until it is unparked.
+        unsafe {
+            task.local.cache.park();
+            request(Request::Schedule(Reason::Yield(task)));
+        }
+        task.local.cache.unpark();
     }
 }
 
@@ -267,19 +285,44 @@ pub fn sleep(duration: Duration) {
 /// It may also return for no reason.
 pub fn wait(word: &AtomicU32, expected: u32, deadline: u64) {
     let (_, task) = task_that_may("wait for a lock or another thread");
+    let hook = task.on_block.get().inspect(|hook| hook(true));
     // SAFETY: the thread does nothing until it is unparked.
     unsafe { task.local.cache.park() };
     // SAFETY: this is a thread, and the task is its own.
     unsafe { request(Request::Schedule(Reason::Wait { task, word, expected, deadline })) };
     task.local.cache.unpark();
+    hook.inspect(|hook| hook(false));
 }
 
-/// Wakes up to `most` of the threads in [`wait`] on `word`, which is not read and may be gone.
+/// Like [`wait`], for a lock's word. Whoever releases the lock sees the claim.
+pub(crate) fn wait_with_claim(
+    word: &AtomicU32,
+    expected: u32,
+    deadline: u64,
+    claim: Claim,
+) -> Waking {
+    Task::current().claim.set(claim);
+    wait(word, expected, deadline);
+    Task::current().waking.get()
+}
+
+/// Wakes up to `most` of the threads in [`wait`] on `word`, longest waiting first. The word is not
+/// read, and may be gone. A handler may call this.
 pub fn wake(word: *const AtomicU32, most: usize) {
-    scheduler::wake(word.addr(), most);
+    scheduler::with_queue(word.addr(), |queue| (0..most).all(|_| queue.wake_first(Waking::Woken)));
 }
 
 /// Whether any thread is blocked in [`wait`] on `word`.
 pub fn is_awaited(word: &AtomicU32) -> bool {
-    scheduler::is_awaited(word.as_ptr().addr())
+    scheduler::with_queue(word.as_ptr().addr(), |queue| queue.first().is_some())
+}
+
+/// How long the calling thread has spent on a core, with the handlers that interrupted it.
+pub fn processor_time() -> Duration {
+    clock::to_duration(scheduler::processor_times().0, clock::frequency())
+}
+
+/// The sum of every thread's [`processor_time`], those that have ended included.
+pub fn total_processor_time() -> Duration {
+    clock::to_duration(scheduler::processor_times().1, clock::frequency())
 }

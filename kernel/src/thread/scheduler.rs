@@ -1,4 +1,7 @@
-//! Which thread each core runs: one queue for all cores, taken in turn.
+//! Which thread each core runs. All cores share two queues, each taken in order.
+//!
+//! A thread that has just woken goes ahead of the busy ones, for one short turn. Such turns are
+//! paid for out of the time that busy threads have had, so those keep at least half of it.
 //!
 //! A core's timer ticks only while some thread is waiting for a core. The boot core also keeps
 //! time for sleepers and timer handlers. A thread enters a queue only from a trap, with its
@@ -9,40 +12,26 @@ use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::Relaxed;
 
 use bare_objc_board::MAX_CORES;
-use intrusive_collections::{
-    Bound, KeyAdapter, LinkedList, LinkedListLink, RBTree, RBTreeLink, intrusive_adapter,
-};
+use intrusive_collections::{LinkedList, LinkedListLink, intrusive_adapter};
 
-use super::task::Task;
+use super::task::{Claim, Task, Waking};
+use super::waiting::Waiting;
 use crate::arch::clock::{self, NEVER};
 use crate::arch::cpu;
 use crate::sync::SpinLock;
 use crate::{crash, machine};
 
+/// How many short turns make a time slice.
+const SHORT_TURNS: u64 = 4;
+
 intrusive_adapter!(Ready = &'static Task: Task { ready_link => LinkedListLink });
-intrusive_adapter!(ByWord = &'static Task: Task { waiting_link => RBTreeLink });
-intrusive_adapter!(ByDeadline = &'static Task: Task { deadline_link => RBTreeLink });
-
-impl KeyAdapter<'_> for ByWord {
-    type Key = usize;
-    fn get_key(&self, task: &Task) -> usize {
-        task.waits_on.get()
-    }
-}
-
-impl KeyAdapter<'_> for ByDeadline {
-    type Key = u64;
-    fn get_key(&self, task: &Task) -> u64 {
-        task.deadline.get()
-    }
-}
 
 /// Why a core is choosing a thread.
 #[derive(Clone, Copy)]
 pub enum Reason<'a> {
     /// It has none.
     Idle,
-    /// This one was interrupted, and goes on unless its time is up.
+    /// This one was interrupted, and goes on unless its time is up or another has woken.
     Interrupted(&'static Task),
     /// This one offers its turn.
     Yield(&'static Task),
@@ -52,16 +41,30 @@ pub enum Reason<'a> {
     Exit,
 }
 
+/// What one core is running.
+#[derive(Clone, Copy)]
+struct Turn {
+    /// Up to when its time has been counted. `None` while the core is idle.
+    counted: Option<u64>,
+    /// Until when it counts as just woken.
+    favoured_until: u64,
+    end: u64,
+}
+
 struct Scheduler {
-    ready: LinkedList<Ready>,
-    waiting: RBTree<ByWord>,
-    deadlines: RBTree<ByDeadline>,
+    woken: LinkedList<Ready>,
+    busy: LinkedList<Ready>,
+    waiting: Waiting,
     /// How many threads are running or ready.
     runnable: usize,
     /// One bit for each core that is asleep and has not been woken.
     idle: u32,
     slice: u64,
-    slice_ends: [u64; MAX_CORES],
+    turns: [Turn; MAX_CORES],
+    /// The ticks for which woken threads may yet keep busy ones waiting.
+    credit: i64,
+    /// The ticks for which threads have run.
+    total_time: u64,
     timekeeper: usize,
     /// When the next timer handler is due.
     alarm: u64,
@@ -71,23 +74,32 @@ struct Scheduler {
 // SAFETY: it touches only those fields of a task that its lock guards.
 unsafe impl Send for Scheduler {}
 
+/// All zeroes until [`init`], so that it takes no room in the image.
 static SCHEDULER: SpinLock<Scheduler> = SpinLock::new(Scheduler {
-    ready: LinkedList::new(Ready::NEW),
-    waiting: RBTree::new(ByWord::NEW),
-    deadlines: RBTree::new(ByDeadline::NEW),
+    woken: LinkedList::new(Ready::NEW),
+    busy: LinkedList::new(Ready::NEW),
+    waiting: Waiting::new(),
     runnable: 0,
     idle: 0,
     slice: 0,
-    slice_ends: [NEVER; _],
+    turns: [Turn { counted: None, favoured_until: 0, end: 0 }; _],
+    credit: 0,
+    total_time: 0,
     timekeeper: 0,
-    alarm: NEVER,
+    alarm: 0,
     has_handlers: false,
 });
 
 impl Scheduler {
-    fn make_ready(&mut self, task: &'static Task) {
+    fn unblock(&mut self, task: &'static Task, waking: Waking) {
+        task.waking.set(waking);
+        self.woken.push_back(task);
+        self.find_core(self.short_turn());
+    }
+
+    /// Sees that a thread that has become ready gets a core: an idle one, or this one `within` ticks.
+    fn find_core(&mut self, within: u64) {
         self.runnable += 1;
-        self.ready.push_back(task);
         let me = cpu::index();
         if self.idle != 0 {
             let core =
@@ -98,47 +110,30 @@ impl Scheduler {
             }
             return;
         }
+        let end = ticks_after(clock::now(), within);
         for core in machine::online_cores() {
-            if self.slice_ends[core] == NEVER {
-                self.slice_ends[core] = self.next_slice_end();
+            if self.turns[core].end == NEVER || core == me && end < self.turns[core].end {
+                self.turns[core].end = end;
                 self.update_timer(core);
             }
         }
     }
 
-    /// # Safety
-    /// The task is blocked.
-    unsafe fn unblock(&mut self, task: &'static Task) {
-        // SAFETY: a blocked task is in `waiting`, and in `deadlines` if that link is in use.
-        unsafe {
-            self.waiting.cursor_mut_from_ptr(task).remove();
-            if task.deadline_link.is_linked() {
-                self.deadlines.cursor_mut_from_ptr(task).remove();
-            }
-        }
-        self.make_ready(task);
-    }
-
     fn block(&mut self, task: &'static Task, word: usize, deadline: u64) {
         self.runnable -= 1;
-        task.waits_on.set(word);
-        task.deadline.set(deadline);
-        self.waiting.insert(task);
-        if deadline != NEVER {
-            let is_earliest = deadline < self.next_deadline();
-            self.deadlines.insert(task);
-            if is_earliest {
-                self.update_timer(self.timekeeper);
-            }
+        let is_earliest = deadline != NEVER && deadline < self.next_deadline();
+        self.waiting.add(task, word, deadline);
+        if is_earliest {
+            self.update_timer(self.timekeeper);
         }
     }
 
-    fn next_slice_end(&self) -> u64 {
-        clock::now().saturating_add(self.slice).min(NEVER - 1)
+    fn short_turn(&self) -> u64 {
+        self.slice.div_ceil(SHORT_TURNS)
     }
 
     fn next_deadline(&self) -> u64 {
-        self.deadlines.front().get().map_or(NEVER, |task| task.deadline.get()).min(self.alarm)
+        self.waiting.next_deadline().min(self.alarm)
     }
 
     /// Another core sets its own timer, as it does after any interrupt.
@@ -147,26 +142,52 @@ impl Scheduler {
             return machine::wake(core);
         }
         let others = if core == self.timekeeper { self.next_deadline() } else { NEVER };
-        clock::set_deadline(self.slice_ends[core].min(others));
+        clock::set_deadline(self.turns[core].end.min(others));
+    }
+
+    /// Counts the time that a core has run for since it was last counted, and gives it.
+    fn count_time(&mut self, core: usize, now: u64) -> u64 {
+        let Turn { counted: Some(since), favoured_until, .. } = self.turns[core] else { return 0 };
+        let ran = now.saturating_sub(since);
+        let favoured = favoured_until.saturating_sub(since).min(ran);
+        let owed = if self.busy.is_empty() { 0 } else { 2 * favoured };
+        self.credit = (self.credit + ran as i64 - owed as i64).min(self.short_turn() as i64);
+        self.total_time += ran;
+        ran
+    }
+
+    fn woken_go_first(&self) -> bool {
+        !self.woken.is_empty() && (self.credit >= 0 || self.busy.is_empty())
+    }
+
+    fn may_go_on(&self, core: usize, now: u64) -> bool {
+        let must_give_way = self.credit >= 0
+            && !self.woken.is_empty()
+            && now >= self.turns[core].favoured_until
+            && self.runnable > machine::online_cores().count();
+        now < self.turns[core].end && !must_give_way
     }
 
     fn choose(&mut self, core: usize, reason: Reason<'_>) -> Option<&'static Task> {
         let now = clock::now();
-        while let Some(task) = self.deadlines.front().clone_pointer()
-            && task.deadline.get() <= now
+        let ran = self.count_time(core, now);
+        if let Reason::Interrupted(task) | Reason::Yield(task) | Reason::Wait { task, .. } = reason
         {
-            // SAFETY: only a blocked task has a deadline.
-            unsafe { self.unblock(task) };
+            task.processor_time.update(|time| time + ran);
+        }
+        while let Some(task) = self.waiting.take_expired(now) {
+            self.unblock(task, Waking::Unasked);
         }
         let staying = match reason {
             Reason::Idle => None,
-            Reason::Interrupted(task) if now < self.slice_ends[core] => Some(task),
+            Reason::Interrupted(task) if self.may_go_on(core, now) => Some(task),
             Reason::Interrupted(task) | Reason::Yield(task) => {
-                self.ready.push_back(task);
+                self.busy.push_back(task);
                 None
             }
-            // Relaxed: a waker stores to the word before it takes this lock.
+            // Relaxed: a waker stores to the word before it takes this lock, or under it.
             Reason::Wait { task, word, expected, .. } if word.load(Relaxed) != expected => {
+                task.waking.set(Waking::Unasked);
                 Some(task)
             }
             Reason::Wait { task, word, deadline, .. } => {
@@ -178,25 +199,46 @@ impl Scheduler {
                 None
             }
         };
-        let next = staying.or_else(|| self.ready.pop_front());
-        if self.ready.is_empty() {
-            self.slice_ends[core] = NEVER;
-        } else if staying.is_none() || self.slice_ends[core] == NEVER {
-            self.slice_ends[core] = self.next_slice_end();
-        }
+        let next = staying.or_else(|| self.start_turn(core, now));
+        self.turns[core].counted = next.map(|_| now);
+        self.turns[core].end = self.end_of_turn(core, now);
         self.idle = self.idle & !(1 << core) | u32::from(next.is_none()) << core;
         self.update_timer(core);
         next
     }
 
-    fn is_deadlocked(&self) -> bool {
-        self.runnable == 0 && self.deadlines.is_empty() && !self.has_handlers
+    fn start_turn(&mut self, core: usize, now: u64) -> Option<&'static Task> {
+        let is_favoured = self.woken_go_first();
+        let favoured_until = if is_favoured { ticks_after(now, self.short_turn()) } else { 0 };
+        self.turns[core] = Turn { counted: None, favoured_until, end: NEVER };
+        if is_favoured { self.woken.pop_front() } else { self.busy.pop_front() }
     }
+
+    fn end_of_turn(&self, core: usize, now: u64) -> u64 {
+        let turn = &self.turns[core];
+        let latest = match (self.woken.is_empty(), self.busy.is_empty()) {
+            (true, true) => return NEVER,
+            _ if now < turn.favoured_until => turn.favoured_until,
+            (false, _) => ticks_after(now, self.short_turn()),
+            (true, false) => ticks_after(now, self.slice),
+        };
+        turn.end.min(latest)
+    }
+
+    fn is_deadlocked(&self) -> bool {
+        self.runnable == 0 && self.waiting.next_deadline() == NEVER && !self.has_handlers
+    }
+}
+
+fn ticks_after(now: u64, ticks: u64) -> u64 {
+    now.saturating_add(ticks).min(NEVER - 1)
 }
 
 /// Makes the calling core the timekeeper, and sets the time slice in ticks.
 pub fn init(slice: u64) {
-    SCHEDULER.with(|scheduler| (scheduler.timekeeper, scheduler.slice) = (cpu::index(), slice));
+    SCHEDULER.with(|scheduler| {
+        (scheduler.timekeeper, scheduler.slice, scheduler.alarm) = (cpu::index(), slice, NEVER);
+    });
 }
 
 /// Whether the calling core is the one that runs timer handlers.
@@ -209,7 +251,10 @@ pub fn is_timekeeper() -> bool {
 /// # Safety
 /// It is added once, and is sound to run from its registers.
 pub unsafe fn add(task: &'static Task) {
-    SCHEDULER.with(|scheduler| scheduler.make_ready(task));
+    SCHEDULER.with(|scheduler| {
+        scheduler.busy.push_back(task);
+        scheduler.find_core(scheduler.slice);
+    });
 }
 
 /// The thread that the calling core is to run. With none, it should sleep until an interrupt.
@@ -225,22 +270,38 @@ pub unsafe fn choose(reason: Reason<'_>) -> Option<&'static Task> {
     next
 }
 
-/// Wakes up to `most` of the threads waiting on the word at `address`, longest waiting first.
-pub fn wake(address: usize, most: usize) {
-    SCHEDULER.with(|scheduler| {
-        for _ in 0..most {
-            match scheduler.waiting.lower_bound(Bound::Included(&address)).clone_pointer() {
-                // SAFETY: it was just found among the blocked.
-                Some(task) if task.waits_on.get() == address => unsafe { scheduler.unblock(task) },
-                _ => break,
-            }
-        }
-    });
+/// The threads that wait on one word, longest waiting first.
+pub struct Queue<'a> {
+    scheduler: &'a mut Scheduler,
+    word: usize,
 }
 
-/// Whether any thread is waiting on the word at `address`.
-pub fn is_awaited(address: usize) -> bool {
-    SCHEDULER.with(|scheduler| !scheduler.waiting.find(&address).is_null())
+impl Queue<'_> {
+    /// What the first of them waits for.
+    pub fn first(&self) -> Option<Claim> {
+        self.scheduler.waiting.first(self.word).map(|task| task.claim.get())
+    }
+
+    /// Says whether there was one to wake.
+    pub fn wake_first(&mut self, waking: Waking) -> bool {
+        let first = self.scheduler.waiting.take_first(self.word);
+        first.map(|task| self.scheduler.unblock(task, waking)).is_some()
+    }
+}
+
+/// Runs `work` on the queue of the word at this address. No thread joins it or resumes meanwhile.
+pub fn with_queue<R>(word: usize, work: impl FnOnce(&mut Queue<'_>) -> R) -> R {
+    SCHEDULER.with(|scheduler| work(&mut Queue { scheduler, word }))
+}
+
+/// The ticks for which the calling thread has run, and those for which all threads have.
+pub fn processor_times() -> (u64, u64) {
+    SCHEDULER.with(|scheduler| {
+        let now = clock::now();
+        let uncounted = |turn: &Turn| turn.counted.map_or(0, |since| now.saturating_sub(since));
+        let own = Task::current().processor_time.get() + uncounted(&scheduler.turns[cpu::index()]);
+        (own, scheduler.total_time + scheduler.turns.iter().map(uncounted).sum::<u64>())
+    })
 }
 
 /// Asks for the timekeeper to be interrupted at `alarm`, and says whether any handler is attached.

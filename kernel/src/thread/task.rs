@@ -24,8 +24,63 @@ struct Template {
     alignment: usize,
 }
 
+/// One for each library that needs it, and some to spare.
+const MAX_EXIT_HOOKS: usize = 8;
+
+type ExitHook = Cell<Option<fn()>>;
+
 /// What the ABI reserves between `TPIDR_EL0` and the thread-local variables.
 const TLS_HEADER_SIZE: usize = 16;
+
+/// What a thread that waits for a lock wants of it.
+#[derive(Clone, Copy, Default)]
+pub struct Claim {
+    /// What holding the lock adds to its word.
+    pub share: u32,
+    /// From when the lock is to be handed to it, and not left for whoever comes first.
+    pub overdue: u64,
+}
+
+/// Why a wait ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Waking {
+    /// The word had changed, or the deadline came.
+    Unasked,
+    Woken,
+    /// It holds the lock that it claimed.
+    Granted,
+}
+
+/// The locks that a task holds for reading, by address.
+#[derive(Default)]
+pub struct ReadLocks {
+    listed: [Cell<usize>; 8],
+    unlisted: Cell<usize>,
+}
+
+impl ReadLocks {
+    pub fn add(&self, lock: usize) {
+        match self.slot(0) {
+            Some(slot) => slot.set(lock),
+            None => self.unlisted.update(|count| count + 1),
+        }
+    }
+
+    pub fn remove(&self, lock: usize) {
+        match self.slot(lock) {
+            Some(slot) => slot.set(0),
+            None => self.unlisted.update(|count| count.saturating_sub(1)),
+        }
+    }
+
+    pub fn may_include(&self, lock: usize) -> bool {
+        self.unlisted.get() != 0 || self.slot(lock).is_some()
+    }
+
+    fn slot(&self, lock: usize) -> Option<&Cell<usize>> {
+        self.listed.iter().find(|slot| slot.get() == lock)
+    }
+}
 
 /// It lies in one run of heap pages, after its stack and before its thread-local variables.
 #[repr(C)]
@@ -35,15 +90,20 @@ pub struct Task {
     /// `None` for a core's handlers.
     pub thread: Option<ThreadId>,
     pub stack: Stack,
-    pub at_exit: Cell<Option<fn()>>,
+    pub at_exit: [ExitHook; MAX_EXIT_HOOKS],
+    pub on_block: Cell<Option<fn(bool)>>,
     pub pages: NonNull<[u8]>,
+    pub read_locks: ReadLocks,
 
-    // The rest is the scheduler's, under its lock.
+    // The rest is the scheduler's, under its lock. A running thread may use its own claim and waking.
     pub(super) ready_link: LinkedListLink,
     pub(super) waiting_link: RBTreeLink,
     pub(super) deadline_link: RBTreeLink,
     pub(super) waits_on: Cell<usize>,
     pub(super) deadline: Cell<u64>,
+    pub(super) claim: Cell<Claim>,
+    pub(super) waking: Cell<Waking>,
+    pub(super) processor_time: Cell<u64>,
 }
 
 impl Task {
@@ -77,13 +137,18 @@ impl Task {
                 local: Local::new(),
                 thread,
                 stack,
-                at_exit: Cell::new(None),
+                at_exit: Default::default(),
+                on_block: Cell::new(None),
                 pages: NonNull::slice_from_raw_parts(pages, size),
+                read_locks: ReadLocks::default(),
                 ready_link: LinkedListLink::new(),
                 waiting_link: RBTreeLink::new(),
                 deadline_link: RBTreeLink::new(),
                 waits_on: Cell::new(0),
                 deadline: Cell::new(clock::NEVER),
+                claim: Cell::default(),
+                waking: Cell::new(Waking::Unasked),
+                processor_time: Cell::new(0),
             });
             heap::register(&task.as_ref().local.cache);
             Some(task.as_ref())

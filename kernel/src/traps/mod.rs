@@ -17,7 +17,7 @@ use crate::crash::{self, Site};
 use crate::thread::scheduler::{self, Reason};
 use crate::thread::task::Task;
 use crate::thread::{self, Request};
-use crate::{interrupts, machine};
+use crate::{heap, interrupts, machine};
 
 #[repr(usize)]
 enum Trap {
@@ -46,8 +46,11 @@ unsafe extern "C" fn from_thread(task: NonNull<Task>, trap: Trap) -> *const Task
             // The thread may resume elsewhere, where its own `dsb` would not wait for the cache or
             // TLB maintenance that it began on this core.
             barrier::dsb(barrier::SY);
-            // SAFETY: this is a trap.
-            unsafe { serve_interrupts() };
+            // SAFETY: this is a trap, and every thread's cache is resumed below before it runs.
+            unsafe {
+                heap::interrupt(&stopped.local.cache);
+                serve_interrupts();
+            }
             Reason::Interrupted(stopped)
         }
         (Trap::Synchronous, Some(Class::SVC64)) => {
@@ -74,6 +77,7 @@ unsafe extern "C" fn from_thread(task: NonNull<Task>, trap: Trap) -> *const Task
         halt_if_stopping();
         // SAFETY: this is a trap, and a task in `reason` is the one whose registers it saved.
         if let Some(next) = unsafe { scheduler::choose(reason) } {
+            next.local.cache.resume();
             return next;
         }
         aarch64_cpu::asm::wfi(); // a pending interrupt ends this, though it is masked

@@ -11,6 +11,7 @@ mod tests {
 
     use bare_objc_kernel::arch::{clock, cpu};
     use bare_objc_kernel::io::{self, Stream};
+    use bare_objc_kernel::lock::Mutex;
     use bare_objc_kernel::mmu::{self, Kind};
     use bare_objc_kernel::sync::SpinLock;
     use bare_objc_kernel::{interrupts, machine, thread, time};
@@ -175,6 +176,40 @@ mod tests {
         let printers = [(); 8].map(|()| thread::spawn(move || (0..20).map(|_| print()).count()));
         let lines = io::with(Stream::Out, |_| printers.map(|printer| printer.unwrap().join()));
         assert_eq!(lines, [20; 8]);
+    }
+
+    #[test]
+    fn a_mutex_lets_one_thread_in_at_a_time() {
+        static TOTAL: Mutex<u32> = Mutex::new(0);
+        let add = || {
+            for round in 0..2000 {
+                let mut total = TOTAL.lock();
+                let seen = *total;
+                if round % 100 == 0 {
+                    thread::yield_now();
+                }
+                *total = seen + 1;
+            }
+        };
+        [add; 6]
+            .map(|add| thread::spawn(add).unwrap())
+            .into_iter()
+            .for_each(thread::JoinHandle::join);
+        assert_eq!(*TOTAL.lock(), 12_000);
+    }
+
+    #[test]
+    fn processor_time_leaves_out_sleep_and_outlasts_a_thread() {
+        const PAUSE: Duration = Duration::from_millis(50);
+        let worker = thread::spawn(|| {
+            let start = time::uptime();
+            clock::delay(PAUSE);
+            thread::sleep(20 * PAUSE);
+            (thread::processor_time(), time::uptime() - start)
+        });
+        let (used, elapsed) = worker.unwrap().join();
+        assert!(PAUSE <= used && used < elapsed - 10 * PAUSE);
+        assert!(thread::total_processor_time() >= used);
     }
 
     #[test]

@@ -1,0 +1,12 @@
+//! Locks that block. None enters the scheduler unless a thread has to wait.
+
+mod condition;
+mod raw;
+
+pub use condition::Condition;
+pub use raw::RawLock;
+
+/// A value that one thread at a time may use. A handler may `try_lock` it.
+pub type Mutex<T> = lock_api::Mutex<RawLock, T>;
+/// Access to what a [`Mutex`] holds, until it is dropped.
+pub type MutexGuard<'a, T> = lock_api::MutexGuard<'a, RawLock, T>;
