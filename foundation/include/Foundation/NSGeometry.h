@@ -1,39 +1,22 @@
 // Points, sizes and rectangles.
 #pragma once
 
-#include <float.h>
-
+#include <CoreGraphics/CGGeometry.h>
 #import <Foundation/NSValue.h>
 
-typedef double CGFloat;
-#define CGFLOAT_MIN DBL_MIN
-#define CGFLOAT_MAX DBL_MAX
+typedef CGPoint NSPoint;
+typedef CGSize NSSize;
+typedef CGRect NSRect;
 
-typedef struct __attribute__((objc_boxable)) CGPoint {
-    CGFloat x, y;
-} CGPoint, NSPoint;
-
-typedef struct __attribute__((objc_boxable)) CGSize {
-    CGFloat width, height;
-} CGSize, NSSize;
-
-typedef struct __attribute__((objc_boxable)) CGRect {
-    CGPoint origin;
-    CGSize size;
-} CGRect, NSRect;
-
-static const NSPoint NSZeroPoint = {0, 0}, CGPointZero = {0, 0};
-static const NSSize NSZeroSize = {0, 0}, CGSizeZero = {0, 0};
-static const NSRect NSZeroRect = {{0, 0}, {0, 0}}, CGRectZero = {{0, 0}, {0, 0}};
+static const NSPoint NSZeroPoint = {0, 0};
+static const NSSize NSZeroSize = {0, 0};
+static const NSRect NSZeroRect = {{0, 0}, {0, 0}};
 
 NS_INLINE NSPoint NSMakePoint(CGFloat x, CGFloat y) { return (NSPoint){x, y}; }
 NS_INLINE NSSize NSMakeSize(CGFloat width, CGFloat height) { return (NSSize){width, height}; }
 NS_INLINE NSRect NSMakeRect(CGFloat x, CGFloat y, CGFloat width, CGFloat height) {
     return (NSRect){{x, y}, {width, height}};
 }
-#define CGPointMake NSMakePoint
-#define CGSizeMake NSMakeSize
-#define CGRectMake NSMakeRect
 
 NS_INLINE CGFloat NSWidth(NSRect rect) { return rect.size.width; }
 NS_INLINE CGFloat NSHeight(NSRect rect) { return rect.size.height; }

@@ -46,6 +46,11 @@
 #define NS_RELEASES_ARGUMENT __attribute__((ns_consumed))
 #define NS_VALID_UNTIL_END_OF_SCOPE __attribute__((objc_precise_lifetime))
 #define NS_WARN_UNUSED_RESULT __attribute__((warn_unused_result))
+#define NS_REPLACES_RECEIVER __attribute__((ns_consumes_self)) NS_RETURNS_RETAINED
+#define NS_AUTOMATED_REFCOUNT_WEAK_UNAVAILABLE __attribute__((objc_arc_weak_reference_unavailable))
+#define NS_PROTOCOL_REQUIRES_EXPLICIT_IMPLEMENTATION \
+    __attribute__((objc_protocol_requires_explicit_implementation))
+#define NS_NO_TAIL_CALL __attribute__((not_tail_called))
 #define NS_NOESCAPE OBJC_NOESCAPE
 #define NS_ROOT_CLASS OBJC_ROOT_CLASS
 #define NS_UNAVAILABLE UNAVAILABLE_ATTRIBUTE
@@ -59,18 +64,40 @@
 #define NS_AVAILABLE(...)
 #define NS_AVAILABLE_IOS(...)
 #define NS_AVAILABLE_MAC(...)
+#define NS_CALENDAR_DEPRECATED(...)
 #define NS_CLASS_AVAILABLE(...)
 #define NS_CLASS_AVAILABLE_IOS(...)
+#define NS_CLASS_AVAILABLE_MAC(...)
+#define NS_CLASS_DEPRECATED(...)
+#define NS_CLASS_DEPRECATED_IOS(...)
+#define NS_CLASS_DEPRECATED_MAC(...)
 #define NS_DEPRECATED(...)
 #define NS_DEPRECATED_IOS(...)
 #define NS_DEPRECATED_MAC(...)
+#define NS_ENUM_AVAILABLE(...)
+#define NS_ENUM_AVAILABLE_IOS(...)
+#define NS_ENUM_AVAILABLE_MAC(...)
+#define NS_ENUM_DEPRECATED(...)
+#define NS_ENUM_DEPRECATED_IOS(...)
+#define NS_ENUM_DEPRECATED_MAC(...)
 #define NS_EXTENSIBLE_STRING_ENUM
+#define NS_EXTENSION_UNAVAILABLE(...)
+#define NS_EXTENSION_UNAVAILABLE_IOS(...)
+#define NS_EXTENSION_UNAVAILABLE_MAC(...)
 #define NS_REFINED_FOR_SWIFT
 #define NS_STRING_ENUM
+#define NS_SWIFT_ASYNC(...)
+#define NS_SWIFT_ASYNC_NAME(...)
+#define NS_SWIFT_BRIDGED_TYPEDEF
+#define NS_SWIFT_DISABLE_ASYNC
 #define NS_SWIFT_NAME(...)
+#define NS_SWIFT_NONISOLATED
+#define NS_SWIFT_NONSENDABLE
 #define NS_SWIFT_NOTHROW
 #define NS_SWIFT_SENDABLE
+#define NS_SWIFT_UI_ACTOR
 #define NS_SWIFT_UNAVAILABLE(...)
+#define NS_SWIFT_UNAVAILABLE_FROM_ASYNC(...)
 #define NS_TYPED_ENUM
 #define NS_TYPED_EXTENSIBLE_ENUM
 

@@ -1,6 +1,7 @@
 // The basic types, logging, and the names of selectors, classes and protocols.
 #pragma once
 
+#include <MacTypes.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdint.h>
@@ -10,17 +11,14 @@
 
 @class NSString, Protocol;
 
-// Apple's older names for the sized types.
-typedef uint8_t UInt8, Byte, Boolean;
-typedef int8_t SInt8;
-typedef uint16_t UInt16, UniChar;
-typedef int16_t SInt16;
-typedef uint32_t UInt32, UTF32Char;
-typedef int32_t SInt32, OSStatus;
-typedef unsigned long long UInt64;
-typedef long long SInt64;
-typedef float Float32;
-typedef double Float64;
+/// That of macOS 10.15, and of some earlier systems to compare it with.
+static const double NSFoundationVersionNumber = 1673.126;
+#define NSFoundationVersionNumber10_6 751.00
+#define NSFoundationVersionNumber10_7 833.10
+#define NSFoundationVersionNumber10_8 945.00
+#define NSFoundationVersionNumber10_9 1056
+#define NSFoundationVersionNumber10_10 1151.16
+#define NSFoundationVersionNumber10_11 1252
 
 typedef NS_ENUM(NSInteger, NSComparisonResult) {
     NSOrderedAscending = -1,

@@ -2,6 +2,9 @@
 #ifndef _OBJC_OBJC_API_H_
 #define _OBJC_OBJC_API_H_
 
+#include <Availability.h>
+#include <AvailabilityMacros.h>
+#include <TargetConditionals.h>
 #include <stddef.h>
 #include <sys/cdefs.h>
 #include <sys/types.h>
@@ -107,32 +110,12 @@
 #define OBJC_OPTIONS(type, name) OBJC_ENUM(type, name)
 #endif
 
-// Darwin's general spellings of "unavailable" and "deprecated".
-#ifndef UNAVAILABLE_ATTRIBUTE
-#define UNAVAILABLE_ATTRIBUTE __attribute__((unavailable))
-#endif
-#ifndef DEPRECATED_ATTRIBUTE
-#define DEPRECATED_ATTRIBUTE __attribute__((deprecated))
-#endif
-#ifndef DEPRECATED_MSG_ATTRIBUTE
-#define DEPRECATED_MSG_ATTRIBUTE(message) __attribute__((deprecated(message)))
-#endif
-
 // Notes about Apple's systems and about Swift, which mean nothing here.
 #ifndef OBJC_AVAILABLE
 #define OBJC_AVAILABLE(...)
 #endif
 #ifndef OBJC_SWIFT_UNAVAILABLE
 #define OBJC_SWIFT_UNAVAILABLE(message)
-#endif
-#ifndef API_AVAILABLE
-#define API_AVAILABLE(...)
-#endif
-#ifndef API_UNAVAILABLE
-#define API_UNAVAILABLE(...)
-#endif
-#ifndef API_DEPRECATED
-#define API_DEPRECATED(...)
 #endif
 
 // Clang predefines these older names of the nullability qualifiers only for Darwin.
