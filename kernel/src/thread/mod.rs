@@ -26,6 +26,7 @@ use crate::sync::SpinLock;
 use crate::{console, crash, heap};
 pub use records::{Error, ThreadId, detach};
 use scheduler::Reason;
+pub use scheduler::before_deadlock;
 use task::{Claim, Task, Waking};
 
 /// The size of a thread's stack unless it asks for another, as on Darwin.

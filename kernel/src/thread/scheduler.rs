@@ -69,6 +69,7 @@ struct Scheduler {
     /// When the next timer handler is due.
     alarm: u64,
     has_handlers: bool,
+    last_resort: Option<fn()>,
 }
 
 // SAFETY: it touches only those fields of a task that its lock guards.
@@ -88,6 +89,7 @@ static SCHEDULER: SpinLock<Scheduler> = SpinLock::new(Scheduler {
     timekeeper: 0,
     alarm: 0,
     has_handlers: false,
+    last_resort: None,
 });
 
 impl Scheduler {
@@ -262,12 +264,32 @@ pub unsafe fn add(task: &'static Task) {
 /// # Safety
 /// A trap calls it. A task in `reason` is the one that trapped, with its registers saved.
 pub unsafe fn choose(reason: Reason<'_>) -> Option<&'static Task> {
-    let (next, is_deadlocked) = SCHEDULER
-        .with(|scheduler| (scheduler.choose(cpu::index(), reason), scheduler.is_deadlocked()));
-    if is_deadlocked {
-        crash::fatal(format_args!("deadlock: every thread is blocked, and nothing can wake one"));
+    let (next, last_resort) = SCHEDULER.with(|scheduler| {
+        let next = scheduler.choose(cpu::index(), reason);
+        let last_resort = scheduler.is_deadlocked().then(|| scheduler.last_resort.take());
+        // The hook counts as a thread while it runs, so that no other core gives up meanwhile.
+        scheduler.runnable += usize::from(last_resort.is_some());
+        (next, last_resort)
+    });
+    match last_resort {
+        None => next,
+        Some(None) => crash::fatal(format_args!(
+            "deadlock: every thread is blocked, and nothing can wake one"
+        )),
+        Some(Some(hook)) => {
+            hook();
+            // SAFETY: this is still the trap, and the reason names no task.
+            unsafe { choose(Reason::Exit) }
+        }
     }
-    next
+}
+
+/// Has `hook` called once, in place of stopping the program, when every thread is blocked for good.
+///
+/// # Safety
+/// The hook runs in a trap. It may wake threads, and must not allocate, free or block.
+pub unsafe fn before_deadlock(hook: Option<fn()>) {
+    SCHEDULER.with(|scheduler| scheduler.last_resort = hook);
 }
 
 /// The threads that wait on one word, longest waiting first.

@@ -213,6 +213,19 @@ mod tests {
     }
 
     #[test]
+    fn a_last_resort_may_end_a_deadlock() {
+        static IS_OVER: AtomicU32 = AtomicU32::new(0);
+        let rescue = || {
+            IS_OVER.store(1, SeqCst);
+            thread::wake(&IS_OVER, 1);
+        };
+        // SAFETY: it only stores and wakes.
+        unsafe { thread::before_deadlock(Some(rescue)) };
+        thread::spawn(|| thread::wait(&IS_OVER, 0, clock::NEVER)).unwrap().join();
+        assert_eq!(IS_OVER.load(SeqCst), 1);
+    }
+
+    #[test]
     #[should_panic]
     fn a_panic_on_any_thread_stops_the_program() {
         thread::spawn(|| panic!("on purpose")).unwrap().join()
