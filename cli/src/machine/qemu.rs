@@ -228,7 +228,7 @@ fn parse_size(text: &str) -> Result<u64, String> {
     let bytes = bytes.ok_or("expected a size such as 64M or 2G")? as u64;
     match bytes {
         ..LEAST_MEMORY => Err("the program, its stacks and a heap need at least 16M".into()),
-        ..=MOST_MEMORY => Ok(bytes / MIB * MIB),
+        LEAST_MEMORY..=MOST_MEMORY => Ok(bytes / MIB * MIB),
         _ => Err("the kernel can use at most 16G".into()),
     }
 }
