@@ -29,6 +29,15 @@ unsafe impl Platform for Kernel {
     }
 
     #[inline(never)]
+    fn allocate_aligned(size: usize, alignment: usize) -> Option<NonNull<u8>> {
+        let block =
+            heap::allocate_aligned(core::alloc::Layout::from_size_align(size, alignment).ok()?)?;
+        // SAFETY: the block is new, and has `size` bytes.
+        unsafe { block.write_bytes(0, size) };
+        Some(block)
+    }
+
+    #[inline(never)]
     unsafe fn free(block: NonNull<u8>) {
         // SAFETY: the runtime gives up a live block that `allocate` gave it.
         unsafe { heap::free(block.as_ptr()) }

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 use std::ffi::CStr;
+use std::ops::Range;
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
-use bare_objc_abi::ivars::{layout_words, slide};
+use bare_objc_abi::ivars::{layout_words, slide, strictest_alignment};
 use bare_objc_abi::metadata::{class, description, ivar, list};
 use object::{File, Object, ObjectSection, ObjectSymbol};
 
@@ -57,11 +58,12 @@ impl<'a> Reader<'a> {
         };
         let start = self.half(described, description::INSTANCE_START)?;
         let end = self.half(described, description::INSTANCE_SIZE)?;
-        let (mut ivars, alignments) = self.ivars(described, start.into())?;
+        let (mut ivars, placed) = self.ivars(described, start.into())?;
         let superclass_end = superclass.as_ref().map_or(0, |it| it.ivars_end);
-        let slide = slide(start..end, alignments, superclass_end).with_context(|| {
-            format!("class {name} is too large: an instance would take 4 GiB or more")
-        })?;
+        let slide = slide(start..end, strictest_alignment(placed, superclass_end), superclass_end)
+            .with_context(|| {
+                format!("class {name} is too large: an instance would take 4 GiB or more")
+            })?;
         ivars.iter_mut().for_each(|ivar| ivar.offset += u64::from(slide));
         // Only clang points a class at the empty cache.
         let is_programs = self.word(address, class::CACHE)? != 0;
@@ -70,8 +72,8 @@ impl<'a> Reader<'a> {
         Ok(class)
     }
 
-    /// The named ivars, where the compiler put them, and the alignments of them all.
-    fn ivars(&self, described: u64, start: u64) -> Result<(Vec<Ivar>, Vec<u32>)> {
+    /// The named ivars, where the compiler put them, and the placed of them all.
+    fn ivars(&self, described: u64, start: u64) -> Result<(Vec<Ivar>, Vec<(Range<u32>, u32)>)> {
         let managed = |field| -> Result<Vec<u64>> {
             let words = layout_words(self.string(described, field)?);
             Ok(words.map(|word| start.next_multiple_of(8) + 8 * word as u64).collect())
@@ -80,26 +82,30 @@ impl<'a> Reader<'a> {
             ("strong", managed(description::STRONG_LAYOUT)?),
             ("weak", managed(description::WEAK_LAYOUT)?),
         ];
-        let (mut ivars, mut alignments) = (Vec::new(), Vec::new());
+        let (mut ivars, mut placed) = (Vec::new(), Vec::new());
         let header = self.word(described, description::IVARS)?;
         for index in 0..if header == 0 { 0 } else { self.half(header, list::COUNT)? } {
             let entry_size = u64::from(self.half(header, list::ENTRY_SIZE)?);
             let entry = header + list::ENTRIES as u64 + u64::from(index) * entry_size;
-            alignments.push(self.half(entry, ivar::ALIGNMENT_LOG2)?);
             let variable = self.word(entry, ivar::OFFSET)?;
             if variable != 0 {
-                let offset = self.half(variable, 0)?.into();
+                let (first, size) = (self.half(variable, 0)?, self.half(entry, ivar::SIZE)?);
+                placed.push((
+                    first..first.saturating_add(size),
+                    self.half(entry, ivar::ALIGNMENT_LOG2)?,
+                ));
+                let offset = first.into();
                 let layout = layouts.iter().find(|(_, words)| words.binary_search(&offset).is_ok());
                 ivars.push(Ivar {
                     name: self.text(entry, ivar::NAME)?,
                     encoding: self.text(entry, ivar::TYPES)?,
                     offset,
-                    size: self.half(entry, ivar::SIZE)?.into(),
+                    size: size.into(),
                     ownership: layout.map(|&(ownership, _)| ownership),
                 });
             }
         }
-        Ok((ivars, alignments))
+        Ok((ivars, placed))
     }
 
     /// All that follows `address` in its section. Zeroed data has no bytes in the file.

@@ -41,6 +41,9 @@ pub mod cache {
     pub const TABLE_SHIFT: u32 = 28;
     /// A key, and then a method's address. Selectors are aligned to this too.
     pub const BUCKET_SIZE: usize = 16;
+    /// A search starts at the bucket that the selector's low bits name. If that is another's, it
+    /// goes on in steps of the high half of the selector times this: 2^32 over the golden ratio.
+    pub const STEP_MULTIPLIER: u64 = 0x9e37_79b9;
     /// Is added to a selector to make the key that says the class has no such method.
     pub const ABSENT: usize = 1;
     /// Is added to a key whose answer no longer holds.

@@ -139,7 +139,8 @@ proptest! {
     #[test]
     fn ivars_slide_no_further_than_they_must(start in 8..200u32, superclass_end in 8..400u32, alignments in vec(0..7u32, 0..5)) {
         let fits = |slide: &u32| start + slide >= superclass_end && alignments.iter().all(|log2| slide.is_multiple_of(1 << log2));
-        prop_assert_eq!(ivars::slide(start..start + 64, alignments.clone(), superclass_end), (0..).find(fits));
+        let strictest = ivars::strictest_alignment(alignments.iter().map(|&log2| (0..0, log2)), 0);
+        prop_assert_eq!(ivars::slide(start..start + 64, strictest, superclass_end), (0..).find(fits));
     }
 }
 
@@ -178,9 +179,17 @@ fn a_value_that_does_not_fit_closes_its_registers() {
 }
 
 #[test]
+fn padding_that_no_type_explains_is_taken_for_an_alignas() {
+    assert_eq!(ivars::strictest_alignment([(64..80, 0)], 8), 64);
+    assert_eq!(ivars::strictest_alignment([(8..30, 0), (32..33, 0)], 8), 32);
+    assert_eq!(ivars::strictest_alignment([(8..30, 0), (32..40, 3)], 8), 8);
+    assert_eq!(ivars::strictest_alignment([(8..9, 0), (16..17, 0)], 8), 1);
+}
+
+#[test]
 fn ivars_do_not_slide_past_4_gib() {
-    assert_eq!(ivars::slide(8..16, [u32::MAX], 9), Some(8));
-    assert_eq!(ivars::slide(8..u32::MAX - 7, [3], 9), None);
+    assert_eq!(ivars::slide(8..16, ivars::alignment(u32::MAX), 9), Some(8));
+    assert_eq!(ivars::slide(8..u32::MAX - 7, 8, 9), None);
 }
 
 #[test]

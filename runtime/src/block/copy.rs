@@ -3,7 +3,7 @@
 //! A block on the heap is an ordinary object, with a packed isa. So counting it, weak references
 //! to it and associations on it all take the same paths as for any other.
 
-use core::mem::MaybeUninit;
+use core::mem::{MaybeUninit, offset_of};
 use core::ptr::NonNull;
 
 use crate::class::class_object::Class;
@@ -22,6 +22,7 @@ pub const HAS_HELPERS: u32 = 1 << 25;
 pub const IS_GLOBAL: u32 = 1 << 28;
 const RETURNS_STRUCT: u32 = 1 << 29;
 const HAS_SIGNATURE: u32 = 1 << 30;
+const HAS_EXTENDED_LAYOUT: u32 = 1 << 31;
 
 unsafe extern "C" {
     static _NSConcreteMallocBlock: EmittedClass;
@@ -78,6 +79,32 @@ impl BlockRef {
     pub(crate) fn invoke(self) -> Imp {
         // SAFETY: as in `flags`.
         unsafe { (*self.0.block().cast::<Block>().as_ptr()).invoke }
+    }
+
+    pub(crate) fn size(self) -> usize {
+        // SAFETY: every descriptor has a size.
+        unsafe { (*self.descriptor()).size }
+    }
+
+    /// The words that follow the descriptor's helpers, or take their place if there are none.
+    fn described(self, word: usize) -> Option<usize> {
+        let start = match self.flags() & HAS_HELPERS {
+            0 => offset_of!(Descriptor, copy),
+            _ => size_of::<Descriptor>(),
+        };
+        // SAFETY: with that flag, a signature and a layout are there, and `word` is 0 or 1.
+        (self.flags() & HAS_SIGNATURE != 0)
+            .then(|| unsafe { self.descriptor().byte_add(start).cast::<usize>().add(word).read() })
+    }
+
+    /// The address of its `@encode` string, or 0.
+    pub(crate) fn signature(self) -> usize {
+        self.described(0).unwrap_or(0)
+    }
+
+    /// Which of its captures are objects, if it says so in this form: an address or a small number.
+    pub(crate) fn layout(self, is_extended: bool) -> Option<usize> {
+        self.described(1).filter(|_| (self.flags() & HAS_EXTENDED_LAYOUT != 0) == is_extended)
     }
 
     pub(crate) fn returns_struct(self) -> bool {

@@ -4,7 +4,8 @@ use core::cell::Cell;
 
 use super::{aliases, export, export_throwing};
 use crate::class::id::Id;
-use crate::message::entry::{throwing, with_return_address};
+use crate::class::selector::Sel;
+use crate::message::entry::{pass_on, throwing, with_return_address};
 use crate::refcount::autorelease::{self, ReturnAddress, Token};
 use crate::refcount::fast::{try_autorelease, try_give_to_caller, try_retain, try_store_strong};
 use crate::refcount::fast_weak::{try_destroy_weak, try_init_weak, try_load_weak, try_store_weak};
@@ -16,7 +17,8 @@ use crate::root::ns_object::itself;
 
 export_throwing!(
     fn objc_retain(id: Id) -> Id {
-        fast!(try_retain(id).then_some(id));
+        // SAFETY: it is the last act. `retain` takes no arguments, and reaches the side table too.
+        fast!(Some(if try_retain(id) { id } else { unsafe { pass_on(id, Sel::RETAIN) } }));
         retain(id)
     }
 
@@ -27,21 +29,17 @@ export_throwing!(
         unsafe { store_strong(variable, id) }
     }
 
-    fn objc_autorelease(id: Id) -> Id {
-        // SAFETY: the program gives the pool a count, and only one of the two takes it.
-        fast!(unsafe { try_autorelease(id) }.then_some(id));
-        // SAFETY: as above.
-        unsafe { autorelease::autorelease(id) }
-    }
-
     fn objc_retainAutorelease(id: Id) -> Id {
         // SAFETY: the pool gets the count just taken.
-        fast!(try_retain(id).then(|| unsafe { objc_autorelease(id) }));
+        fast!(try_retain(id).then(|| unsafe { autorelease(id) }));
         autorelease::retain_autorelease(id)
     }
 
     fn objc_retainAutoreleasedReturnValue(id: Id) -> Id {
-        fast!((autorelease::claim(id) || try_retain(id)).then_some(id));
+        fast!((autorelease::claim(id) || try_retain(id)).then_some(id).or_else(|| {
+            // SAFETY: it is the last act.
+            Some(unsafe { objc_retain(id) })
+        }));
         if autorelease::claim(id) { Ok(id) } else { retain(id) }
     }
 
@@ -78,14 +76,29 @@ export_throwing!(
         fast!(try_load_weak(slot));
         weak::load(slot)
     }
-
-    fn objc_loadWeak(slot: &WeakSlot) -> Id {
-        // SAFETY: the pool gets the count that the load took.
-        unsafe { autorelease::autorelease(weak::load(slot)?) }
-    }
 );
 
 throwing!(
+    pub fn autorelease(id: Id) -> Id {
+        // SAFETY: the program gives the pool a count, and only one of the two takes it.
+        fast!(unsafe { try_autorelease(id) }.then_some(id));
+        // SAFETY: as above.
+        unsafe { autorelease::autorelease(id) }
+    }
+
+    /// A method compiled without ARC may end in a jump to here, and so return straight to ARC code.
+    fn autorelease_from(id: Id, caller: ReturnAddress) -> Id {
+        // SAFETY: the program gives up a count, and only one of the two takes it.
+        fast!(unsafe { !caller.will_claim() && try_autorelease(id) }.then_some(id));
+        // SAFETY: the program gives up a count.
+        unsafe { autorelease::autorelease_for(id, caller) }
+    }
+
+    fn load_weak(slot: &WeakSlot, caller: ReturnAddress) -> Id {
+        // SAFETY: the count is the one that the load took.
+        unsafe { autorelease::autorelease_for(weak::load(slot)?, caller) }
+    }
+
     fn autorelease_return_value(id: Id, caller: ReturnAddress) -> Id {
         // SAFETY: the program gives up a count, and only one of the two takes it.
         fast!(unsafe { try_give_to_caller(id, caller) }.then_some(id));
@@ -101,6 +114,16 @@ throwing!(
 unsafe extern "C" fn retain_autorelease_return_value(id: Id, caller: ReturnAddress) -> Id {
     // SAFETY: it is this entry point's last act.
     if caller.will_claim() { id } else { unsafe { objc_retainAutorelease(id) } }
+}
+
+with_return_address! {
+    #[unsafe(no_mangle)]
+    fn objc_autorelease => autorelease_from, "x1"
+}
+
+with_return_address! {
+    #[unsafe(no_mangle)]
+    fn objc_loadWeak => load_weak, "x1"
 }
 
 with_return_address! {
@@ -135,7 +158,8 @@ export!(
     }
 
     fn objc_destroyWeak(slot: &WeakSlot) {
-        try_destroy_weak(slot).unwrap_or_else(|| slot.destroy());
+        // SAFETY: the variable's life is over.
+        unsafe { try_destroy_weak(slot).unwrap_or_else(|| slot.destroy()) }
     }
 
     fn objc_copyWeak(slot: &WeakSlot, source: &WeakSlot) {

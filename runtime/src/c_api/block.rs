@@ -10,7 +10,7 @@ use crate::class::id::Id;
 use crate::class::metadata::Imp;
 use crate::refcount::fast::try_retain;
 use crate::refcount::retain::release;
-use crate::root::memory::objc_release;
+use crate::root::memory::{_objc_rootIsDeallocating, _objc_rootTryRetain, objc_release};
 
 export_throwing!(
     fn objc_retainBlock(block: Option<BlockRef>) -> Id {
@@ -61,6 +61,38 @@ export!(
 
     fn imp_getBlock(imp: Option<Imp>) -> Id {
         imp.map_or(Id::NIL, trampoline::block_of)
+    }
+
+    fn Block_size(block: Option<BlockRef>) -> usize {
+        block.map_or(0, BlockRef::size)
+    }
+
+    fn _Block_signature(block: Option<BlockRef>) -> usize {
+        block.map_or(0, BlockRef::signature)
+    }
+
+    fn _Block_has_signature(block: Option<BlockRef>) -> bool {
+        block.is_some_and(|block| block.signature() != 0)
+    }
+
+    fn _Block_layout(block: Option<BlockRef>) -> usize {
+        block.and_then(|block| block.layout(false)).unwrap_or(0)
+    }
+
+    // A block that captures no object has an empty layout, which is not the same as none.
+    fn _Block_extended_layout(block: Option<BlockRef>) -> usize {
+        match block.and_then(|block| block.layout(true)) {
+            Some(0) => c"".as_ptr() as usize,
+            layout => layout.unwrap_or(0),
+        }
+    }
+
+    fn _Block_tryRetain(block: Option<BlockRef>) -> bool {
+        _objc_rootTryRetain(block::counted(block))
+    }
+
+    fn _Block_isDeallocating(block: Option<BlockRef>) -> bool {
+        _objc_rootIsDeallocating(block::counted(block))
     }
 
     fn _Block_use_stret(block: Option<BlockRef>) -> bool {

@@ -116,7 +116,7 @@ export_throwing!(
         // SAFETY: the program is done with the class, and nothing else depends on it.
         unsafe {
             dealloc::destruct_instance(info.class.as_object())?;
-            dealloc::destruct_instance(info.metaclass().class.as_object())?;
+            dealloc::destruct_instance(info.own_metaclass().class.as_object())?;
             class_pair::dispose(info);
         }
         Ok(())

@@ -61,7 +61,7 @@ unsafe fn fill(buffer: *mut u8, size: usize, text: Option<&[u8]>) {
 /// Each array has `count` entries.
 unsafe fn define_each(
     class: Option<Class>,
-    arrays: (*const Sel, *const Imp, *const Option<Text>),
+    arrays: (*const Sel, *const Option<Imp>, *const Option<Text>),
     count: u32,
     if_present: IfPresent,
 ) -> Vec<Sel> {
@@ -117,7 +117,7 @@ export!(
         imp: Option<Imp>,
         types: Option<Text>,
     ) -> bool {
-        let Some(((class, name), imp)) = class.zip(name).zip(imp) else { return false };
+        let Some((class, name)) = class.zip(name) else { return false };
         edit::define_method(class.info(), name, imp, types, IfPresent::Keep).is_none()
     }
 
@@ -127,13 +127,13 @@ export!(
         imp: Option<Imp>,
         types: Option<Text>,
     ) -> Option<Imp> {
-        edit::define_method(class?.info(), name?, imp?, types, IfPresent::Replace)
+        edit::define_method(class?.info(), name?, imp, types, IfPresent::Replace)?
     }
 
     fn class_addMethodsBulk(
         class: Option<Class>,
         names: *const Sel,
-        imps: *const Imp,
+        imps: *const Option<Imp>,
         types: *const Option<Text>,
         count: u32,
         refused_count: Option<&mut u32>,
@@ -148,7 +148,7 @@ export!(
     fn class_replaceMethodsBulk(
         class: Option<Class>,
         names: *const Sel,
-        imps: *const Imp,
+        imps: *const Option<Imp>,
         types: *const Option<Text>,
         count: u32,
     ) {
@@ -169,11 +169,11 @@ export!(
     }
 
     fn method_getImplementation(method: Option<&Method>) -> Option<Imp> {
-        method.map(Method::imp)
+        method?.imp()
     }
 
     fn method_setImplementation(method: Option<&Method>, imp: Option<Imp>) -> Option<Imp> {
-        Some(edit::set_implementation(method?, imp?))
+        edit::set_implementation(method?, imp?)
     }
 
     fn method_exchangeImplementations(one: Option<&Method>, other: Option<&Method>) {

@@ -6,7 +6,7 @@ use core::ptr::{self, NonNull};
 
 use bare_objc_abi::attributes;
 
-use super::arc::objc_autorelease;
+use super::arc::autorelease;
 use super::convert::{copy_list, read_members};
 use super::{export, export_throwing};
 use crate::class::class_object::Class;
@@ -87,7 +87,7 @@ throwing!(
         fast!(unsafe {
             strong_ivar(&object, offset).filter(|_| is_atomic).and_then(try_get_atomic).map(
                 |value| {
-                    if caller.hand_over(value) { value } else { objc_autorelease(value) }
+                    if caller.hand_over(value) { value } else { autorelease(value) }
                 },
             )
         });

@@ -12,7 +12,7 @@ use core::sync::atomic::Ordering::{Relaxed, Release};
 use core::sync::atomic::{AtomicPtr, AtomicUsize};
 
 use bare_objc_abi::loaded::cache::{ABSENT, BUCKET_SIZE, FORGOTTEN};
-pub use bare_objc_abi::loaded::cache::{TABLE_SHIFT, UNUSED};
+pub use bare_objc_abi::loaded::cache::{STEP_MULTIPLIER, TABLE_SHIFT, UNUSED};
 
 use super::class_lock::Locked;
 use super::metadata::Imp;
@@ -112,14 +112,27 @@ impl Table {
     /// The selector's bucket, or the unused one that it would take. A table is never full.
     #[inline(always)]
     fn search(self, selector: usize) -> (&'static Bucket, usize) {
-        let mut offset = selector;
+        let key = self.bucket(selector).key.load(Relaxed);
+        if ends_search(key, selector) {
+            (self.bucket(selector), key)
+        } else {
+            self.search_on(selector)
+        }
+    }
+
+    /// The same, from the second probe on.
+    #[inline(always)]
+    fn search_on(self, selector: usize) -> (&'static Bucket, usize) {
+        // Selectors lie in runs, and so do their buckets, so a search must not walk along them.
+        // An odd number of buckets at a time reaches every one.
+        let hash = ((selector as u64).wrapping_mul(STEP_MULTIPLIER) >> 32) as usize;
+        let (mut offset, step) = (selector, hash & !(BUCKET_SIZE - 1) | BUCKET_SIZE);
         loop {
-            let bucket = self.bucket(offset);
-            let key = bucket.key.load(Relaxed);
-            if key ^ selector < SELECTOR_ALIGNMENT || key == UNUSED {
-                return (bucket, key);
+            offset = offset.wrapping_add(step);
+            let key = self.bucket(offset).key.load(Relaxed);
+            if ends_search(key, selector) {
+                return (self.bucket(offset), key);
             }
-            offset += size_of::<Bucket>();
         }
     }
 
@@ -132,6 +145,11 @@ impl Table {
             header.used
         })
     }
+}
+
+#[inline(always)]
+fn ends_search(key: usize, selector: usize) -> bool {
+    key ^ selector < SELECTOR_ALIGNMENT || key == UNUSED
 }
 
 /// What a cache knows about a selector.
@@ -149,6 +167,12 @@ impl Answer {
             Self::Absent => None,
         }
     }
+}
+
+/// What a bucket's key says of whether the selector has a method.
+#[inline(always)]
+fn presence(key: usize, selector: usize) -> Option<bool> {
+    (key ^ selector <= ABSENT).then_some(key ^ selector != ABSENT)
 }
 
 #[repr(transparent)]
@@ -176,12 +200,24 @@ impl Cache {
         }
     }
 
-    /// Whether there is a method, if the first probe says. No selector is never cached.
+    /// Whether there is a method, if the cache says. No selector is never cached.
     #[inline(always)]
     pub fn responds(&self, selector: Option<Sel>) -> Option<bool> {
+        self.responds_at_once(selector).or_else(|| self.responds_further_on(selector))
+    }
+
+    /// What the first probe says.
+    #[inline(always)]
+    pub fn responds_at_once(&self, selector: Option<Sel>) -> Option<bool> {
         let selector = selector.map_or(0, Sel::address);
-        let difference = self.table().bucket(selector).key.load(Relaxed) ^ selector;
-        (difference <= ABSENT).then_some(difference ^ ABSENT != 0)
+        presence(self.table().bucket(selector).key.load(Relaxed), selector)
+    }
+
+    /// What the other probes say.
+    #[inline(always)]
+    pub fn responds_further_on(&self, selector: Option<Sel>) -> Option<bool> {
+        let selector = selector.map_or(0, Sel::address);
+        presence(self.table().search_on(selector).1, selector)
     }
 
     /// Does nothing if there is no memory for it.

@@ -30,7 +30,15 @@ fn blank(name: Text, flags: ClassFlags, extra_bytes: usize) -> Option<Blueprint>
     // SAFETY: the block is new, and realising it fills in its first two words.
     let class = unsafe { Class::install(block.cast(), name) };
     let (size, flags) = (CLASS_SIZE as u32, flags | ClassFlags::MADE_AT_RUN_TIME);
-    Some(Blueprint { class, name, flags, instance_start: size, ivars_end: size, members })
+    Some(Blueprint {
+        class,
+        name,
+        flags,
+        instance_start: size,
+        ivars_end: size,
+        alignment: 1,
+        members,
+    })
 }
 
 /// A class that can be given ivars until it is registered. `None` if the name is taken.
@@ -70,7 +78,7 @@ fn finish_construction(info: Info, locked: &mut Locked) -> bool {
     let is_new = !info.is_metaclass() && info.members(locked).under_construction;
     if is_new {
         info.members_mut(locked).under_construction = false;
-        info.metaclass().members_mut(locked).under_construction = false;
+        info.own_metaclass().members_mut(locked).under_construction = false;
     }
     is_new
 }
@@ -83,6 +91,7 @@ pub fn duplicate(original: Info, name: Text, extra_bytes: usize) -> Option<Info>
     let mut locked = class_lock::lock();
     (twin.instance_start, twin.ivars_end) =
         (original.instance_start, original.ivars_end.load(Relaxed));
+    twin.alignment = original.alignment() as u32;
     let (from, to) = (original.members(&locked), &mut twin.members);
     let copy = |method: &Method| Method::new(twin.class, method.name, method.types, method.imp());
     to.methods = MethodTable::new(from.methods.iter().map(copy).collect());
@@ -107,9 +116,8 @@ pub fn obstacle_to_disposal(info: Info) -> Option<&'static str> {
     } else if !info.is_made_at_run_time() {
         Some("it was not made at run time")
     } else {
-        info.subclasses(&locked)
-            .any(|subclass| !subclass.is_metaclass())
-            .then_some("it still has a subclass")
+        let mut below = info.subclasses(&locked).chain(info.own_metaclass().subclasses(&locked));
+        below.any(|subclass| subclass != info.own_metaclass()).then_some("it still has a subclass")
     }
 }
 
@@ -117,7 +125,7 @@ pub fn obstacle_to_disposal(info: Info) -> Option<&'static str> {
 /// There is no [obstacle](obstacle_to_disposal), and the class is not used again.
 pub unsafe fn dispose(info: Info) {
     names::remove_class(info.name, info.class);
-    let halves = [info.metaclass(), info];
+    let halves = [info.own_metaclass(), info];
     let locked = &mut *class_lock::lock();
     halves.iter().for_each(|half| half.unlink(locked));
     for half in halves {

@@ -8,6 +8,7 @@ use core::sync::atomic::Ordering::{AcqRel, Relaxed};
 use super::lookup;
 
 use super::class_lock::{self, Locked};
+use super::class_object::Class;
 use super::info::Info;
 use super::metadata::{EmittedCategory, Imp, Ivar, Property};
 use super::method::Method;
@@ -33,7 +34,7 @@ fn add_methods(info: Info, methods: Box<[Method]>, locked: &mut Locked) {
     }
 }
 
-fn swap_implementation(method: &Method, imp: Imp, locked: &mut Locked) -> Imp {
+fn swap_implementation(method: &Method, imp: Option<Imp>, locked: &mut Locked) -> Option<Imp> {
     let old = method.swap_imp(imp);
     let owner = method.owner.info_if_realized().expect("only a realised class has methods");
     methods_changed(owner, core::slice::from_ref(method), locked);
@@ -46,18 +47,20 @@ pub enum IfPresent {
     Replace,
 }
 
-/// Gives the class a method. Returns the implementation that it had of its own, if any.
+/// Gives the class a method. If it had one of its own, returns what implemented that.
 pub fn define_method(
     info: Info,
     name: Sel,
-    imp: Imp,
+    imp: Option<Imp>,
     types: Option<Text>,
     if_present: IfPresent,
-) -> Option<Imp> {
+) -> Option<Option<Imp>> {
     let locked = &mut *class_lock::lock();
     let members = info.members_mut(locked);
     match members.methods.find(name) {
         Some(method) if if_present == IfPresent::Keep => Some(method.imp()),
+        // As in objc4, nil replaces nothing.
+        Some(_) if imp.is_none() => Some(None),
         Some(method) => Some(swap_implementation(method, imp, locked)),
         None => {
             let types = members.storage.keep_text(types.map_or(&[], Text::bytes));
@@ -67,8 +70,8 @@ pub fn define_method(
     }
 }
 
-pub fn set_implementation(method: &Method, imp: Imp) -> Imp {
-    swap_implementation(method, imp, &mut class_lock::lock())
+pub fn set_implementation(method: &Method, imp: Imp) -> Option<Imp> {
+    swap_implementation(method, Some(imp), &mut class_lock::lock())
 }
 
 pub fn exchange_implementations(one: &Method, other: &Method) {
@@ -81,7 +84,7 @@ pub fn attach_category(info: Info, category: &EmittedCategory) {
     let locked = &mut *class_lock::lock();
     for (half, methods, properties) in [
         (info, &category.instance_methods, &category.instance_properties),
-        (info.metaclass(), &category.class_methods, &category.class_properties),
+        (info.own_metaclass(), &category.class_methods, &category.class_properties),
     ] {
         let members = half.members_mut(locked);
         members.properties.splice(..0, properties.entries());
@@ -148,6 +151,7 @@ pub fn add_ivar(
         .load(Relaxed)
         .checked_next_multiple_of(1u32.checked_shl(alignment_log2.into())?)?;
     info.ivars_end.store(offset.checked_add(size)?, Relaxed);
+    info.alignment.fetch_max(1 << alignment_log2, Relaxed);
     let storage = &mut members.storage;
     let ivar = Ivar {
         offset: Some(storage.keep(AtomicU32::new(offset))),
@@ -165,15 +169,22 @@ pub fn add_ivar(
 pub fn set_superclass(info: Info, superclass: Info) {
     let locked = &mut *class_lock::lock();
     let (info, superclass) = (info.non_metaclass(), superclass.non_metaclass());
-    if superclass.class.is_subclass_of(Some(info.class)) {
+    let moves = [(info, superclass), (info.metaclass(), superclass.metaclass())];
+    if moves.iter().any(|(half, parent)| parent.class.is_subclass_of(Some(half.class))) {
         stop!("superclass cycle: class {} cannot inherit from {}", info.name, superclass.name);
     }
-    for (half, parent) in [(info, superclass), (info.metaclass(), superclass.metaclass())] {
+    for (half, parent) in moves {
         half.unlink(locked);
         half.link(Some(parent), locked);
         half.refresh_below(locked);
         flush_caches(half, locked);
     }
+}
+
+/// Tells the fast paths that a class has been given another metaclass.
+pub fn isa_changed(class: Class) {
+    let info = class.info().non_metaclass();
+    info.publish_answers(&mut class_lock::lock());
 }
 
 /// Empties the caches of a class and of all below it.

@@ -122,7 +122,11 @@ impl ClassInfo {
         if !self.is_initialized() {
             return self.class.set_answers(fresh_isa, 0, Shortcuts::empty());
         }
-        let shortcuts = traits.shortcuts(self.metaclass().traits());
+        // A change to a metaclass is passed on only to the class that it was made for.
+        let is_borrowed = self.metaclass().other_half() != self;
+        let of_metaclass =
+            if is_borrowed { Traits::OWN_EVERYTHING } else { self.metaclass().traits() };
+        let shortcuts = traits.shortcuts(of_metaclass);
         self.class.set_answers(fresh_isa, self.cached_size(0, true) as u16, shortcuts);
     }
 
@@ -131,8 +135,10 @@ impl ClassInfo {
     pub fn cached_size(&self, extra_bytes: usize, runs_constructors: bool) -> usize {
         let mut obstacles = Traits::RAW_ISA;
         obstacles.set(Traits::CONSTRUCTOR, runs_constructors);
+        let is_plain =
+            !self.traits().intersects(obstacles) && self.alignment() <= sizing::BLOCK_ALIGNMENT;
         match sizing::allocation_size(self.instance_size(), extra_bytes) {
-            Some(size @ ..=MAX_CACHED_SIZE) if !self.traits().intersects(obstacles) => size,
+            Some(size @ ..=MAX_CACHED_SIZE) if is_plain => size,
             _ => 0,
         }
     }

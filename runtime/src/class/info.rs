@@ -11,7 +11,7 @@ pub use bare_objc_abi::loaded::initialization;
 
 use super::class_lock::{Guarded, Locked};
 use super::class_object::Class;
-use super::metadata::{ClassFlags, Ivar, Property};
+use super::metadata::{ClassFlags, Imp, Ivar, Property};
 use super::method::{Method, MethodTable};
 use super::protocol::Protocol;
 use super::storage::Storage;
@@ -33,6 +33,8 @@ pub struct ClassInfo {
     pub instance_start: u32,
     /// Where they end, not rounded.
     pub ivars_end: AtomicU32,
+    /// What an instance must be aligned to.
+    pub alignment: AtomicU32,
     /// Written under the class lock. A metaclass goes by its class's.
     pub initialization: AtomicU32,
     /// Its own traits and its superclasses'.
@@ -125,9 +127,16 @@ impl ClassInfo {
         unsafe { &*self.other_half.load(Relaxed) }
     }
 
-    /// The half that holds the class methods.
-    pub fn metaclass(&'static self) -> Info {
+    /// The half that was made to hold the class methods.
+    pub fn own_metaclass(&'static self) -> Info {
         if self.is_metaclass() { self } else { self.other_half() }
+    }
+
+    /// What holds the class methods now: `object_setClass` can give a class another.
+    #[doc(alias = "getMeta")]
+    pub fn metaclass(&'static self) -> Info {
+        let current = self.class.metaclass().info_if_realized().filter(|_| !self.is_metaclass());
+        current.unwrap_or_else(|| self.own_metaclass())
     }
 
     /// The half that holds the instance methods.
@@ -138,6 +147,11 @@ impl ClassInfo {
     /// For a duplicate, the class whose metaclass it shares.
     pub fn original(&'static self) -> Option<Info> {
         Some(self.other_half().other_half()).filter(|&owner| owner != self)
+    }
+
+    #[inline]
+    pub fn alignment(&self) -> usize {
+        self.alignment.load(Relaxed) as usize
     }
 
     pub fn instance_size(&self) -> usize {
@@ -160,9 +174,9 @@ impl ClassInfo {
     }
 
     #[inline(always)]
-    pub fn constructor(&self) -> Option<&Method> {
+    pub fn constructor(&self) -> Option<Imp> {
         // SAFETY: it is null or one of this class's methods.
-        unsafe { load_dependent!(self.constructor).as_ref() }
+        unsafe { load_dependent!(self.constructor).as_ref() }?.imp()
     }
 
     #[inline(always)]
@@ -172,8 +186,8 @@ impl ClassInfo {
     }
 
     #[inline(always)]
-    pub fn destructor(&self) -> Option<&Method> {
+    pub fn destructor(&self) -> Option<Imp> {
         // SAFETY: it is null or one of this class's methods.
-        unsafe { load_dependent!(self.destructor).as_ref() }
+        unsafe { load_dependent!(self.destructor).as_ref() }?.imp()
     }
 }

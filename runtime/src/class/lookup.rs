@@ -50,7 +50,7 @@ pub enum Resolver {
 pub fn implementation(info: Info, selector: Sel, resolver: Resolver) -> Option<Imp> {
     let locked = &mut *class_lock::lock();
     let imp = info.lineage().find_map(|ancestor| {
-        let own = ancestor.members(locked).methods.find(selector).map(|method| Some(method.imp()));
+        let own = ancestor.members(locked).methods.find(selector).map(Method::imp);
         // A superclass's cache saves walking the rest of a deep hierarchy.
         own.or_else(|| ancestor.class.superclass()?.cache().get(selector).map(Answer::imp))
     });

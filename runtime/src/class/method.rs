@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::mem::offset_of;
+use core::ptr::{NonNull, null_mut};
 use core::sync::atomic::AtomicPtr;
 use core::sync::atomic::Ordering::AcqRel;
 
@@ -36,28 +37,33 @@ pub const NAME_OFFSET: usize = offset_of!(Method, name);
 pub const IMP_OFFSET: usize = offset_of!(Method, imp);
 
 impl Method {
-    pub(crate) fn new(owner: Class, name: Sel, types: Option<Text<'static>>, imp: Imp) -> Self {
-        Self { name, types, imp: AtomicPtr::new(imp.as_ptr()), owner }
+    pub(crate) fn new(
+        owner: Class,
+        name: Sel,
+        types: Option<Text<'static>>,
+        imp: Option<Imp>,
+    ) -> Self {
+        Self { name, types, imp: AtomicPtr::new(imp.map_or(null_mut(), Imp::as_ptr)), owner }
     }
 
     #[inline(never)]
     pub(crate) fn from_emitted(owner: Class, list: &[EmittedMethod]) -> Box<[Self]> {
         let convert = |method: &EmittedMethod| {
-            let imp = method.imp.expect("only a protocol's methods have no implementation");
-            Self::new(owner, selector_table::register(method.name), method.types, imp)
+            Self::new(owner, selector_table::register(method.name), method.types, method.imp)
         };
         list.iter().map(convert).collect()
     }
 
+    /// A method that has none still hides its superclass's, so its message is forwarded.
     #[inline(always)]
-    pub(crate) fn imp(&self) -> Imp {
-        // SAFETY: only `Imp`s are stored, and `Imp` is transparent over a non-null pointer.
-        unsafe { core::mem::transmute(load_dependent!(self.imp)) }
+    pub(crate) fn imp(&self) -> Option<Imp> {
+        NonNull::new(load_dependent!(self.imp)).map(|imp| Imp::new(imp.as_ptr()))
     }
 
     /// The caller tells the caches.
-    pub(crate) fn swap_imp(&self, imp: Imp) -> Imp {
-        Imp::new(self.imp.swap(imp.as_ptr(), AcqRel))
+    pub(crate) fn swap_imp(&self, imp: Option<Imp>) -> Option<Imp> {
+        let old = self.imp.swap(imp.map_or(null_mut(), Imp::as_ptr), AcqRel);
+        NonNull::new(old).map(|old| Imp::new(old.as_ptr()))
     }
 }
 

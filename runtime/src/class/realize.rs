@@ -25,6 +25,8 @@ pub struct Blueprint {
     pub flags: ClassFlags,
     pub instance_start: u32,
     pub ivars_end: u32,
+    /// What its own ivars need an instance to be aligned to.
+    pub alignment: u32,
     pub members: Members,
 }
 
@@ -111,6 +113,7 @@ fn read_description(class: Class, description: &'static ClassDescription) -> Blu
         flags: description.flags,
         instance_start: description.instance_start,
         ivars_end: description.instance_size,
+        alignment: 1,
         members: Members {
             methods: MethodTable::new(Method::from_emitted(class, description.methods.entries())),
             ivars: description
@@ -135,8 +138,12 @@ fn read_description(class: Class, description: &'static ClassDescription) -> Blu
 fn slide_ivars(blueprint: &mut Blueprint, ivars: &[Ivar], superclass: Option<Info>) {
     let superclass_end = superclass.map_or(0, |info| info.ivars_end.load(Relaxed));
     let own = blueprint.instance_start..blueprint.ivars_end;
-    let alignments = ivars.iter().map(|ivar| ivar.alignment_log2);
-    let Some(slide) = bare_objc_abi::ivars::slide(own, alignments, superclass_end) else {
+    let placed = ivars.iter().filter_map(|ivar| {
+        let start = ivar.offset?.load(Relaxed);
+        Some((start..start.saturating_add(ivar.size), ivar.alignment_log2))
+    });
+    blueprint.alignment = bare_objc_abi::ivars::strictest_alignment(placed, superclass_end);
+    let Some(slide) = bare_objc_abi::ivars::slide(own, blueprint.alignment, superclass_end) else {
         stop!("class {} is too large: an instance would take 4 GiB or more", blueprint.name);
     };
     if slide == 0 {
@@ -157,7 +164,11 @@ pub fn realize_pair(
     locked: &mut Locked,
 ) -> Info {
     let info = build_info(class, superclass, locked);
-    let meta_superclass = superclass.map_or(info, ClassInfo::metaclass);
+    // The compiler has named the superclass of a metaclass in the image already.
+    let meta_superclass = superclass.map_or(info, |superclass| match info.is_made_at_run_time() {
+        true => superclass.metaclass(),
+        false => superclass.own_metaclass(),
+    });
     let meta_info = build_info(metaclass, Some(meta_superclass), locked);
     info.other_half.store(ptr::from_ref(meta_info).cast_mut(), Relaxed);
     meta_info.other_half.store(ptr::from_ref(info).cast_mut(), Relaxed);
@@ -175,7 +186,7 @@ pub fn realize_pair(
 /// Gives a class its info, and the superclass and the metaclass of `original`.
 pub fn realize_duplicate(class: Blueprint, original: Info, locked: &mut Locked) -> Info {
     let info = build_info(class, original.superclass(), locked);
-    info.other_half.store(ptr::from_ref(original.metaclass()).cast_mut(), Relaxed);
+    info.other_half.store(ptr::from_ref(original.own_metaclass()).cast_mut(), Relaxed);
     info.class.set_metaclass(original.metaclass().class);
     info.publish_answers(locked);
     info.class.set_info_address(ptr::from_ref(info) as usize);
@@ -183,7 +194,7 @@ pub fn realize_duplicate(class: Blueprint, original: Info, locked: &mut Locked) 
 }
 
 fn build_info(blueprint: Blueprint, superclass: Option<Info>, locked: &mut Locked) -> Info {
-    let Blueprint { class, name, flags, instance_start, ivars_end, members } = blueprint;
+    let Blueprint { class, name, flags, instance_start, ivars_end, alignment, members } = blueprint;
     let info: Info = Box::leak(Box::new(ClassInfo {
         class,
         other_half: AtomicPtr::default(),
@@ -191,6 +202,7 @@ fn build_info(blueprint: Blueprint, superclass: Option<Info>, locked: &mut Locke
         flags,
         instance_start,
         ivars_end: AtomicU32::new(ivars_end),
+        alignment: AtomicU32::new(alignment.max(superclass.map_or(1, |it| it.alignment() as u32))),
         initialization: AtomicU32::new(initialization::NOT_STARTED),
         traits: AtomicU32::new(0),
         constructor: AtomicPtr::default(),

@@ -138,9 +138,9 @@ mod imp {
 
     pub unsafe fn send(id: Id, selector: Sel, [c, d]: [Register; 2]) -> Result<usize, Thrown> {
         let Some(class) = id.class() else { return Ok(0) };
-        let method = lookup::method(class.info(), selector).expect("the test defines the method");
+        let method = lookup::method(class.info(), selector).and_then(|it| it.imp());
         let (a, b) = (Register::new(id.bits()), Register::new(selector.address()));
         // SAFETY: it is the receiver's method, which takes these arguments.
-        unsafe { call(method.imp(), [a, b, c, d]) }
+        unsafe { call(method.expect("the test defines the method"), [a, b, c, d]) }
     }
 }

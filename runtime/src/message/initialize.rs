@@ -95,9 +95,9 @@ fn run(info: Info) -> Result<(), Thrown> {
         notify(observer, info.class)?;
     }
     // A root class of the program's own need not have one.
-    if let Some(method) = lookup::method(info.metaclass(), Sel::INITIALIZE) {
+    if let Some(imp) = lookup::method(info.metaclass(), Sel::INITIALIZE).and_then(|it| it.imp()) {
         // SAFETY: `+initialize` takes no arguments.
-        unsafe { call(method.imp(), [info.class.address(), Sel::INITIALIZE.address()]) }?;
+        unsafe { call(imp, [info.class.address(), Sel::INITIALIZE.address()]) }?;
     }
     Ok(())
 }

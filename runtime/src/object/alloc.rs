@@ -82,7 +82,7 @@ pub fn create_instance(info: Info, request: &Request) -> Result<Id, Thrown> {
     inspect!(sized(info, request, size));
 
     // 2. The memory.
-    let Some(block) = allocate_zeroed(size, request.zone)? else {
+    let Some(block) = allocate_zeroed(size, info.alignment(), request.zone)? else {
         return fail(info, request, "out of memory");
     };
     inspect!(allocated(info, request, block, size));
@@ -121,9 +121,16 @@ impl Request {
     pub const CREATE: Self = Self { calls_bad_alloc_handler: false, ..Self::ALLOC };
 }
 
-fn allocate_zeroed(size: usize, zone: Option<&Zone>) -> Result<Option<NonNull<u8>>, Thrown> {
+fn allocate_zeroed(
+    size: usize,
+    alignment: usize,
+    zone: Option<&Zone>,
+) -> Result<Option<NonNull<u8>>, Thrown> {
     match zone {
-        Some(zone) => zone.allocate(1, size),
+        Some(zone) => zone.allocate_aligned(size, alignment),
+        None if alignment > sizing::BLOCK_ALIGNMENT => {
+            Ok(platform::allocate_aligned(size, alignment))
+        }
         None => Ok(platform::allocate(size)),
     }
 }

@@ -90,10 +90,8 @@ fn wait_for_getters(owner: Id) {
 /// Ends as many of a dying object's associations as it can under the lock, which runs no code.
 #[inline(never)]
 pub fn give_up_quietly(record: &mut Record) {
-    if let Some(few) = record.associations.few() {
-        // SAFETY: `consume` removes each association that is given up.
-        few.consume(|association| unsafe { try_give_up(association) });
-    }
+    // SAFETY: `consume_inline` removes each association that is given up.
+    record.associations.consume_inline(|association| unsafe { try_give_up(association) });
 }
 
 /// Takes an object's associations out of the table, and then releases them. After a throw,

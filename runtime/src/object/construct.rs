@@ -33,8 +33,7 @@ unsafe fn run_constructors(object: Obj, info: Info) -> Result<bool, Thrown> {
     let Some(constructor) = info.constructor() else { return Ok(true) };
     inspect!(constructing(object, info));
     // SAFETY: it takes no arguments, and returns the object or nil.
-    let built =
-        unsafe { call(constructor.imp(), [object.address(), Sel::CXX_CONSTRUCT.address()]) };
+    let built = unsafe { call(constructor, [object.address(), Sel::CXX_CONSTRUCT.address()]) };
     if !matches!(built, Ok(1..)) {
         // SAFETY: the superclasses' ivars were constructed above, and the object is given up.
         unsafe { destruct(object, info.destructing_ancestor()) }?;
@@ -53,7 +52,7 @@ pub unsafe fn destruct(object: Obj, mut from: Option<Info>) -> Result<(), Thrown
         if let Some(destructor) = info.destructor() {
             inspect!(destructing(object, info));
             // SAFETY: it takes no arguments, and the caller is done with the ivars.
-            unsafe { call(destructor.imp(), [object.address(), Sel::CXX_DESTRUCT.address()]) }?;
+            unsafe { call(destructor, [object.address(), Sel::CXX_DESTRUCT.address()]) }?;
         }
         from = info.destructing_ancestor();
     }

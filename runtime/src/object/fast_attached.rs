@@ -36,22 +36,41 @@ pub fn try_get_associated(owner: Id, key: usize) -> Option<Id> {
         return Some(Id::NIL);
     }
     let mut stripe = side_table::stripe(owner).try_lock()?;
-    let found = stripe.find(owner)?.associations.few()?.get(key).copied().unwrap_or_default();
+    let found = stripe.find(owner)?.associations.try_find(key)?.copied().unwrap_or_default();
     (found.policy & IS_ATOMIC == 0).then_some(found.value)
 }
 
 /// Returns what the caller must release.
 #[inline(always)]
 pub fn try_set_associated(owner: Id, key: usize, value: Id, policy: usize) -> Option<Id> {
-    let traits = owner.as_object()?.class().info_if_realized()?.traits();
-    if traits.contains(Traits::FORBIDS_ASSOCIATIONS) || policy & COPIES != 0 || value.is_nil() {
+    let (isa, class) = owner.as_object()?.isa_and_class(Relaxed);
+    if policy & COPIES != 0 || value.is_nil() {
         return None;
     }
     let mut stripe = side_table::stripe(owner).try_lock()?;
-    mark(owner);
-    let entry = stripe.try_find_or_add(owner)?.associations.few()?.entry(key, Association::NONE)?;
-    (entry.policy & IS_ATOMIC == 0 && (policy & OWNS == 0 || try_retain(value)))
-        .then(|| owned(replace(entry, Association { value, policy })))
+    if !isa.has(HAS_ASSOC) {
+        class
+            .info_if_realized()
+            .filter(|it| !it.traits().contains(Traits::FORBIDS_ASSOCIATIONS))?;
+        mark(owner);
+    }
+    let associations = &mut stripe.try_find_or_add(owner)?.associations;
+    match associations.try_find(key)? {
+        Some(old) if old.policy & IS_ATOMIC == 0 => {
+            Some(owned(replace(old, try_acquire(value, policy)?)))
+        }
+        Some(_) => None,
+        None => {
+            associations.has_room().then_some(())?;
+            associations.try_add(key, try_acquire(value, policy)?);
+            Some(Id::NIL)
+        }
+    }
+}
+
+#[inline(always)]
+fn try_acquire(value: Id, policy: usize) -> Option<Association> {
+    (policy & OWNS == 0 || try_retain(value)).then_some(Association { value, policy })
 }
 
 /// Ends an association of a dying object, if that runs no code.

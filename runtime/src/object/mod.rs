@@ -15,6 +15,7 @@ pub mod fast_attached;
 pub mod fast_monitor;
 #[allow(unsafe_code)]
 pub mod ivar;
+#[allow(unsafe_code)]
 pub mod monitor;
 #[allow(unsafe_code)]
 pub mod property;

@@ -4,17 +4,22 @@
 //! object and thread, and entering or leaving is one compare-and-swap. The thread itself counts
 //! how often it has entered one such hold again. Anything more (a waiter, a second object) makes the
 //! slot crowded, and its holds move to a map under a lock.
+//!
+//! Waiters queue, and leaving wakes only the first. A running thread may get in ahead of it, which
+//! spares a switch of threads, but only once: the next to leave hands the object straight over.
 
+use core::cell::Cell;
+use core::ptr::{self, NonNull};
 use core::sync::atomic::Ordering::{AcqRel, Relaxed, Release};
 use core::sync::atomic::{AtomicU32, AtomicUsize};
 
 use bare_objc_abi::isa::SHIFTCLS;
 
 use crate::class::id::Id;
-use crate::platform;
 use crate::platform::context::Context;
 use crate::platform::lock::{Lock, STRIPES, scatter};
 use crate::platform::small_map::SmallMap;
+use crate::platform::{self, stop};
 
 pub(super) const FREE: usize = 0;
 /// No sole hold looks like this, as it has no thread.
@@ -26,26 +31,83 @@ const CONTEXT_SHIFT: u32 = OBJECT_BITS - align_of::<Context>().ilog2();
 #[repr(C, align(64))]
 pub(super) struct Slot {
     pub word: AtomicUsize,
-    /// Counts the holds that have ended, for waiters to sleep on.
-    exits: AtomicU32,
     crowd: Lock<Crowd>,
 }
 
-struct Crowd {
-    holds: SmallMap<Hold, 1>,
-    waiters: usize,
-}
+type Crowd = SmallMap<Hold, 1>;
 
 #[derive(Clone, Copy)]
 struct Hold {
-    thread: usize,
-    depth: usize,
+    /// `NOBODY` while the object is free and has waiters.
+    thread: Thread,
+    depth: u32,
+    /// The waiters form a ring, so this one's next is the first.
+    last_waiter: Option<NonNull<Waiter>>,
 }
 
-static SLOTS: [Slot; STRIPES] = [const {
-    let crowd = Crowd { holds: SmallMap::new(), waiters: 0 };
-    Slot { word: AtomicUsize::new(FREE), exits: AtomicU32::new(0), crowd: Lock::new(crowd) }
-}; _];
+// SAFETY: a waiter stays alive while it is in a ring, and is used only under its slot's lock.
+unsafe impl Send for Hold {}
+
+/// A context's address over its alignment.
+type Thread = u32;
+const NOBODY: Thread = 0;
+
+/// Lives on the stack of a thread that waits.
+struct Waiter {
+    thread: Thread,
+    next: Cell<*const Waiter>,
+    /// Whether it has been woken once, only to find that another thread got in first.
+    was_passed_over: Cell<bool>,
+    /// `ASLEEP`, or `WOKEN`.
+    state: AtomicU32,
+}
+
+const ASLEEP: u32 = 0;
+const WOKEN: u32 = 1;
+
+impl Hold {
+    const VACANT: Self = Self { thread: NOBODY, depth: 0, last_waiter: None };
+
+    fn first_waiter(&self) -> Option<&Waiter> {
+        // SAFETY: every waiter in the ring is alive, and the hold is reached only under the lock.
+        self.last_waiter.map(|last| unsafe { &*last.as_ref().next.get() })
+    }
+
+    /// # Safety
+    /// The waiter stays where it is until [`dequeue`](Self::dequeue) has taken it out.
+    unsafe fn enqueue(&mut self, waiter: &Waiter) {
+        // SAFETY: as in `first_waiter`.
+        let last = self.last_waiter.replace(waiter.into()).map(|last| unsafe { last.as_ref() });
+        waiter.next.set(last.map_or(waiter, |last| last.next.replace(waiter)));
+    }
+
+    fn dequeue(&mut self) {
+        let (Some(last), Some(first)) = (self.last_waiter, self.first_waiter()) else { return };
+        // SAFETY: as in `first_waiter`.
+        unsafe { last.as_ref() }.next.set(first.next.get());
+        if ptr::eq(first, last.as_ptr()) {
+            self.last_waiter = None;
+        }
+    }
+
+    /// Takes the hold, or takes it again, if no other thread has it.
+    fn take(&mut self, thread: Thread) -> bool {
+        let is_ours = self.thread == NOBODY || self.thread == thread;
+        if is_ours {
+            let depth = self.depth.checked_add(1);
+            self.depth = depth.unwrap_or_else(|| stop!("@synchronized is nested 2^32 deep"));
+            self.thread = thread;
+        }
+        is_ours
+    }
+}
+
+static SLOTS: [Slot; STRIPES] =
+    [const { Slot { word: AtomicUsize::new(FREE), crowd: Lock::new(SmallMap::new()) } }; _];
+
+fn current_thread() -> Thread {
+    (Context::current().address() / align_of::<Context>()) as Thread
+}
 
 #[inline(always)]
 pub(super) fn slot_for(id: Id) -> &'static Slot {
@@ -78,11 +140,12 @@ impl Slot {
         let crowd = &mut *self.crowd.lock();
         let word = self.word.swap(CROWDED, AcqRel);
         if word > CROWDED {
-            let thread = (word >> OBJECT_BITS) * align_of::<Context>();
-            crowd.holds.add((word % (1 << OBJECT_BITS)) << 3, Hold { thread, depth: 1 });
+            let hold = Hold { thread: (word >> OBJECT_BITS) as Thread, depth: 1, ..Hold::VACANT };
+            crowd.add((word % (1 << OBJECT_BITS)) << 3, hold);
         }
         let result = change(crowd);
-        if crowd.holds.is_empty() && crowd.waiters == 0 {
+        if crowd.is_empty() {
+            crowd.drain(|_, _| {});
             self.word.store(FREE, Release);
         }
         result
@@ -102,25 +165,36 @@ pub fn enter(id: Id, if_held: IfHeld) -> bool {
     if id.is_nil() {
         return true;
     }
-    let (slot, thread) = (slot_for(id), Context::current().address());
-    let mut has_waited = false;
-    loop {
-        let exits_when_held = slot.with_crowd(|crowd| {
-            crowd.waiters -= usize::from(has_waited);
-            let hold = crowd.holds.entry(id.bits(), Hold { thread, depth: 0 });
-            if hold.thread == thread {
-                hold.depth += 1;
-                return None;
-            }
-            crowd.waiters += usize::from(if_held == IfHeld::Wait);
-            Some(slot.exits.load(Relaxed))
-        });
-        match exits_when_held {
-            Some(exits) if if_held == IfHeld::Wait => platform::wait(&slot.exits, exits),
-            outcome => return outcome.is_none(),
+    let (slot, thread) = (slot_for(id), current_thread());
+    let (next, was_passed_over) = (Cell::new(ptr::null()), Cell::new(false));
+    let waiter = Waiter { thread, next, was_passed_over, state: AtomicU32::new(ASLEEP) };
+    let mut is_ours = slot.with_crowd(|crowd| {
+        let hold = crowd.entry(id.bits(), Hold::VACANT);
+        let is_ours = hold.take(thread);
+        if !is_ours && if_held == IfHeld::Wait {
+            // SAFETY: the loop below ends only once the waiter has been taken out.
+            unsafe { hold.enqueue(&waiter) };
         }
-        has_waited = true;
+        is_ours
+    });
+    while !is_ours && if_held == IfHeld::Wait {
+        platform::wait(&waiter.state, ASLEEP);
+        is_ours = slot.with_crowd(|crowd| {
+            let hold = crowd.entry(id.bits(), Hold::VACANT);
+            // Only the first waiter is woken, and it stays the first until it has the hold.
+            if waiter.state.swap(ASLEEP, Relaxed) != WOKEN {
+                return false;
+            }
+            let is_ours = hold.take(thread);
+            if is_ours {
+                hold.dequeue()
+            } else {
+                waiter.was_passed_over.set(true)
+            }
+            is_ours
+        });
     }
+    is_ours
 }
 
 /// Returns whether this thread held `id`.
@@ -130,23 +204,25 @@ pub fn exit(id: Id) -> bool {
     if id.is_nil() || Context::current().leave_reentered(id) {
         return true;
     }
-    let (slot, thread) = (slot_for(id), Context::current().address());
-    let mut must_wake = false;
-    let was_held = slot.with_crowd(|crowd| {
-        let Some(hold) = crowd.holds.get(id.bits()).filter(|hold| hold.thread == thread) else {
+    slot_for(id).with_crowd(|crowd| {
+        if crowd.get(id.bits()).is_none_or(|hold| hold.thread != current_thread()) {
             return false;
-        };
-        if hold.depth > 1 {
-            crowd.holds.entry(id.bits(), hold).depth -= 1;
-        } else {
-            crowd.holds.remove(id.bits());
-            slot.exits.store(slot.exits.load(Relaxed).wrapping_add(1), Relaxed);
-            must_wake = crowd.waiters > 0;
+        }
+        let hold = crowd.entry(id.bits(), Hold::VACANT);
+        hold.depth -= 1;
+        if hold.depth > 0 {
+            return true;
+        }
+        match hold.first_waiter() {
+            Some(first) => {
+                // Under the lock, which keeps the waiter from returning meanwhile.
+                if first.state.swap(WOKEN, Relaxed) == ASLEEP {
+                    platform::wake_all(&first.state);
+                }
+                hold.thread = if first.was_passed_over.get() { first.thread } else { NOBODY };
+            }
+            None => _ = crowd.remove(id.bits()),
         }
         true
-    });
-    if must_wake {
-        platform::wake_all(&slot.exits);
-    }
-    was_held
+    })
 }

@@ -7,6 +7,7 @@ use bare_objc_abi::isa::{HAS_CXX_DTOR, Isa, NONPOINTER, SHIFTCLS};
 use super::alloc::{self, Request};
 use super::ivar;
 use crate::class::class_object::Class;
+use crate::class::edit;
 use crate::class::id::{Id, Obj};
 use crate::class::info::Info;
 use crate::class::traits::Traits;
@@ -45,6 +46,10 @@ pub unsafe fn set_class(object: Obj, info: Info) -> Result<Option<Class>, Thrown
         unsafe { alloc::write_isa(object.block(), info, None) };
         return Ok(None);
     }
+    if !object.isa().load(Relaxed).has(NONPOINTER) {
+        // A class is realised through its isa, so that must happen before the isa changes.
+        object.class().info();
+    }
     if info.needs_raw_isa() {
         count::make_raw(object);
     }
@@ -56,6 +61,11 @@ pub unsafe fn set_class(object: Obj, info: Info) -> Result<Option<Class>, Thrown
         }
         // SAFETY: the object has the new class's ivars, and its count is unchanged.
         if unsafe { object.isa().try_replace(old, new, AcqRel) } {
+            if !old.has(NONPOINTER) && old_class.info().is_metaclass() {
+                // SAFETY: an instance of a metaclass is a class.
+                unsafe { Class::from_address(object.address()) }
+                    .inspect(|&it| edit::isa_changed(it));
+            }
             return Ok(Some(old_class));
         }
     }

@@ -50,6 +50,21 @@ impl Zone {
             .map(|block| NonNull::new(block as *mut u8))
     }
 
+    /// A zone cannot be asked for an alignment, so one that gives too little stops the program.
+    pub(super) fn allocate_aligned(
+        &self,
+        size: usize,
+        alignment: usize,
+    ) -> Result<Option<NonNull<u8>>, Thrown> {
+        let block = self.allocate(1, size)?;
+        if block.is_some_and(|block| !block.addr().get().is_multiple_of(alignment)) {
+            stop!(
+                "zone {self:p} gave a block that is not aligned to {alignment}, as the ivars need"
+            );
+        }
+        Ok(block)
+    }
+
     /// # Safety
     /// The block is this zone's, and is not used again.
     pub(crate) unsafe fn free(&self, block: NonNull<u8>) -> Result<(), Thrown> {

@@ -22,7 +22,13 @@ pub unsafe trait Platform {
     /// Any `size` may be asked for, however large.
     fn allocate(size: usize) -> Option<NonNull<u8>>;
 
-    /// Frees a block from [`allocate`](Self::allocate) or [`take_cached`](Self::take_cached).
+    /// Like [`allocate`](Self::allocate), aligned to a power of two above 16. Only a class with
+    /// such an ivar needs it.
+    fn allocate_aligned(_size: usize, alignment: usize) -> Option<NonNull<u8>> {
+        Self::fatal(format_args!("this platform cannot align an object to {alignment}"))
+    }
+
+    /// Frees a block from any of the functions here that give one.
     ///
     /// # Safety
     /// The block is live and is not used again.
@@ -78,7 +84,7 @@ pub unsafe trait Platform {
     /// Called from an interrupt handler, it is a fatal error.
     fn wait(word: &AtomicU32, expected: u32);
 
-    /// Wakes every thread waiting on `word`.
+    /// Wakes every thread waiting on `word`. Interrupts may be masked, and then it must not block.
     fn wake_all(word: &AtomicU32);
 
     /// Lets another thread run on this core, even if interrupts are masked. In an interrupt handler
@@ -105,6 +111,7 @@ macro_rules! __with_platform_functions {
     ($then:path, $($prefix:tt)*) => {
         $then! { $($prefix)*
             safe fn allocate(size: usize) -> Option<::core::ptr::NonNull<u8>>;
+            safe fn allocate_aligned(size: usize, alignment: usize) -> Option<::core::ptr::NonNull<u8>>;
             unsafe fn free(block: ::core::ptr::NonNull<u8>) -> ();
             safe fn block_size(block: ::core::ptr::NonNull<u8>) -> usize;
             unsafe fn take_cached(size: usize) -> Option<::core::ptr::NonNull<u8>>;

@@ -72,6 +72,7 @@ fn acquire(state: &AtomicUsize) -> (usize, usize) {
 #[cold]
 #[inline(never)]
 fn contend(state: &AtomicUsize, interrupts: usize) -> (usize, usize) {
+    let mut turns = 0;
     loop {
         match state.compare_exchange_weak(FREE, held(state), Acquire, Relaxed) {
             Ok(_) => return (interrupts, FREE),
@@ -79,7 +80,7 @@ fn contend(state: &AtomicUsize, interrupts: usize) -> (usize, usize) {
                 state.store(held(state), Relaxed);
                 return (interrupts, holder);
             }
-            Err(holder) => pause(holder != FREE && holder != held(state)),
+            Err(holder) => pause(holder != FREE && holder != held(state), &mut turns),
         }
     }
 }
@@ -89,12 +90,20 @@ fn contend(state: &AtomicUsize, interrupts: usize) -> (usize, usize) {
 /// That waiter may hold a lock too, so for as long as it is away every other waiter does the same.
 #[cold]
 #[inline(never)]
-fn pause(holder_runs_user_code: bool) {
+fn pause(holder_runs_user_code: bool, turns: &mut u32) {
+    /// Some tenths of a second on a board.
+    const PATIENCE: u32 = 1 << 22;
     static AWAY: core::sync::atomic::AtomicUsize = core::sync::atomic::AtomicUsize::new(0);
     if holder_runs_user_code || AWAY.load(Relaxed) > 0 {
         AWAY.fetch_add(1, Relaxed);
         platform::yield_now();
         AWAY.fetch_sub(1, Relaxed);
+        *turns = (*turns + 1) % PATIENCE;
+        if *turns == 0 {
+            // A handler has not yielded, and may be what keeps the holder from running. This stops
+            // the program with that cause. In a thread it returns at once.
+            platform::wait(&core::sync::atomic::AtomicU32::new(0), 1);
+        }
     }
     relax();
 }

@@ -17,6 +17,7 @@ pub(crate) mod lock;
 pub(crate) mod memory;
 #[cfg(loom)]
 pub(crate) mod shadow;
+#[allow(unsafe_code)]
 pub(crate) mod small_map;
 #[allow(unsafe_code)]
 pub(crate) mod table;

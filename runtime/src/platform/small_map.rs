@@ -1,118 +1,141 @@
-//! A map from addresses that holds its first few entries inline.
+//! A map from addresses that is a list, inline at first, until a search finds it long.
 //!
-//! Most objects have a few weak references or associations at most, and those need no call.
+//! Most objects have a few weak references or associations at most. One that has many weak
+//! references often loses them all at once, when it dies, and never needs to search for one.
+//!
+//! Each `try_` method makes no call, and gives `None` where it would have to.
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 use arrayvec::ArrayVec;
 
 use super::table::Table;
 
-/// The entries of a map that has not outgrown `N`.
-pub struct Few<V, const N: usize>(ArrayVec<(usize, V), N>);
+/// The longest list that is searched.
+const SCANNED: usize = 16;
 
-impl<V: Copy, const N: usize> Few<V, N> {
-    #[inline]
-    pub fn is_full(&self) -> bool {
-        self.0.is_full()
-    }
-
-    #[inline]
-    pub fn get(&mut self, key: usize) -> Option<&mut V> {
-        self.0.iter_mut().find(|entry| entry.0 == key).map(|entry| &mut entry.1)
-    }
-
-    /// Adds a key that is not there, if there is room.
-    #[inline]
-    pub fn add(&mut self, key: usize, value: V) -> Option<()> {
-        self.0.try_push((key, value)).ok()
-    }
-
-    /// The key's value, which is `new` if it had none and there is room.
-    #[inline]
-    pub fn entry(&mut self, key: usize, new: V) -> Option<&mut V> {
-        let found = self.0.iter().position(|entry| entry.0 == key);
-        let index = found.or_else(|| self.add(key, new).map(|()| self.0.len() - 1))?;
-        self.0.get_mut(index).map(|entry| &mut entry.1)
-    }
-
-    #[inline]
-    pub fn remove(&mut self, key: usize) -> Option<V> {
-        let last = self.0.pop()?;
-        if last.0 == key {
-            return Some(last.1);
-        }
-        match self.0.iter_mut().find(|entry| entry.0 == key) {
-            Some(entry) => Some(core::mem::replace(entry, last).1),
-            None => self.0.try_push(last).ok().and(None),
-        }
-    }
-
-    /// Removes entries, the newest first, for as long as `consume` says that it has used them up.
-    #[inline]
-    pub fn consume(&mut self, mut consume: impl FnMut(V) -> bool) {
-        while self.0.last().is_some_and(|entry| consume(entry.1)) {
-            self.0.pop();
-        }
-    }
+/// The entries are all in `inline`, or all in `spilled`.
+pub struct SmallMap<V, const N: usize> {
+    inline: ArrayVec<(usize, V), N>,
+    spilled: Option<Box<Spilled<V>>>,
 }
 
-/// The entries are all in `few` or all in `many`, which is never empty.
-pub struct SmallMap<V, const N: usize> {
-    few: Few<V, N>,
-    many: Option<Box<Table<V>>>,
+enum Spilled<V> {
+    List(Vec<(usize, V)>),
+    /// Never empty.
+    Table(Table<V>),
 }
 
 impl<V: Copy, const N: usize> SmallMap<V, N> {
     pub const fn new() -> Self {
-        Self { few: Few(ArrayVec::new_const()), many: None }
+        Self { inline: ArrayVec::new_const(), spilled: None }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.few.0.is_empty() && self.many.is_none()
+        match self.spilled.as_deref() {
+            None => self.inline.is_empty(),
+            Some(spilled) => matches!(spilled, Spilled::List(list) if list.is_empty()),
+        }
     }
 
-    /// All of the entries, if they are inline.
-    #[inline]
-    pub fn few(&mut self) -> Option<&mut Few<V, N>> {
-        self.many.is_none().then_some(&mut self.few)
+    /// The entries, if they are few enough to search one by one.
+    #[inline(always)]
+    fn short_list(&mut self) -> Option<&mut [(usize, V)]> {
+        match self.spilled.as_deref_mut() {
+            None => Some(&mut self.inline),
+            Some(Spilled::List(list)) if list.len() <= SCANNED => Some(list),
+            Some(_) => None,
+        }
     }
 
-    #[inline]
-    pub fn get(&mut self, key: usize) -> Option<V> {
-        match &self.many {
-            Some(many) => many.get(key),
-            None => self.few.get(key).copied(),
+    #[inline(always)]
+    pub fn try_find(&mut self, key: usize) -> Option<Option<&mut V>> {
+        Some(self.short_list()?.iter_mut().find(|entry| entry.0 == key).map(|entry| &mut entry.1))
+    }
+
+    /// Whether [`try_add`](Self::try_add) would succeed.
+    #[inline(always)]
+    pub fn has_room(&self) -> bool {
+        match self.spilled.as_deref() {
+            None => !self.inline.is_full(),
+            Some(spilled) => matches!(spilled, Spilled::List(list) if list.len() < list.capacity()),
         }
     }
 
     /// Adds a key that is not there.
-    #[inline]
-    pub fn add(&mut self, key: usize, value: V) {
-        if self.few().and_then(|few| few.add(key, value)).is_none() {
-            self.many().add(key, value);
+    #[inline(always)]
+    pub fn try_add(&mut self, key: usize, value: V) -> Option<()> {
+        match self.spilled.as_deref_mut() {
+            None => self.inline.try_push((key, value)).ok(),
+            Some(Spilled::List(list)) => {
+                list.spare_capacity_mut().first_mut()?.write((key, value));
+                // SAFETY: the entry after the last has just been written.
+                unsafe { list.set_len(list.len() + 1) };
+                Some(())
+            }
+            Some(Spilled::Table(_)) => None,
         }
+    }
+
+    #[inline(always)]
+    pub fn try_remove(&mut self, key: usize) -> Option<Option<V>> {
+        let Some((last, others)) = self.short_list()?.split_last_mut() else { return Some(None) };
+        if last.0 != key {
+            let Some(entry) = others.iter_mut().find(|it| it.0 == key) else { return Some(None) };
+            (*entry, *last) = (*last, *entry);
+        }
+        Some(match self.spilled.as_deref_mut() {
+            Some(Spilled::List(list)) => list.pop().map(|entry| entry.1),
+            _ => self.inline.pop().map(|entry| entry.1),
+        })
+    }
+
+    /// Removes inline entries for as long as `consume` says that it has used them up.
+    #[inline(always)]
+    pub fn consume_inline(&mut self, mut consume: impl FnMut(V) -> bool) {
+        while self.inline.last().is_some_and(|entry| consume(entry.1)) {
+            self.inline.pop();
+        }
+    }
+
+    /// Adds a key that is not there.
+    #[inline(never)]
+    pub fn add(&mut self, key: usize, value: V) {
+        if self.try_add(key, value).is_none() {
+            match self.spill() {
+                Spilled::List(list) => list.push((key, value)),
+                Spilled::Table(table) => _ = table.add(key, value),
+            }
+        }
+    }
+
+    pub fn get(&mut self, key: usize) -> Option<V> {
+        self.try_find(key).map(|found| found.copied()).unwrap_or_else(|| self.table().get(key))
     }
 
     /// The key's value, which is `new` if it had none.
-    #[inline]
+    #[inline(never)]
     pub fn entry(&mut self, key: usize, new: V) -> &mut V {
-        if self.few().is_some_and(|few| !few.is_full() || few.get(key).is_some()) {
-            self.few.entry(key, new).expect("it has the key, or room for it")
-        } else {
-            self.many().entry(key, new)
+        if let Some(None) = self.try_find(key) {
+            self.add(key, new);
         }
+        if self.short_list().is_none() {
+            return self.table().entry(key, new);
+        }
+        self.try_find(key).flatten().expect("the list is short, and has the key")
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn remove(&mut self, key: usize) -> Option<V> {
-        let Some(many) = &mut self.many else { return self.few.remove(key) };
-        let removed = many.remove(key);
-        if many.is_empty() {
-            self.many = None;
-        }
-        removed
+        self.try_remove(key).unwrap_or_else(|| {
+            let removed = self.table().remove(key);
+            if self.table().is_empty() {
+                self.spilled = None;
+            }
+            removed
+        })
     }
 
     /// Moves every entry to a new map, and leaves this one empty.
@@ -120,31 +143,50 @@ impl<V: Copy, const N: usize> SmallMap<V, N> {
         core::mem::replace(self, Self::new())
     }
 
-    /// Takes each entry out and hands it to `visit`.
+    /// Takes each entry out and hands it to `visit`. The map then owns no memory.
     #[inline(always)]
     pub fn drain(&mut self, mut visit: impl FnMut(usize, V)) {
         #[inline(never)]
-        fn drain_many<V: Copy>(many: Option<Box<Table<V>>>, mut visit: impl FnMut(usize, V)) {
-            many.iter().flat_map(|many| many.iter()).for_each(|(key, value)| visit(key, value));
+        fn drain_spilled<V: Copy>(
+            spilled: Option<Box<Spilled<V>>>,
+            mut visit: impl FnMut(usize, V),
+        ) {
+            match spilled.as_deref() {
+                Some(Spilled::List(list)) => {
+                    list.iter().for_each(|&(key, value)| visit(key, value))
+                }
+                Some(Spilled::Table(table)) => table.iter().for_each(|(key, it)| visit(key, it)),
+                None => {}
+            }
         }
 
-        while let Some((key, value)) = self.few.0.pop() {
+        while let Some((key, value)) = self.inline.pop() {
             visit(key, value);
         }
-        if self.many.is_some() {
-            drain_many(self.many.take(), visit);
+        if self.spilled.is_some() {
+            drain_spilled(self.spilled.take(), visit);
         }
     }
 
-    #[inline]
-    fn many(&mut self) -> &mut Table<V> {
-        #[cold]
-        fn spill<V: Copy, const N: usize>(few: &mut Few<V, N>) -> Box<Table<V>> {
-            let mut many = Box::new(Table::new());
-            many.reserve(3 * N);
-            few.0.drain(..).for_each(|(key, value)| _ = many.add(key, value));
-            many
+    fn spill(&mut self) -> &mut Spilled<V> {
+        self.spilled.get_or_insert_with(|| {
+            let mut list = Vec::with_capacity(4 * N);
+            list.extend_from_slice(&self.inline);
+            self.inline.clear();
+            Box::new(Spilled::List(list))
+        })
+    }
+
+    #[inline(never)]
+    fn table(&mut self) -> &mut Table<V> {
+        let spilled = self.spill();
+        if let Spilled::List(list) = spilled {
+            let mut table = Table::new();
+            table.reserve(list.len());
+            list.iter().for_each(|&(key, value)| _ = table.add(key, value));
+            *spilled = Spilled::Table(table);
         }
-        self.many.get_or_insert_with(|| spill(&mut self.few))
+        let Spilled::Table(table) = spilled else { unreachable!("it has just been made one") };
+        table
     }
 }

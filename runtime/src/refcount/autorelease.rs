@@ -275,6 +275,17 @@ pub unsafe fn give_to_caller(id: Id, caller: ReturnAddress) -> Result<Id, Thrown
     unsafe { if caller.hand_over(id) { Ok(id) } else { autorelease(id) } }
 }
 
+/// An autorelease that returns to `caller`. Unless a class has its own, that may take the count.
+///
+/// # Safety
+/// As for [`give_to_caller`].
+#[inline]
+pub unsafe fn autorelease_for(id: Id, caller: ReturnAddress) -> Result<Id, Thrown> {
+    let is_plain = id.as_object().is_some_and(|it| !it.class().has_custom_retain_release());
+    // SAFETY: only one of the two takes the count.
+    unsafe { if is_plain { give_to_caller(id, caller) } else { autorelease(id) } }
+}
+
 /// Whether the function that just returned `id` left its count, which is then the caller's.
 #[inline(always)]
 pub fn claim(id: Id) -> bool {

@@ -38,8 +38,8 @@ pub fn stripe_at(address: usize) -> &'static Lock<Stripe> {
     &TABLE[scatter(address) % STRIPES].0
 }
 
-/// How many of each an object has before they need a hash table.
-pub const INLINE_WEAK_SLOTS: usize = 4;
+/// How many of each an object has before they need memory of their own.
+const INLINE_WEAK_SLOTS: usize = 4;
 const INLINE_ASSOCIATIONS: usize = 2;
 
 #[derive(Clone, Copy, Default)]
@@ -53,13 +53,14 @@ impl Association {
     pub const NONE: Self = Self { value: Id::NIL, policy: 0 };
 }
 
+pub type WeakSlots = SmallMap<(), INLINE_WEAK_SLOTS>;
 pub type Associations = SmallMap<Association, INLINE_ASSOCIATIONS>;
 
 pub struct Record {
     object: usize,
     next: Link,
     /// The slots that point at the object weakly.
-    pub weak_slots: SmallMap<(), INLINE_WEAK_SLOTS>,
+    pub weak_slots: WeakSlots,
     pub associations: Associations,
     /// Counts spilled from a packed isa, or all but one of a raw-isa object's.
     pub retains: u64,
@@ -226,9 +227,10 @@ impl Entry<'_> {
         unsafe { self.record.as_mut() }
     }
 
-    /// Both of the record's maps have been emptied, so it owns no memory.
+    /// The record's maps are empty, and its weak slots have been drained.
     #[inline(always)]
-    pub fn remove(self) {
+    pub fn remove(mut self) {
+        self.record().associations.drain(|_, _| {});
         // SAFETY: only the link points at the record, which is freed once it does not.
         unsafe {
             self.link.write(self.record.as_ref().next);

@@ -25,6 +25,11 @@ pub struct WeakSlot(AtomicUsize);
 pub struct Glimpse(usize);
 
 impl Glimpse {
+    #[inline]
+    pub fn address(self) -> usize {
+        self.0
+    }
+
     /// The stripe that guards the slot. Nil and tagged pointers never die, and need none.
     #[inline]
     pub fn stripe(self) -> Option<&'static Lock<Stripe>> {
@@ -147,21 +152,23 @@ impl WeakSlot {
         is_unchanged
     }
 
-    /// Writes a slot that no other thread can see.
+    /// Writes a slot that no other thread can see, or whose object's stripe is locked.
     ///
     /// # Safety
-    /// If `new` is an object, the slot is listed in its record, and its stripe is locked.
+    /// If `new` is an object, the slot is listed in its record alone, and its stripe is locked.
     #[inline]
     pub unsafe fn set(&self, new: Id) {
         self.0.store(new.bits(), Relaxed);
     }
 
-    /// Ends the slot's life, and leaves nil in it.
+    /// Ends the slot's life. As in objc4, its bits stay as they are.
+    ///
+    /// # Safety
+    /// The slot is not read again, until it is initialised anew.
     #[inline(never)]
-    pub fn destroy(&self) {
+    pub unsafe fn destroy(&self) {
         if let Target::Object(object, mut stripe) = self.target() {
             self.unlist(object.address(), &mut stripe);
-            self.0.store(0, Relaxed);
         }
     }
 

@@ -169,13 +169,13 @@ fn schedule_load(info: Info, calls: &mut Vec<(Class, Imp)>) {
             break;
         }
         let own = ancestor
-            .metaclass()
+            .own_metaclass()
             .members(locked)
             .methods
             .base()
             .iter()
             .find(|method| method.name == Sel::LOAD);
-        calls.extend(own.map(|method| (ancestor.class, method.imp())));
+        calls.extend(own.and_then(|method| Some((ancestor.class, method.imp()?))));
     }
     calls[first..].reverse();
 }

@@ -6,10 +6,11 @@ use core::sync::atomic::Ordering::Relaxed;
 use crate::class::class_object::Class;
 use crate::class::id::{Id, Obj};
 use crate::class::selector::Sel;
-use crate::message::entry::{pass_on, throwing};
+use crate::message::entry::{pass_on, throwing, with_return_address};
 pub use crate::object::alloc::{_objc_rootAlloc, _objc_rootAllocWithZone};
 use crate::object::fast::{try_alloc, try_alloc_init, try_dealloc};
 use crate::object::{alloc, dealloc};
+use crate::refcount::autorelease::ReturnAddress;
 use crate::refcount::fast::{try_release, try_release_last};
 use crate::refcount::retain::{release, root_release, root_retain};
 use crate::refcount::{autorelease, count, side_table};
@@ -29,7 +30,13 @@ throwing!(
     pub fn objc_release(id: Id) {
         // SAFETY: the first of these to succeed takes the program's count.
         fast!(unsafe {
-            try_release(id) || try_release_last(id).map(|last| send_dealloc(last)).is_some()
+            if !try_release(id) {
+                match try_release_last(id) {
+                    Some(last) => send_dealloc(last),
+                    None => pass_on(id, Sel::RELEASE),
+                }
+            }
+            true
         });
         // SAFETY: the program gives up a count.
         unsafe { release(id) }
@@ -80,12 +87,17 @@ pub extern "C" fn _objc_rootRetain(id: Id) -> Id {
     id
 }
 
+// The return address takes the place of the selector, which is not needed.
+with_return_address! {
+    #[unsafe(no_mangle)]
+    fn _objc_rootAutorelease => root_autorelease, "x1"
+}
+
 /// # Safety
-/// The program gives the pool a count.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn _objc_rootAutorelease(id: Id) -> Id {
-    // SAFETY: the count is the program's.
-    unsafe { autorelease::root_autorelease(id) }
+/// The program gives up a count.
+unsafe extern "C" fn root_autorelease(id: Id, caller: ReturnAddress) -> Id {
+    // SAFETY: only one of the two takes the count.
+    unsafe { if caller.hand_over(id) { id } else { autorelease::root_autorelease(id) } }
 }
 
 #[unsafe(no_mangle)]

@@ -231,6 +231,18 @@ unsafe extern "C" fn perform(receiver: Id, _: Sel, asked: Option<Sel>, argument:
     unsafe { pass_on_with(receiver, selector, argument) }
 }
 
+/// The first probe has a function of its own, so that it pays nothing for the others.
+///
+/// # Safety
+/// Only a send may call it.
+unsafe extern "C" fn instance_responds(receiver: Id, selector: Sel, asked: Option<Sel>) -> bool {
+    // SAFETY: it is a method's receiver, and the other entry point is this one's last act.
+    unsafe {
+        let first = try_visible_class(receiver).and_then(|it| it.cache().responds_at_once(asked));
+        first.unwrap_or_else(|| responds_further_on(receiver, selector, asked))
+    }
+}
+
 throwing!(
     fn instance_is_kind_of(receiver: Id, _selector: Sel, other: Option<Class>) -> bool {
         // SAFETY: it is a method's receiver.
@@ -244,9 +256,12 @@ throwing!(
         Ok(visible_class(receiver)? == other)
     }
 
-    fn instance_responds(receiver: Id, _selector: Sel, asked: Option<Sel>) -> bool {
-        // SAFETY: it is a method's receiver.
-        fast!(unsafe { try_visible_class(receiver) }.and_then(|it| it.cache().responds(asked)));
+    fn responds_further_on(receiver: Id, _selector: Sel, asked: Option<Sel>) -> bool {
+        fast!(
+            // SAFETY: it is a method's receiver.
+            unsafe { try_visible_class(receiver) }
+                .and_then(|it| it.cache().responds_further_on(asked))
+        );
         visible_class(receiver)?.map_or(Ok(false), |class| resolve::responds(class, asked))
     }
 

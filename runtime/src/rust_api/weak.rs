@@ -104,10 +104,12 @@ impl<T: ClassType> Drop for WeakCell<T> {
     #[inline(always)]
     fn drop(&mut self) {
         #[inline(never)]
-        fn destroy(slot: &WeakSlot) {
-            try_destroy_weak(slot).unwrap_or_else(|| slot.destroy());
+        unsafe fn destroy(slot: &WeakSlot) {
+            // SAFETY: its one caller is the drop of the slot's cell.
+            unsafe { try_destroy_weak(slot).unwrap_or_else(|| slot.destroy()) }
         }
-        destroy(&self.slot);
+        // SAFETY: nothing reads the cell after its drop.
+        unsafe { destroy(&self.slot) }
     }
 }
 

@@ -144,3 +144,32 @@ fn of_two_stores_over_nil_only_the_last_is_listed() {
         }
     });
 }
+
+/// The table holds no count, so the isa shows one owner though two threads can reach the object.
+#[test]
+fn an_object_found_in_a_table_that_its_dealloc_clears_is_alive_or_nil() {
+    for kind in [Kind::Mortal, Kind::Raw] {
+        check(move |run| {
+            let subject = run.subject(kind);
+            let is_listed = Rc::new(loom::sync::Mutex::new(true));
+            let listing = Rc::clone(&is_listed);
+            subject.on_dealloc.replace(Some(Box::new(move || *listing.lock().unwrap() = false)));
+            let finder = subject.spawn(move |subject| {
+                let is_listed = is_listed.lock().unwrap();
+                let is_found = *is_listed && {
+                    let slot = subject.weak_slot();
+                    let found = run.load(slot);
+                    run.destroy(slot);
+                    !found.is_nil()
+                };
+                drop(is_listed);
+                if is_found {
+                    subject.release();
+                }
+            });
+            subject.release();
+            finder.join().unwrap();
+            assert_eq!(subject.deaths(), 1);
+        });
+    }
+}

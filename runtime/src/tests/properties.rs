@@ -35,7 +35,7 @@ proptest! {
     })]
 
     #[test]
-    fn a_small_map_behaves_as_a_hash_map(steps in vec((any::<bool>(), 0..5usize, any::<u8>()), 0..60)) {
+    fn a_small_map_behaves_as_a_hash_map(steps in vec((prop::bool::weighted(0.7), 0..30usize, any::<u8>()), 0..120)) {
         let (mut map, mut model) = (SmallMap::<u8, 2>::new(), HashMap::new());
         for (inserts, key, value) in steps {
             let key = key.wrapping_sub(1); // null and all ones are keys too

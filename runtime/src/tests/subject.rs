@@ -129,7 +129,10 @@ impl Run {
     }
 
     pub fn destroy(self, slot: &WeakSlot) {
-        self.is_fast.then(|| try_destroy_weak(slot)).flatten().unwrap_or_else(|| slot.destroy());
+        // SAFETY: no model reads a slot after this.
+        unsafe {
+            self.is_fast.then(|| try_destroy_weak(slot)).flatten().unwrap_or_else(|| slot.destroy())
+        }
     }
 }
 
@@ -234,10 +237,11 @@ fn make_class(flags: ClassFlags, superclass: Option<Info>) -> Info {
             flags,
             instance_start: 8,
             ivars_end: 8,
+            alignment: 8,
             members: Members::default(),
         }
     });
-    let method = Method::new(class.class, Sel::DEALLOC, None, Imp::new(dealloc as *const ()));
+    let method = Method::new(class.class, Sel::DEALLOC, None, Some(Imp::new(dealloc as *const ())));
     class.members.methods = MethodTable::new(Box::new([method]));
     let info = realize_pair(class, metaclass, superclass, &mut class_lock::lock());
     initialize::finish(info);

@@ -254,7 +254,7 @@ pub unsafe fn send_super<T: ClassType, A: Arguments, R: Value>(
     family: Family,
     arguments: A,
 ) -> Result<R::Owned> {
-    let own = if is_class { T::class().0.metaclass() } else { T::class().0 };
+    let own = if is_class { T::class().0.info().own_metaclass().class } else { T::class().0 };
     let target = [receiver, own.superclass().map(Class).lend()];
     // SAFETY: the method has these types, and `target` is C's `struct objc_super`.
     unsafe {
