@@ -4,6 +4,7 @@
 #import <Foundation/NSCLibrary.h>
 
 #include <Block.h>
+#include <CoreFoundation/CoreFoundation.h>
 #include <dispatch/dispatch.h>
 
 #import <Foundation/NSArray.h>

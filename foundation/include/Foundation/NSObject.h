@@ -1,6 +1,7 @@
 // What Foundation adds to the root class, and the copying and coding protocols.
 #pragma once
 
+#include <CoreFoundation/CFBase.h>
 #import <Foundation/NSObjCRuntime.h>
 #import <objc/NSObject.h>
 
@@ -35,13 +36,6 @@ typedef struct _NSZone NSZone;
 
 /// Zones are ignored.
 NS_INLINE NSZone *NSDefaultMallocZone(void) { return NULL; }
-
-// As much of Core Foundation as programs use to watch and to bridge retain counts.
-typedef const void *CFTypeRef;
-typedef long CFIndex;
-FOUNDATION_EXPORT CFTypeRef CFRetain(CFTypeRef object);
-FOUNDATION_EXPORT void CFRelease(CFTypeRef object);
-FOUNDATION_EXPORT CFIndex CFGetRetainCount(CFTypeRef object);
 
 #if __has_feature(objc_arc)
 NS_INLINE CFTypeRef CFBridgingRetain(id object) { return (__bridge_retained CFTypeRef)object; }

@@ -1,0 +1,4 @@
+// As much of Core Foundation as there is.
+#pragma once
+
+#include <CoreFoundation/CFBase.h>
