@@ -111,6 +111,7 @@ fn the_kernel_imports_one_way() {
 #[test]
 fn foundation_imports_one_way() {
     assert_one_way("foundation/src");
+    assert_one_way("foundation/dispatch/src");
 }
 
 #[test]

@@ -12,6 +12,10 @@
 
 extern crate alloc;
 
+// It has `dispatch_once`, on any kernel.
+#[cfg(target_os = "none")]
+use bare_objc_dispatch as _;
+
 mod algorithms;
 
 #[cfg(target_os = "none")]

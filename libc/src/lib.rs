@@ -8,6 +8,7 @@
 
 extern crate alloc;
 
+use bare_objc_dispatch as _;
 #[cfg(feature = "foundation")]
 use bare_objc_foundation as _;
 

@@ -63,7 +63,8 @@ const REMEDIES: [(&[&str], &str); 3] = [
 ];
 
 const FOUNDATION_HEADERS: &str = "foundation/include";
-const HEADERS: [&str; 3] = [FOUNDATION_HEADERS, "runtime/include", "kernel/include"];
+const HEADERS: [&str; 4] =
+    [FOUNDATION_HEADERS, "foundation/dispatch/include", "runtime/include", "kernel/include"];
 
 pub struct Object {
     pub path: PathBuf,

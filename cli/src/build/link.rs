@@ -87,7 +87,7 @@ fn missing_symbols(linker: &Output) -> Vec<String> {
 
 /// Spares a misspelt name or a forgotten file the wait for Foundation to be built.
 fn may_be_foundations(symbol: &str) -> bool {
-    ["NS", "CF", "dispatch_", "arc4random"].iter().any(|mark| symbol.contains(mark))
+    ["NS", "CF", "arc4random"].iter().any(|mark| symbol.contains(mark))
 }
 
 fn describe(symbols: &[String]) -> String {

@@ -6,6 +6,5 @@ pub mod error;
 pub mod exception;
 pub mod log;
 mod names;
-mod once;
 mod pool;
 mod process_info;

@@ -1,6 +1,7 @@
 //! What a framework needs and no type can check: raw pointers, hooks, and calls of any function.
 
 use core::fmt;
+use core::sync::atomic::AtomicU32;
 
 use super::calling::outgoing::{self, Family, Receiver};
 use super::calling::registers::assert_fit;
@@ -16,6 +17,7 @@ use crate::message::forward;
 use crate::message::thrown::Thrown;
 use crate::object::alloc;
 use crate::platform;
+use crate::platform::context::Context;
 use crate::platform::hook::Hook;
 use crate::refcount::autorelease;
 
@@ -148,6 +150,21 @@ pub unsafe fn set_invocation_handler(handler: fn(&mut CallFrame) -> Result<bool>
 
     HANDLER.replace(Some(handler));
     forward::INVOCATION_HANDLER.replace(Some(offer));
+}
+
+/// A number that no other living thread has. It is neither zero nor all ones.
+pub fn thread_identity() -> usize {
+    Context::current().address()
+}
+
+/// Blocks the thread while `word` holds `expected`. It may also return for no reason.
+pub fn wait(word: &AtomicU32, expected: u32) {
+    platform::wait(word, expected);
+}
+
+/// Wakes every thread that is in [`wait`] on `word`.
+pub fn wake_all(word: &AtomicU32) {
+    platform::wake_all(word);
 }
 
 /// Reports `message` and stops the program, as the runtime's own errors do.

@@ -1,0 +1,2 @@
+// run: --check
+#include "../objects.arc.m"

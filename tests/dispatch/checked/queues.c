@@ -1,0 +1,2 @@
+// run: --check
+#include "../queues.c"

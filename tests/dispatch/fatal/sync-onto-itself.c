@@ -1,0 +1,6 @@
+#include <dispatch/dispatch.h>
+
+int main(void) {
+    dispatch_queue_t queue = dispatch_queue_create("work", NULL);
+    dispatch_sync(queue, ^{ dispatch_sync(queue, ^{}); });
+}
