@@ -42,6 +42,8 @@ pub mod io;
 
 pub mod log;
 
+pub mod files;
+
 #[cfg(feature = "inspect")]
 mod inspect;
 
