@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
-use bare_objc_recipe::{self as recipe, Variant};
+use bare_objc_recipe::{self as recipe, Variant, upstream};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -22,6 +22,8 @@ fn main() -> Result<()> {
     let mut files = Files::new();
     if env::var("PROFILE")? == "release" {
         files.extend(sources(&root)?);
+        let fetched = upstream::files(Command::new(env::var("CARGO")?), &root)?.into_iter();
+        files.extend(fetched.map(|(name, path)| (Path::new(upstream::BUNDLED).join(name), path)));
         files.extend(libraries(&root, &out)?);
     }
     let mut hasher = DefaultHasher::new();
@@ -53,7 +55,7 @@ fn sources(root: &Path) -> Result<Files> {
     let mut files = Files::new();
     for path in recipe::files_below(root, &[recipe::LIBRARY_SOURCES, &rest].concat()) {
         println!("cargo::rerun-if-changed={}", path.display());
-        files.push((path.strip_prefix(root)?.into(), path));
+        files.push((Path::new(recipe::WORKSPACE).join(path.strip_prefix(root)?), path));
     }
     Ok(files)
 }

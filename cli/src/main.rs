@@ -9,6 +9,7 @@ mod build;
 mod card;
 mod commands;
 mod distribution;
+mod host;
 mod inspect;
 mod interrupt;
 mod machine;

@@ -3,7 +3,6 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
@@ -310,9 +309,10 @@ fn a_missing_tool_is_named_with_its_package() {
 
     let mut doctor = Command::new(env!("CARGO_BIN_EXE_bare-objc"));
     assert!(doctor.arg("doctor").output().unwrap().status.success());
-    let output = doctor.env("BARE_OBJC_PICOLIBC", Path::new("/nowhere")).output().unwrap();
+    // This one runs, and compiles nothing.
+    let output = doctor.env("BARE_OBJC_CLANG", "true").output().unwrap();
     let report = String::from_utf8(output.stdout).unwrap();
-    assert!(!output.status.success() && report.contains("missing  picolibc"), "{report}");
+    assert!(!output.status.success() && report.contains("broken   programs"), "{report}");
 }
 
 #[test]
@@ -320,6 +320,8 @@ fn a_missing_symbol_is_named() {
     let source = "#import <objc/NSObject.h>\n@interface Ghost : NSObject\n@end\n\
                   void absent(void);\nint main(void) { absent(); [Ghost new]; }";
     assert_fails(run_file("a.m", source, &[]), &["a.m:5", "`absent`", "the class Ghost"]);
+    let source = "#include <sys/socket.h>\nint main(void) { return socket(AF_INET, 0, 0); }";
+    assert_fails(run_file("net.c", source, &[]), &["the C library has no `socket`"]);
     assert_fails(run_file("library.c", "int x;", &[]), &["`main`"]);
 }
 

@@ -19,7 +19,6 @@ use crate::{command_line, crash};
 static ENVIRONMENT: AtomicPtr<*mut c_char> = AtomicPtr::new(null_mut());
 
 static AT_EXIT: SpinLock<Vec<Box<dyn FnOnce() + Send>>> = SpinLock::new(Vec::new());
-static LAST_ACTION: SpinLock<Option<fn()>> = SpinLock::new(None);
 
 unsafe extern "C" {
     fn main(count: c_int, arguments: *mut *mut c_char, variables: *mut *mut c_char) -> c_int;
@@ -76,11 +75,6 @@ pub fn at_exit(action: impl FnOnce() + Send + 'static) {
     AT_EXIT.with(|actions| actions.push(action));
 }
 
-/// Has `action` run at [`exit`], after everything else. It replaces any earlier one.
-pub fn set_last_action(action: fn()) {
-    LAST_ACTION.with(|last| *last = Some(action));
-}
-
 /// Runs what [`at_exit`] was given and C's destructors, then stops every thread.
 pub fn exit(status: i32) -> ! {
     static DESTRUCTORS_HAVE_RUN: AtomicBool = AtomicBool::new(false);
@@ -93,9 +87,6 @@ pub fn exit(status: i32) -> ! {
             functions(linker_symbol!(__fini_array_start)..linker_symbol!(__fini_array_end))
         };
         list.iter().rev().for_each(|destructor| destructor());
-    }
-    if let Some(action) = LAST_ACTION.with(Option::take) {
-        action();
     }
     #[cfg(feature = "inspect")]
     crate::inspect::finish();

@@ -1,5 +1,5 @@
-//! What a C or Objective-C program links besides picolibc: the kernel, the runtime, and the C
-//! functions that picolibc leaves to its host. `link-args` holds the linker's options.
+//! What a C or Objective-C program links besides musl: the kernel, the runtime, and the C functions
+//! that are ours. `musl/` and `libcxx/` hold the ports, and `link-args` the linker's options.
 //!
 //! Each `extern "C"` function has the contract of its namesake in C, POSIX or the C++ ABI, and the
 //! safety comments rely on that. Exporting a symbol counts as `unsafe`, so such modules allow it.
@@ -33,30 +33,32 @@ macro_rules! export_weak {
 }
 
 #[allow(unsafe_code)]
-mod ctype;
-
-#[allow(unsafe_code)]
 mod errno;
 
-#[allow(unsafe_code)]
-mod long_double;
 #[allow(unsafe_code)]
 mod malloc;
 
 #[allow(unsafe_code)]
-mod libc_support;
-
-#[allow(unsafe_code)]
-mod files;
-
-#[allow(unsafe_code)]
-mod stdio;
+mod string;
 
 #[allow(unsafe_code)]
 mod time;
 
 #[allow(unsafe_code)]
+mod entropy;
+
+#[allow(unsafe_code)]
 mod random;
+
+mod descriptors;
+
+mod files;
+
+#[allow(unsafe_code)]
+mod console;
+
+#[allow(unsafe_code)]
+mod system_call;
 
 #[allow(unsafe_code)]
 mod process;

@@ -1,18 +1,21 @@
 //! The process: how it ends, and what it may ask about itself.
 
-use core::ffi::{c_int, c_long, c_void};
-use core::hint::black_box;
-use core::slice;
+use alloc::vec::Vec;
+use core::ffi::{c_char, c_int, c_long};
 
-use bare_objc_kernel::arch::clock;
 use bare_objc_kernel::arch::layout::PAGE_SIZE;
-use bare_objc_kernel::{crash, machine, process};
+use bare_objc_kernel::sync::SpinLock;
+use bare_objc_kernel::{crash, heap, machine, process};
 
-use crate::errno::{EINVAL, EIO, ESRCH, or_minus_one};
-use crate::files;
+use crate::descriptors;
+use crate::errno::{EINVAL, or_minus_one};
+use crate::time::TICKS_PER_SECOND;
 
 const PID: c_int = 1;
-const MAX_ENTROPY: usize = 256;
+
+/// For `-fstack-protector`. Its zero, newline and EOF each stop some overrun from writing it back.
+#[unsafe(export_name = "__stack_chk_guard")]
+static STACK_CANARY: usize = 0xff0a_0d00_ff0a_0d00;
 
 #[unsafe(no_mangle)]
 extern "C" fn exit(status: c_int) -> ! {
@@ -41,20 +44,20 @@ extern "C" fn atexit(action: extern "C" fn()) -> c_int {
 }
 
 /// `raise` comes here for a signal that has no handler.
-extern "C" fn kill(pid: c_int, signal: c_int) -> c_int {
-    match (pid, signal) {
-        (PID, 0) => 0,
-        (PID, _) => crash::fatal(format_args!("the program raised signal {signal}")),
-        _ => or_minus_one(Err(ESRCH)),
-    }
+#[unsafe(no_mangle)]
+extern "C" fn __bare_die_of_signal(signal: c_int) -> ! {
+    crash::fatal(format_args!("the program raised signal {signal}"))
 }
 
-/// No signal is ever sent, so there is nothing to mask.
-extern "C" fn sigprocmask(_how: c_int, _new: *const c_void, old: Option<&mut c_long>) -> c_int {
-    if let Some(old) = old {
-        *old = 0;
-    }
-    0
+extern "C" fn getprogname() -> *const c_char {
+    static NAME: SpinLock<Vec<u8>> = SpinLock::new(Vec::new());
+    NAME.with(|name| {
+        if name.is_empty() {
+            *name = process::arguments().next().unwrap_or_else(|| b"program".into());
+            name.push(0);
+        }
+        name.as_ptr().cast()
+    })
 }
 
 extern "C" fn getpid() -> c_int {
@@ -66,31 +69,22 @@ extern "C" fn getpagesize() -> c_int {
 }
 
 extern "C" fn sysconf(name: c_int) -> c_long {
-    const PAGESIZE: c_int = 8;
-    const NPROCESSORS_CONF: c_int = 9;
-    const NPROCESSORS_ONLN: c_int = 10;
-    or_minus_one(match name {
-        PAGESIZE => Ok(PAGE_SIZE as c_long),
-        NPROCESSORS_CONF | NPROCESSORS_ONLN => Ok(machine::board().cores.len() as c_long),
+    const CLK_TCK: c_int = 2;
+    const OPEN_MAX: c_int = 4;
+    const PAGESIZE: c_int = 30;
+    const NPROCESSORS_CONF: c_int = 83;
+    const NPROCESSORS_ONLN: c_int = 84;
+    const PHYS_PAGES: c_int = 85;
+    let value = match name {
+        CLK_TCK => Ok(TICKS_PER_SECOND),
+        OPEN_MAX => Ok(descriptors::LIMIT),
+        PAGESIZE => Ok(PAGE_SIZE),
+        NPROCESSORS_CONF | NPROCESSORS_ONLN => Ok(machine::board().cores.len()),
+        PHYS_PAGES => Ok(heap::capacity() / PAGE_SIZE),
         _ => Err(EINVAL),
-    })
+    };
+    or_minus_one(value.map(|value| value as c_long))
 }
 
-/// Seeds `arc4random`. With no host it has only timing to go on, which is not fit for keys.
-unsafe extern "C" fn getentropy(buffer: *mut u8, size: usize) -> c_int {
-    if size > MAX_ENTROPY {
-        return or_minus_one(Err(EIO));
-    }
-    // SAFETY: the caller passes that many bytes.
-    let buffer = unsafe { slice::from_raw_parts_mut(buffer, size) };
-    if files::read_host_entropy(buffer).is_none() {
-        buffer.fill_with(|| {
-            let stir =
-                |pool: u64, _| (pool ^ black_box(clock::now())).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            ((0..64).fold(0, stir) >> 56) as u8
-        });
-    }
-    0
-}
-
-export_weak!(kill, sigprocmask, getpid, getpagesize, sysconf, getentropy);
+export_weak!(getprogname, getpid, getpagesize, sysconf);
+export_weak!(_exit as "_Exit");

@@ -4,6 +4,8 @@ use core::ffi::{c_int, c_long, c_uint};
 
 use bare_objc_kernel::sync::SpinLock;
 
+use crate::entropy::arc4random;
+
 /// `random` adds the numbers that it made this many steps ago.
 const LONG_LAG: usize = 31;
 const SHORT_LAG: usize = 3;
@@ -60,4 +62,12 @@ extern "C" fn srandom(seed: c_uint) {
     RANDOM.with(|generator| *generator = Some(seeded));
 }
 
-export_weak!(rand, srand, random, srandom);
+extern "C" fn sranddev() {
+    srand(arc4random());
+}
+
+extern "C" fn srandomdev() {
+    srandom(arc4random());
+}
+
+export_weak!(rand, srand, sranddev, random, srandom, srandomdev);

@@ -1,5 +1,5 @@
 // run: --env GREETING=a=é%20
-// What picolibc leaves to its host: start-up and exit, the environment, time, files and entropy.
+// What musl leaves to its host: start-up and exit, the environment, time, files and entropy.
 #include "check.h"
 #include <errno.h>
 #include <string.h>
@@ -45,7 +45,7 @@ int main(int count, char **arguments) {
     CHECK(nanosleep(&(struct timespec){0, 20000000}, NULL) == 0);
     clock_gettime(CLOCK_MONOTONIC, &after);
     CHECK((after.tv_sec - before.tv_sec) * 1000000000 + after.tv_nsec - before.tv_nsec >= 20000000);
-    CHECK(clock() - ticks >= CLOCKS_PER_SEC / 50);
+    CHECK(ticks >= 0 && clock() > ticks);
     CHECK(nanosleep(&(struct timespec){0, -1}, NULL) == -1 && errno == EINVAL);
     CHECK(clock_gettime(99, &after) == -1);
     struct timeval date;

@@ -6,7 +6,7 @@
 @interface Slid : Base {
   @public
     char letter;
-    long double wide;
+    __int128 wide;
     int bits : 3;
     id object;
 }
@@ -44,7 +44,7 @@ static void a_class_lists_its_own_ivars(void) {
         note(ivar_getName(*ivar));
         note(ivar_getTypeEncoding(*ivar));
     }
-    CHECK_NOTES("letter c wide D bits b3 object @");
+    CHECK_NOTES("letter c wide t bits b3 object @");
     CHECK(count == 4 && ivars[3] == class_getInstanceVariable([Below class], "object"));
     free(ivars);
     CHECK(!class_copyIvarList([Below class], &count) && count == 0);

@@ -1,6 +1,8 @@
 //! What the system library is made from, and how. The command and its build script both build it.
 #![forbid(unsafe_code)]
 
+pub mod upstream;
+
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -8,6 +10,9 @@ use std::process::Command;
 use walkdir::WalkDir;
 
 pub const RUST_TARGET: &str = "aarch64-unknown-none";
+
+/// The folder where an installed command has the workspace.
+pub const WORKSPACE: &str = "workspace";
 
 /// The folder where an installed command has what was built ahead of time.
 pub const PREBUILT: &str = "lib";

@@ -2,54 +2,48 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{fs, thread};
 
 use anyhow::{Context, Result, bail};
 
+use super::c_library::{self, OLDEST_CLANG_FOR_CXX, OUR_HEADERS};
+use super::parallel::on_each_processor;
 use super::sources::Source;
+use super::target::TARGET_FLAGS;
 use crate::distribution::Distribution;
-use crate::{interrupt, tools};
+use crate::tools;
 
 /// The user's options come after these, and so override them.
 const FLAGS: &[&str] = &[
-    // Apple's arm64 language, on the oldest core that we support.
-    "--target=aarch64-none-elf",
-    "-march=armv8-a",
-    "-fsigned-char",
+    // Apple's arm64 language.
     "-fblocks",
+    "-fmax-type-align=16",
+    "-D__arm64",
     "-D__arm64__",
+    "-D__nonnull=_Nonnull",
+    "-D__nullable=_Nullable",
+    "-D__null_unspecified=_Null_unspecified",
     // These were warnings when most Objective-C was written.
     "-Wno-error=implicit-int",
     "-Wno-error=int-conversion",
     "-Wno-error=incompatible-function-pointer-types",
-    // An exception may pass through any frame, and a crash prints them all.
-    "-fexceptions",
-    "-funwind-tables",
-    "-fno-omit-frame-pointer",
-    "-momit-leaf-frame-pointer",
-    "-gline-tables-only",
-    // One image, at one virtual address.
-    "-fno-pic",
-    "-ftls-model=local-exec",
-    "-fno-stack-protector",
-    // A frame larger than a page touches each page, so that none can step over the stack's guard.
-    "-Xclang",
-    "-fstack-clash-protection",
-    "-ffunction-sections",
-    "-fdata-sections",
-    "-nostdlibinc",
-    "-Qunused-arguments",
 ];
 
 const OBJC_FLAGS: &[&str] = &[
-    "-fobjc-runtime=ios-16.0",
+    // For a later one, clang 23 makes literals into constants of classes that Foundation lacks.
+    "-fobjc-runtime=ios-13.0",
     "-fobjc-exceptions",
     "-fno-constant-cfstrings",
     "-fobjc-arc",
     "-fobjc-weak",
+    // clang passes itself these for Darwin.
+    "-Xclang",
+    "-fencode-extended-block-signature",
+    "-Xclang",
+    "-fcompatibility-qualified-id-block-type-checking",
 ];
 
 /// Options that older source may need, each with what it means if they make a file compile.
@@ -63,19 +57,27 @@ const REMEDIES: [(&[&str], &str); 3] = [
 ];
 
 const FOUNDATION_HEADERS: &str = "foundation/include";
-const HEADERS: [&str; 4] =
-    [FOUNDATION_HEADERS, "foundation/dispatch/include", "runtime/include", "kernel/include"];
+const HEADERS: [&str; 5] = [
+    FOUNDATION_HEADERS,
+    "foundation/dispatch/include",
+    "runtime/include",
+    "kernel/include",
+    OUR_HEADERS,
+];
 
 pub struct Object {
     pub path: PathBuf,
     pub includes_foundation: bool,
+    pub may_use_cxx_library: bool,
 }
 
 struct Compiler<'a> {
     clang: PathBuf,
     options: &'a [OsString],
     root: &'a Path,
-    picolibc: PathBuf,
+    c_headers: PathBuf,
+    /// `None` if no file is C++, or clang is too old for them.
+    cxx_headers: Option<PathBuf>,
     /// As in an Xcode project, a file finds the headers that lie beside any of the others.
     source_folders: BTreeSet<&'a Path>,
 }
@@ -87,27 +89,21 @@ pub fn compile(
     distribution: &Distribution,
     scratch: &Path,
 ) -> Result<Vec<Object>> {
-    let compiler = &Compiler {
-        clang: tools::CLANG.find()?,
+    let clang = tools::CLANG.find()?;
+    let has_cxx_library = sources.iter().any(|source| source.language.is_cxx())
+        && tools::llvm_version(&clang) >= Some(OLDEST_CLANG_FOR_CXX);
+    let compiler = Compiler {
+        clang,
         options,
         root: &distribution.root,
-        picolibc: tools::picolibc()?,
+        c_headers: c_library::C.headers(distribution)?,
+        cxx_headers: has_cxx_library.then(|| c_library::CXX.headers(distribution)).transpose()?,
         source_folders: sources.iter().filter_map(|source| source.path.parent()).collect(),
     };
     let numbered: Vec<_> = sources.iter().enumerate().collect();
-    let share = numbered.len().div_ceil(thread::available_parallelism()?.get());
-    let compile_one = |&(number, source): &(usize, &Source)| {
-        interrupt::check()?;
+    on_each_processor(&numbered, |&(number, source)| {
         compiler.compile(source, scratch.join(format!("{number}.o")))
-    };
-    let shares: Result<Vec<Vec<Object>>> = thread::scope(|scope| {
-        let workers: Vec<_> = numbered
-            .chunks(share)
-            .map(|files| scope.spawn(move || files.iter().map(compile_one).collect()))
-            .collect();
-        workers.into_iter().map(|worker| worker.join().expect("a worker panicked")).collect()
-    });
-    Ok(shares?.into_iter().flatten().collect())
+    })
 }
 
 impl Compiler<'_> {
@@ -134,28 +130,40 @@ impl Compiler<'_> {
                     bail!("{name} {cause}: add {}", options.join(" "));
                 }
             }
+            let lacks_a_header = String::from_utf8_lossy(&output.stderr).contains("file not found");
+            if lacks_a_header && source.language.is_cxx() && self.cxx_headers.is_none() {
+                bail!(
+                    "{name} does not compile: the C++ library needs clang {OLDEST_CLANG_FOR_CXX} \
+                     or later, and {} is older",
+                    self.clang.display()
+                );
+            }
             bail!("{name} does not compile");
         }
         // Assembly includes nothing, and leaves no list.
         let headers = fs::read(&header_list).unwrap_or_default();
         let includes_foundation = String::from_utf8_lossy(&headers)
             .contains(&format!("/{FOUNDATION_HEADERS}/Foundation/"));
-        Ok(Object { path: object, includes_foundation })
+        let may_use_cxx_library = self.cxx_headers.is_some();
+        Ok(Object { path: object, includes_foundation, may_use_cxx_library })
     }
 
     fn command(&self, source: &Source) -> Command {
         let mut command = Command::new(&self.clang);
-        command.args(FLAGS);
+        command.args(TARGET_FLAGS).args(FLAGS);
         if source.language.has_objects() {
             command.args(OBJC_FLAGS);
         }
         if io::stderr().is_terminal() {
             command.arg("-fcolor-diagnostics");
         }
+        if let Some(folder) = self.cxx_headers.as_ref().filter(|_| source.language.is_cxx()) {
+            command.arg("-isystem").arg(folder);
+        }
         for folder in HEADERS {
             command.arg("-isystem").arg(self.root.join(folder));
         }
-        command.arg("-idirafter").arg(self.picolibc.join("include"));
+        command.arg("-idirafter").arg(&self.c_headers);
         command.args(self.options.iter().filter(|option| applies_to(option, source)));
         for folder in &self.source_folders {
             command.arg("-iquote").arg(Path::new(".").join(folder));
@@ -166,7 +174,7 @@ impl Compiler<'_> {
 }
 
 /// The options that make `@import Foundation;` work: the modules are empty, and their headers are
-/// included first. Real modules would need picolibc's headers to be modular too.
+/// included first. Real modules would need musl's headers to be modular too.
 fn modules_as_headers(object: &Path) -> Result<Vec<OsString>> {
     const MODULES: &str = "
         module Darwin {}

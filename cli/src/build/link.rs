@@ -1,17 +1,17 @@
 //! Links a program's objects with the C library and the system library.
 
 use std::ffi::OsString;
-use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::Output;
+use std::{fs, thread};
 
 use anyhow::{Context, Result, bail};
 use object::elf::{STB_WEAK, STT_FUNC};
 use object::{Object as _, ObjectSymbol, SymbolKind};
 
 use super::compile::Object;
-use super::{BuildOptions, Variant, system};
+use super::{BuildOptions, Variant, c_library, system};
 use crate::distribution::Distribution;
 use crate::symbol_table::symbols_mut;
 use crate::tools;
@@ -34,6 +34,12 @@ pub fn link(
     match &missing_symbols(&output)[..] {
         _ if output.status.success() => Ok(()),
         [] => bail!("the program does not link"),
+        names if names.iter().all(|name| c_library::declares(name, distribution)) => {
+            bail!(
+                "the C library has no {} here, where there is no operating system",
+                describe(names)
+            )
+        }
         names => bail!("nothing defines {}: is a source file missing?", describe(names)),
     }
 }
@@ -51,25 +57,43 @@ fn run_linker(
     linker.arg("-T").arg(distribution.root.join("linker.ld")).arg(arguments_file);
     let lists = options.iter().filter_map(|option| option.to_str()?.strip_prefix("-Wl,"));
     linker.args(lists.flat_map(|list| list.split(',')));
-    // The first definition wins: the program's `getline` and our `malloc` over picolibc's, and
-    // picolibc's `memcpy` over the one among Rust's helpers, which are the rest of the archive.
-    let archive = system::library(variant, distribution)?;
-    let system = elf.with_file_name("system.o");
-    fs::write(&system, let_programs_override(system::main_object(&archive)?)?)?;
+    // On first use each takes a while to build, and cargo leaves a processor idle for much of it.
+    let (archive, c_archives) = thread::scope(|scope| {
+        let c_archives = scope.spawn(|| c_archives(objects, distribution));
+        (system::library(variant, distribution), c_archives.join().expect("a worker panicked"))
+    });
+    let (archive, system) = (archive?, elf.with_file_name("system.o"));
+    fs::write(&system, weaken_functions(system::main_object(&archive)?, is_replaceable)?)?;
+    // The first definition wins: the program's `getline` over musl's, and musl's `memcpy` over the
+    // one among Rust's helpers, which are the rest of the archive.
     linker.args(objects.iter().map(|object| &object.path)).arg(system);
-    linker.arg(tools::picolibc()?.join("lib/release/libc.a")).arg(archive);
+    linker.args(c_archives?).arg(archive);
     linker.arg("-o").arg(elf).output().context("cannot run the linker")
 }
 
-/// Makes our functions weak, so that a program's own `operator new` or `object_copy` wins, as it
-/// would over a shared library's. Not the heap's: objects come from it, and `free` must take them.
-fn let_programs_override(mut elf: Vec<u8>) -> Result<Vec<u8>> {
-    const HEAP: [&str; 6] =
-        ["aligned_alloc", "calloc", "free", "malloc", "posix_memalign", "realloc"];
+/// The linker's arguments for musl, and for libc++ if any of the program is C++.
+fn c_archives(objects: &[Object], distribution: &Distribution) -> Result<Vec<OsString>> {
+    let mut arguments = vec![c_library::C.archive(distribution)?.into()];
+    if objects.iter().any(|object| object.may_use_cxx_library) {
+        arguments.push(c_library::CXX.archive(distribution)?.into());
+        // `operator new` names it weakly, which fetches nothing from an archive.
+        arguments.push("--undefined=__bare_links_new_handler".into());
+    }
+    Ok(arguments)
+}
+
+/// Not the heap's functions: objects come from it, and `free` must take them.
+fn is_replaceable(name: &str) -> bool {
+    !["aligned_alloc", "calloc", "free", "malloc", "posix_memalign", "realloc"].contains(&name)
+}
+
+/// Makes some functions weak, so that a program's own `warn` or `object_copy` wins, as it would
+/// over a shared library's.
+pub fn weaken_functions(mut elf: Vec<u8>, is_chosen: fn(&str) -> bool) -> Result<Vec<u8>> {
     let file = object::File::parse(&*elf)?;
     let functions = file.symbols().filter(|it| it.is_global() && it.kind() == SymbolKind::Text);
     let chosen: Vec<_> = functions
-        .filter(|it| it.is_definition() && it.name().is_ok_and(|name| !HEAP.contains(&name)))
+        .filter(|it| it.is_definition() && it.name().is_ok_and(is_chosen))
         .map(|it| it.index().0)
         .collect();
     let symbols = symbols_mut(&mut elf)?;
@@ -87,7 +111,7 @@ fn missing_symbols(linker: &Output) -> Vec<String> {
 
 /// Spares a misspelt name or a forgotten file the wait for Foundation to be built.
 fn may_be_foundations(symbol: &str) -> bool {
-    ["NS", "CF", "arc4random"].iter().any(|mark| symbol.contains(mark))
+    ["NS", "CF"].iter().any(|mark| symbol.contains(mark))
 }
 
 fn describe(symbols: &[String]) -> String {

@@ -1,12 +1,15 @@
 //! From source files to something that boots: compile, link, flatten.
 
 mod arguments;
+mod c_library;
 mod compile;
 mod image;
 mod link;
 mod loader;
+mod parallel;
 mod sources;
 pub mod system;
+mod target;
 
 use std::ffi::OsString;
 use std::fs;

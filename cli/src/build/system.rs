@@ -1,14 +1,13 @@
 //! The system library: kernel and runtime, optimised as one unit, in each of its variants.
 
 use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use anyhow::{Context, Result, ensure};
 use object::read::archive::ArchiveFile;
 
-use crate::distribution::{Distribution, recipe};
+use crate::distribution::{Distribution, cache, recipe};
 use crate::tools;
 
 pub use recipe::Variant;
@@ -22,7 +21,7 @@ pub fn library(variant: Variant, distribution: &Distribution) -> Result<PathBuf>
     let archive = folder.join(variant.file_name());
     let stamp = archive.with_extension("stamp");
     // Asking cargo whether anything has changed takes longer than compiling and booting.
-    let sources = fingerprint(&distribution.root)?;
+    let sources = cache::fingerprint(&distribution.root, recipe::LIBRARY_SOURCES)?;
     let is_current =
         || archive.is_file() && fs::read_to_string(&stamp).is_ok_and(|it| it == sources);
     if is_current() {
@@ -54,14 +53,4 @@ pub fn main_object(archive: &Path) -> Result<Vec<u8>> {
     let mut members = ArchiveFile::parse(&*bytes)?.members().flatten();
     let member = members.find(|member| member.name().starts_with(b"bare_objc_system"));
     Ok(member.context("the system library lacks its own code")?.data(&*bytes)?.to_vec())
-}
-
-/// Changes whenever a file that goes into the library does.
-fn fingerprint(root: &Path) -> Result<String> {
-    let mut hasher = DefaultHasher::new();
-    for file in recipe::files_below(root, recipe::LIBRARY_SOURCES) {
-        let metadata = file.metadata()?;
-        (&file, metadata.len(), metadata.modified()?).hash(&mut hasher);
-    }
-    Ok(format!("{:016x}", hasher.finish()))
 }

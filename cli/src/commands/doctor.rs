@@ -1,9 +1,11 @@
 //! `bare-objc doctor`
 
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use tempfile::NamedTempFile;
 
 use crate::distribution::Distribution;
 use crate::distribution::recipe::Variant;
@@ -24,7 +26,6 @@ impl Options {
             ("runtime", None, Ok(show(&distribution.root))),
             ("clang", None, describe(&tools::CLANG)),
             ("lld", None, describe(&tools::LLD)),
-            ("picolibc", None, tools::picolibc().map(|it| show(&it))),
             ("QEMU", None, describe(&tools::QEMU)),
             ("cargo", rust_purpose, describe(&tools::CARGO)),
             ("Rust target", rust_purpose, tools::rust_target().map(|it| show(&it))),
@@ -42,8 +43,32 @@ impl Options {
                 }
             }
         }
+        // Tools that are all there may still not work together.
+        match (status == 0).then(try_a_program) {
+            Some(Ok(())) => println!("ok       {:12} one builds and runs", "programs"),
+            Some(Err(why)) => {
+                println!("broken   {:12} {why:#}", "programs");
+                status = crate::FAILURE;
+            }
+            None => {}
+        }
         Ok(status)
     }
+}
+
+fn try_a_program() -> Result<()> {
+    const PROGRAM: &str = r#"#import <objc/NSObject.h>
+        #import <objc/runtime.h>
+        #include <stdio.h>
+        int main(void) { printf("%s", object_getClassName([NSObject new])); }"#;
+    let source = NamedTempFile::with_suffix(".m")?;
+    fs::write(&source, PROGRAM)?;
+    let mut run = Command::new(env::current_exe()?);
+    run.env_remove("BARE_OBJC_OPTIONS").args(["run", "--timeout", "60"]).arg(source.path());
+    let output = run.stdin(Stdio::null()).stderr(Stdio::inherit()).output()?;
+    let works = output.status.success() && output.stdout == b"NSObject";
+    ensure!(works, "a small one does not build and run; the messages above say why");
+    Ok(())
 }
 
 fn describe(tool: &Tool) -> Result<String> {

@@ -67,23 +67,6 @@ pub fn signed_general(value: f64, precision: usize) -> String {
     }
 }
 
-/// The `f64` nearest to a 128-bit `long double`.
-pub fn from_quad(bits: u128) -> f64 {
-    let (biased, fraction) = ((bits >> 112 & 0x7fff) as i32, bits & !(!0 << 112));
-    let power = |exponent: i32| f64::from_bits(((exponent.clamp(-1022, 1023) + 1023) as u64) << 52);
-    let magnitude = match biased - 0x3fff {
-        0x4000 if fraction != 0 => f64::NAN,
-        // In two steps, as one power of two cannot reach the smallest or overflow.
-        exponent => {
-            (fraction | 1 << 112) as f64
-                * power(-112)
-                * power(exponent / 2)
-                * power(exponent - exponent / 2)
-        }
-    };
-    if bits >> 127 == 0 { magnitude } else { -magnitude }
-}
-
 fn split(value: f64, precision: usize) -> (String, isize) {
     let text = format!("{:.*e}", precision.min(EXACT_DIGITS), value.abs());
     let (digits, exponent) = text.split_once('e').expect("the value is finite");

@@ -12,7 +12,6 @@ use super::{float, utf16};
 pub enum Kind {
     Word,
     Double,
-    Quad,
 }
 
 /// Where a format's arguments come from, and what their pointers point to.
@@ -20,7 +19,7 @@ pub trait Arguments {
     type Error;
 
     /// The bits of the next argument.
-    fn next(&mut self, kind: Kind) -> u128;
+    fn next(&mut self, kind: Kind) -> u64;
 
     fn push_description(&mut self, out: &mut Vec<u16>, object: usize) -> Result<(), Self::Error>;
 
@@ -65,7 +64,7 @@ pub fn format<A: Arguments>(
 }
 
 /// Reads every argument that has a number, as only the whole format says what kind each is.
-fn read_numbered(template: &[u16], arguments: &mut impl Arguments) -> Vec<u128> {
+fn read_numbered(template: &[u16], arguments: &mut impl Arguments) -> Vec<u64> {
     let mut kinds = Vec::new();
     let mut rest = if template.contains(&b'$'.into()) { template } else { &[] };
     while let Some(start) = rest.iter().position(|&unit| unit == PERCENT) {
@@ -96,7 +95,6 @@ struct Spec {
     precision: Option<usize>,
     precision_argument: Option<Option<usize>>,
     integer_bits: u32,
-    is_quad: bool,
     conversion: u16,
 }
 
@@ -122,7 +120,6 @@ impl Spec {
         }
         while let Some(length) = take(rest, b"hlqztjL") {
             spec.integer_bits = if length == b'h' { (spec.integer_bits / 2).max(8) } else { 64 };
-            spec.is_quad = length == b'L';
         }
         spec.conversion = rest.split_off_first().copied().unwrap_or(0);
         spec
@@ -134,7 +131,7 @@ impl Spec {
 
     fn kind(&self) -> Option<Kind> {
         match self.letter().to_ascii_lowercase() {
-            b'f' | b'e' | b'g' | b'a' => Some(if self.is_quad { Kind::Quad } else { Kind::Double }),
+            b'f' | b'e' | b'g' | b'a' => Some(Kind::Double),
             _ => b"@diuoxXDUOpcCsSn".contains(&self.letter()).then_some(Kind::Word),
         }
     }
@@ -142,7 +139,7 @@ impl Spec {
     fn write<A: Arguments>(
         &self,
         out: &mut Vec<u16>,
-        bits: u128,
+        bits: u64,
         arguments: &mut A,
     ) -> Result<(), A::Error> {
         let (word, limit) = (bits as usize, self.precision.unwrap_or(usize::MAX));
@@ -159,9 +156,8 @@ impl Spec {
             b'C' => self.pad(out, &[word as u16]),
             b'n' => {}
             _ => match self.kind() {
-                Some(Kind::Double) => self.write_float(out, f64::from_bits(bits as u64)),
-                Some(Kind::Quad) => self.write_float(out, float::from_quad(bits)),
-                _ => self.write_integer(out, bits as u64),
+                Some(Kind::Double) => self.write_float(out, f64::from_bits(bits)),
+                _ => self.write_integer(out, bits),
             },
         }
         Ok(())

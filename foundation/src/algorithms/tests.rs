@@ -14,7 +14,7 @@ use super::ranges::Ranges;
 use super::scalar::Scalar;
 use super::search::{Options, between, find_all};
 use super::table::Table;
-use super::{float, parse, segments, sort, utf16};
+use super::{parse, segments, sort, utf16};
 
 /// One argument, as often as it is asked for.
 struct Repeating(u64);
@@ -22,8 +22,8 @@ struct Repeating(u64);
 impl Arguments for Repeating {
     type Error = ();
 
-    fn next(&mut self, _: Kind) -> u128 {
-        self.0.into()
+    fn next(&mut self, _: Kind) -> u64 {
+        self.0
     }
 
     fn push_description(&mut self, _: &mut Vec<u16>, _: usize) -> Result<(), ()> {
@@ -200,15 +200,6 @@ proptest! {
             }
         }
     }
-}
-
-#[test]
-fn a_long_double_rounds_to_a_double() {
-    let quad = |exponent: u128, fraction: u128| float::from_quad(exponent << 112 | fraction);
-    assert_eq!([quad(0, 0), quad(0x3fff, 1 << 111), quad(0xc000, 0)], [0.0, 1.5, -2.0]);
-    assert_eq!([quad(0x7fff, 0), quad(0x4400, 0)], [f64::INFINITY; 2]);
-    assert_eq!(quad(0x3fff - 1074, 0), f64::from_bits(1));
-    assert!(quad(0x7fff, 1).is_nan());
 }
 
 #[test]

@@ -16,13 +16,12 @@ struct Described(ffi::VaList);
 impl Arguments for Described {
     type Error = Exception;
 
-    fn next(&mut self, kind: Kind) -> u128 {
+    fn next(&mut self, kind: Kind) -> u64 {
         // SAFETY: the template says that the next argument is of this kind.
         unsafe {
             match kind {
-                Kind::Word => self.0.word() as u128,
-                Kind::Double => self.0.float::<u64>().into(),
-                Kind::Quad => self.0.float(),
+                Kind::Word => self.0.word() as u64,
+                Kind::Double => self.0.float(),
             }
         }
     }

@@ -77,6 +77,11 @@ pub fn status(path: &[u8]) -> Result<Status> {
     volume()?.status(&resolve(path)?)
 }
 
+/// Whether the path names a folder. Unlike [`status`], this never opens a file, which a pipe minds.
+pub fn is_folder(path: &[u8]) -> bool {
+    !path.is_empty() && status(&[path, b"/"].concat()) == Ok(Status::Folder)
+}
+
 /// When a file or folder was last written, as the time since 1970.
 pub fn modified(path: &[u8]) -> Result<Duration> {
     status(path)?;

@@ -58,7 +58,7 @@ impl Simple {
             b' ' => ("_Float16", 2),
             b'f' => ("float", 4),
             b'd' => ("double", 8),
-            b'D' => ("long double", 16),
+            b'D' => ("long double", 8),
             b'*' => ("char *", 8),
             b'#' => ("Class", 8),
             b':' => ("SEL", 8),

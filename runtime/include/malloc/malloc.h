@@ -3,9 +3,10 @@
 #define _MALLOC_MALLOC_H_
 
 #include <stddef.h>
-#include <sys/cdefs.h>
 
-__BEGIN_DECLS
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /// An allocator. The runtime calls only `size`, `calloc` and `free`; the rest may be null.
 typedef struct _malloc_zone_t {
@@ -44,6 +45,8 @@ void *malloc_zone_calloc(malloc_zone_t *zone, size_t count, size_t size);
 /// Gives a block back to its zone.
 void malloc_zone_free(malloc_zone_t *zone, void *pointer);
 
-__END_DECLS
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -6,8 +6,10 @@
 #include <AvailabilityMacros.h>
 #include <TargetConditionals.h>
 #include <stddef.h>
-#include <sys/cdefs.h>
+// A cargo project has no C library.
+#if __has_include(<sys/types.h>)
 #include <sys/types.h>
+#endif
 
 /// The generation of the runtime's interface: the one with opaque classes.
 #define OBJC_API_VERSION 2
@@ -119,7 +121,9 @@
 #endif
 
 // Clang predefines these older names of the nullability qualifiers only for Darwin.
-// The third, `__nonnull`, means something else in picolibc's headers.
+#ifndef __nonnull
+#define __nonnull _Nonnull
+#endif
 #ifndef __nullable
 #define __nullable _Nullable
 #endif

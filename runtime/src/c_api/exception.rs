@@ -76,7 +76,10 @@ export!(
 
     fn objc_terminate() -> ! {
         catch::current().map_or_else(
-            || stop!("objc_terminate was called with no exception"),
+            || {
+                catch::run_terminate_handler();
+                stop!("objc_terminate was called with no exception")
+            },
             |object| catch::uncaught(object),
         )
     }

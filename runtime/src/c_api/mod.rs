@@ -15,6 +15,8 @@ mod class;
 #[allow(unsafe_code)]
 mod convert;
 #[allow(unsafe_code)]
+mod cxx;
+#[allow(unsafe_code)]
 mod exception;
 #[allow(unsafe_code)]
 mod export;

@@ -3,8 +3,9 @@
 //! An exception is just its object and one count. A catch takes that count over, and a rethrow
 //! takes a new one, so nothing is allocated and no two flights share anything.
 
-use super::cxx::Carrier;
+use super::cxx::{self, Carrier};
 use super::lsda::Catches;
+use super::type_info::TypeInfo;
 use crate::class::class_object::Class;
 use crate::class::id::Id;
 use crate::class::metadata::Imp;
@@ -25,6 +26,9 @@ pub static MATCHER: Hook<Imp> = unsafe { Hook::unset() };
 /// Takes an object that nothing catches, before the program stops.
 // SAFETY: as above.
 pub static UNCAUGHT_HANDLER: Hook<Imp> = unsafe { Hook::unset() };
+/// What `std::set_terminate` was given.
+// SAFETY: as above.
+pub static TERMINATE_HANDLER: Hook<Imp> = unsafe { Hook::unset() };
 
 /// Starts an exception. It is raised when it reaches an entry point as an `Err`.
 #[inline(always)]
@@ -83,6 +87,7 @@ fn matches(class: Class, object: Id) -> bool {
 /// Enters a `@catch`, and returns its object.
 #[inline(always)]
 pub fn begin(thrown: Thrown) -> Id {
+    cxx::count_in_flight(thrown.object(), -1);
     with_caught(|caught| caught.push(thrown.object().bits()));
     thrown.object()
 }
@@ -101,9 +106,12 @@ pub fn current() -> Option<Id> {
 }
 
 pub fn rethrow() -> Thrown {
-    keep_in_flight(
-        current().unwrap_or_else(|| stop!("@throw with no object was used outside any @catch")),
-    )
+    let object = current().unwrap_or_else(|| {
+        run_terminate_handler();
+        stop!("@throw with no object was used outside any @catch")
+    });
+    cxx::count_in_flight(object, 1);
+    keep_in_flight(object)
 }
 
 #[inline(always)]
@@ -112,20 +120,35 @@ fn with_caught<R>(change: impl FnOnce(&mut alloc::vec::Vec<usize>) -> R) -> R {
     change(unsafe { &mut *Context::current().caught.as_ptr() })
 }
 
+/// Each handler is taken as it is run, so that an exception out of it cannot come round to it again.
+#[cold]
+pub fn run_terminate_handler() {
+    if let Some(handler) = TERMINATE_HANDLER.replace(None) {
+        // SAFETY: it takes nothing. The program stops whatever it does.
+        let _ = unsafe { call(handler, [0]) };
+    }
+}
+
 #[cold]
 #[inline(never)]
 pub fn uncaught(object: Id) -> ! {
-    if let Some(thrown) = Carrier::of(&object).and_then(|carrier| carrier.type_info.get()) {
-        stop!(
-            "terminating with an uncaught C++ exception, whose type is mangled as {}",
-            thrown.name
-        );
+    // A handler may ask which exception it is.
+    begin(Thrown::new(object));
+    if let Some(carrier) = Carrier::of(&object)
+        && let Some(TypeInfo { name, .. }) = carrier.type_info.get()
+    {
+        const CAUSE: &str = "terminating with an uncaught C++ exception, whose type is mangled as";
+        run_terminate_handler();
+        match carrier.what() {
+            Some(what) => stop!("{CAUSE} {name}: {what}"),
+            None => stop!("{CAUSE} {name}"),
+        }
     }
-    // Taken, so that an exception out of the handler cannot come round to it again.
     if let Some(handler) = UNCAUGHT_HANDLER.replace(None) {
         // SAFETY: it takes an object. The program stops whatever it does.
         let _ = unsafe { call(handler, [object.bits()]) };
     }
+    run_terminate_handler();
     match object.class() {
         Some(class) => {
             stop!("terminating with an uncaught exception of class {}", class.info().name)

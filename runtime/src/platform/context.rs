@@ -26,6 +26,8 @@ pub struct Context {
     pub(crate) reentered: Cell<(usize, usize)>,
     /// The exceptions whose `@catch` blocks are running, innermost last.
     pub(crate) caught: Cell<Vec<usize>>,
+    /// How many C++ exceptions have been thrown and not yet caught.
+    pub(crate) cxx_in_flight: Cell<i32>,
     /// The innermost class name that the `objc_getClass` hook is being asked about.
     pub(crate) hook_question: Cell<*const ()>,
     /// The class whose `+initialize` this thread waits for. Others read it, under the class lock.
@@ -43,6 +45,7 @@ impl Context {
             returning: Cell::new(0),
             reentered: Cell::new((0, 0)),
             caught: Cell::new(Vec::new()),
+            cxx_in_flight: Cell::new(0),
             hook_question: Cell::new(ptr::null()),
             awaited_class: AtomicPtr::new(ptr::null_mut()),
         }

@@ -28,7 +28,7 @@ impl VaList {
         unsafe { *Self::next(&mut self.stack, self.integers_end, &mut self.integer_offset, 8) }
     }
 
-    /// The bits of a `double` if `T` is `u64`, or of a `long double` if it is `u128`.
+    /// A `double` or a `long double`, which are alike: as an `f64`, or its bits as a `u64`.
     ///
     /// # Safety
     /// The next argument is one, and is still there.

@@ -2,6 +2,7 @@
 #ifndef BARE_PTHREAD_H
 #define BARE_PTHREAD_H
 
+#include <limits.h>
 #include <sched.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -11,13 +12,12 @@
 extern "C" {
 #endif
 
-typedef struct __bare_thread *pthread_t;
 typedef unsigned long pthread_key_t;
 
-typedef struct {
+struct __bare_thread_attributes {
     size_t __stack_size;
     int __detach_state;
-} pthread_attr_t;
+};
 
 typedef struct {
     int __kind;
@@ -52,10 +52,6 @@ typedef struct {
 #define PTHREAD_MUTEX_ERRORCHECK 1
 #define PTHREAD_MUTEX_RECURSIVE 2
 #define PTHREAD_MUTEX_DEFAULT PTHREAD_MUTEX_NORMAL
-
-#define PTHREAD_STACK_MIN 16384
-#define PTHREAD_KEYS_MAX 512
-#define PTHREAD_DESTRUCTOR_ITERATIONS 4
 
 #define PTHREAD_MUTEX_INITIALIZER {PTHREAD_MUTEX_NORMAL, 0, 0, 0}
 #define PTHREAD_ERRORCHECK_MUTEX_INITIALIZER {PTHREAD_MUTEX_ERRORCHECK, 0, 0, 0}
