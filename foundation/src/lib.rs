@@ -44,3 +44,6 @@ mod messaging;
 
 #[cfg(target_os = "none")]
 mod key_value;
+
+#[cfg(target_os = "none")]
+mod attributed;

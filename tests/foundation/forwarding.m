@@ -217,4 +217,52 @@ static void invocations(void) {
     CHECK(number == 21);
 }
 
-static void test(void) { shapes(), forwarding(), signatures(), invocations(); }
+/// It says that every message is "v@:", and passes each on.
+@interface Careless : NSProxy
+@end
+@implementation Careless
+- (NSMethodSignature *)methodSignatureForSelector:(SEL)selector {
+    return [NSMethodSignature signatureWithObjCTypes:"v@:"];
+}
+- (void)forwardInvocation:(NSInvocation *)invocation {
+    [invocation invokeWithTarget:[NSValue valueWithRect:NSMakeRect(1, 2, 3, 4)]];
+}
+@end
+
+static long negated(id self, SEL _cmd) { return -(long)[self length]; }
+
+static void results(void) {
+    NSValue *careless = (id)POOLED([Careless alloc]);
+    CHECK(careless.rectValue.size.height == 4 &&
+          [careless isEqualToValue:@(NSMakeRect(1, 2, 3, 4))]);
+
+    NSInvocation *call = [NSInvocation
+        invocationWithMethodSignature:[@"" methodSignatureForSelector:@selector(length)]];
+    long result = 0;
+    call.selector = @selector(length);
+    [call invokeWithTarget:@"four"];
+    [call getArgument:&result atIndex:-1];
+    CHECK(result == 4);
+    [call invokeUsingIMP:(IMP)negated];
+    [call getReturnValue:&result];
+    CHECK(result == -4 &&
+          [call.debugDescription containsString:@"return value: {Q} 18446744073709551612"]);
+    [call invokeWithTarget:none];
+    [call getReturnValue:&result];
+    CHECK(result == 0);
+
+    // A result that is there already is retained with the arguments.
+    call = [NSInvocation
+        invocationWithMethodSignature:[NSMethodSignature signatureWithObjCTypes:"@@:"]];
+    __weak id watched;
+    @autoreleasepool {
+        id made = POOLED([NSObject new]);
+        [call setReturnValue:&made], [call retainArguments];
+        watched = made;
+    }
+    CHECK(watched && call.argumentsRetained);
+    CHECK([@{(id)Careless.class : @1} count] == 1 &&
+          [(id)Careless.class instanceMethodSignatureForSelector:@selector(hash)]);
+}
+
+static void test(void) { shapes(), forwarding(), signatures(), invocations(), results(); }

@@ -136,4 +136,95 @@ static void remembering(void) {
     objc_disposeClassPair(late);
 }
 
-static void test(void) { keys(), paths(), remembering(); }
+@interface Stock : NSObject
+@property(retain) NSMutableArray *store;
+@property double price;
+@end
+@implementation Stock
+- (NSUInteger)countOfItems {
+    return _store.count;
+}
+- (NSArray *)itemsAtIndexes:(NSIndexSet *)indexes {
+    return [_store objectsAtIndexes:indexes];
+}
+- (BOOL)validatePrice:(id *)value error:(NSError **)error {
+    if ([*value doubleValue] >= 0) return *value = @([*value intValue]), YES;
+    *error = [NSError errorWithDomain:@"Stock" code:1 userInfo:nil];
+    return NO;
+}
+#if !__has_feature(objc_arc)
+- (void)dealloc {
+    [_store release];
+    [super dealloc];
+}
+#endif
+@end
+
+@implementation NSArray (Operator)
+- (id)_firstForKeyPath:(NSString *)path {
+    return [self.firstObject valueForKeyPath:path];
+}
+@end
+
+static void to_many(void) {
+    Stock *stock = POOLED([Stock new]);
+    stock.store = [NSMutableArray arrayWithObject:@"a"];
+    NSArray *items = [stock valueForKey:@"items"], *before = POOLED([items copy]);
+    [stock.store addObject:@"bb"];
+    CHECK([items isEqual:@[ @"a", @"bb" ]] && before.count == 1);
+    PRINTS("3", [stock valueForKeyPath:@"items.@sum.length"]);
+    PRINTS("bb", [stock valueForKeyPath:@"items.@lastObject"]);
+    PRINTS("1", [items valueForKeyPath:@"@first.length"]);
+
+    NSArray *shelves = @[ @[ @{@"n" : @1}, @{} ], @[ @{@"n" : @1}, @{@"n" : @2} ] ];
+    PRINTS("4", [[shelves valueForKeyPath:@"@unionOfArrays.self"] valueForKeyPath:@"@count"]);
+    CHECK([[@[ stock, stock ] valueForKeyPath:@"@distinctUnionOfArrays.store"] isEqual:items]);
+    NSMutableArray *tenths = [NSMutableArray array];
+    while (tenths.count < 10) [tenths addObject:@0.1];
+    CHECK([[tenths valueForKeyPath:@"@sum.self"] doubleValue] == 1);
+    PRINTS("18446744073709551614", [@[ @(LONG_MAX), @(LONG_MAX) ] valueForKeyPath:@"@sum.self"]);
+    PRINTS("0", [@[] valueForKeyPath:@"@sum.self"]);
+    CHECK(![@[] valueForKeyPath:@"@avg.self"] && ![@[] valueForKeyPath:@"@max.self"]);
+
+    id value = @2.5;
+    NSError *error = nil;
+    CHECK([@{@"stock" : stock} validateValue:&value forKeyPath:@"stock.price" error:&error] &&
+          [value isEqual:@2]);
+    value = @-1;
+    CHECK(![stock validateValue:&value forKey:@"price" error:&error] && error.code == 1);
+    CHECK([stock validateValue:&value forKey:@"store" error:NULL]);
+
+    // One mutable key names different properties in turn.
+    NSMutableString *key = [NSMutableString stringWithString:@"price"];
+    [stock setValue:@1.25 forKey:key];
+    PRINTS("1.25", [stock valueForKey:key]);
+    [key setString:@"store"];
+    CHECK([stock valueForKey:key] == stock.store);
+}
+
+@interface Doubling : NSValueTransformer
+@end
+@implementation Doubling
++ (BOOL)allowsReverseTransformation {
+    return NO;
+}
+- (id)transformedValue:(id)value {
+    return @(2 * [value intValue]);
+}
+@end
+
+static void transformers(void) {
+    NSValueTransformer *doubling = [NSValueTransformer valueTransformerForName:@"Doubling"];
+    PRINTS("4", [doubling transformedValue:@2]);
+    RAISES(NSInternalInconsistencyException, [doubling reverseTransformedValue:@2]);
+    [NSValueTransformer setValueTransformer:doubling forName:@"twice"];
+    CHECK([NSValueTransformer valueTransformerForName:@"twice"] == doubling &&
+          [NSValueTransformer.valueTransformerNames containsObject:@"Doubling"]);
+    CHECK(![NSValueTransformer valueTransformerForName:@"Stock"]);
+    PRINTS("0", [[NSValueTransformer valueTransformerForName:NSNegateBooleanTransformerName]
+                    reverseTransformedValue:@YES]);
+    PRINTS("1", [[NSValueTransformer valueTransformerForName:NSIsNilTransformerName]
+                    transformedValue:nil]);
+}
+
+static void test(void) { keys(), paths(), remembering(), to_many(), transformers(); }

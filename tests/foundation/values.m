@@ -142,4 +142,88 @@ static void errors(void) {
     RAISES(NSInvalidArgumentException, [NSError errorWithDomain:none code:0 userInfo:nil]);
 }
 
-static void test(void) { numbers(), values(), data(), dates(), errors(); }
+static void error_details(void) {
+    NSError *cause = [NSError errorWithDomain:NSCocoaErrorDomain code:4 userInfo:nil];
+    PRINTS("The operation couldn’t be completed. (Cocoa error 4.)", cause.localizedDescription);
+    NSDictionary *info =
+        @{NSUnderlyingErrorKey : cause, NSLocalizedFailureErrorKey : @"Not saved."};
+    NSError *error = [NSError errorWithDomain:@"Provided" code:1 userInfo:info];
+    [NSError setUserInfoValueProviderForDomain:@"Provided"
+                                      provider:^id(NSError *asked, NSString *key) {
+                                          return key == NSLocalizedFailureReasonErrorKey
+                                                     ? @"It is full."
+                                                     : nil;
+                                      }];
+    PRINTS("Not saved. It is full.", error.localizedDescription);
+    CHECK([error.underlyingErrors isEqual:@[ cause ]] && !error.helpAnchor &&
+          !cause.localizedFailureReason);
+    CHECK([NSError userInfoValueProviderForDomain:@"Provided"] != nil);
+    [NSError setUserInfoValueProviderForDomain:@"Provided" provider:nil];
+    PRINTS("Not saved.", error.localizedDescription);
+
+    NSException *first = [NSException exceptionWithName:@"A" reason:@"b" userInfo:nil];
+    NSException *second = [NSException exceptionWithName:@"A" reason:@"b" userInfo:nil];
+    CHECK([first isEqual:second] && first.hash == second.hash && !first.callStackReturnAddresses);
+    CHECK(![first isEqual:[NSException exceptionWithName:@"A" reason:@"b" userInfo:@{@1 : @2}]]);
+    RAISES(@"A", @throw first);
+    NSArray *stack = first.callStackReturnAddresses;
+    RAISES(@"A", [first raise]);
+    CHECK(stack.count > 0 && stack.count == first.callStackSymbols.count &&
+          [stack isEqual:first.callStackReturnAddresses]);
+}
+
+static void identities(void) {
+    NSValue *zero = @(NSMakePoint(0, 1)), *negative = [NSValue valueWithPoint:NSMakePoint(-0.0, 1)];
+    CHECK([zero isEqual:negative] && zero.hash == negative.hash &&
+          ![zero isEqual:@(NSMakeSize(0, 1))]);
+    CHECK(![[NSValue valueWithBytes:&(int){1} objCType:"i"] isEqual:@1]);
+    CHECK(@(NSEdgeInsetsMake(1, 2, 3, 4)).edgeInsetsValue.right == 4);
+    RANGE_IS(3, 14, NSRangeFromString(@"{3, 14}"));
+    RANGE_IS(7, 0, NSRangeFromString(@"location 7"));
+    CHECK(NSEqualRects(NSRectFromString(@"{{-1.5, 2}, {3e2, 4}}"), NSMakeRect(-1.5, 2, 300, 4)));
+    CHECK(NSPointFromString(nil).x == 0 && NSSizeFromString(@"{1, 2}").height == 2);
+
+    NSDate *never = [NSDate dateWithTimeIntervalSinceReferenceDate:INFINITY];
+    CHECK([never isEqualToDate:never] &&
+          NSDate.distantPast.timeIntervalSinceReferenceDate == -63114076800);
+    PRINTS("1582-10-04 23:59:59 +0000", [NSDate dateWithTimeIntervalSince1970:-12219292801]);
+    PRINTS("1582-10-15 00:00:00 +0000", [NSDate dateWithTimeIntervalSince1970:-12219292800]);
+
+    NSSortDescriptor *by_age = [NSSortDescriptor sortDescriptorWithKey:@"age" ascending:NO];
+    CHECK([by_age isEqual:[by_age.reversedSortDescriptor reversedSortDescriptor]] &&
+          ![by_age isEqual:by_age.reversedSortDescriptor]);
+    CHECK(by_age.selector == @selector(compare:) && !by_age.comparator);
+    PRINTS("(age, descending, compare:)", by_age);
+}
+
+@interface Notebook : NSCoder
+@property(assign) NSMutableDictionary *pages;
+@end
+@implementation Notebook
+- (BOOL)requiresSecureCoding {
+    return YES;
+}
+- (void)encodeObject:(id)object forKey:(NSString *)key {
+    _pages[key] = object;
+}
+- (id)decodeObjectForKey:(NSString *)key {
+    return _pages[key];
+}
+@end
+
+static void coders(void) {
+    NSMutableDictionary *pages = [NSMutableDictionary dictionary];
+    Notebook *coder = POOLED([Notebook new]);
+    coder.pages = pages;
+    [coder encodeConditionalObject:@1 forKey:@"n"];
+    PRINTS("1", [coder decodeObjectOfClasses:[NSSet setWithObjects:NSData.class, NSValue.class, nil]
+                                      forKey:@"n"]);
+    RAISES(NSInvalidUnarchiveOperationException,
+           [coder decodeObjectOfClass:NSString.class forKey:@"n"]);
+    RAISES(NSInvalidArgumentException, [coder encodeInteger:1 forKey:@"n"]);
+    CHECK(pages.count == 1);
+}
+
+static void test(void) {
+    numbers(), values(), data(), dates(), errors(), error_details(), identities(), coders();
+}

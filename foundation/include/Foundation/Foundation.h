@@ -8,6 +8,7 @@
 #include <dispatch/dispatch.h>
 
 #import <Foundation/NSArray.h>
+#import <Foundation/NSAttributedString.h>
 #import <Foundation/NSAutoreleasePool.h>
 #import <Foundation/NSCharacterSet.h>
 #import <Foundation/NSCoder.h>
@@ -34,3 +35,4 @@
 #import <Foundation/NSString.h>
 #import <Foundation/NSThread.h>
 #import <Foundation/NSValue.h>
+#import <Foundation/NSValueTransformer.h>

@@ -35,4 +35,6 @@ FOUNDATION_EXPORT CFAbsoluteTime CFAbsoluteTimeGetCurrent(void);
 - (NSDate *)laterDate:(NSDate *)other;
 - (NSComparisonResult)compare:(NSDate *)other;
 - (BOOL)isEqualToDate:(NSDate *)other;
+/// The locale is ignored.
+- (NSString *)descriptionWithLocale:(id)locale;
 @end

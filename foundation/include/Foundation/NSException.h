@@ -3,6 +3,7 @@
 
 #import <Foundation/NSString.h>
 
+@class NSNumber, NSArray<__covariant ObjectType>;
 @class NSDictionary<__covariant KeyType, __covariant ObjectType>;
 
 typedef NSString *NSExceptionName;
@@ -11,6 +12,10 @@ FOUNDATION_EXPORT NSExceptionName const NSRangeException;
 FOUNDATION_EXPORT NSExceptionName const NSInvalidArgumentException;
 FOUNDATION_EXPORT NSExceptionName const NSInternalInconsistencyException;
 FOUNDATION_EXPORT NSExceptionName const NSMallocException;
+FOUNDATION_EXPORT NSExceptionName const NSObjectInaccessibleException;
+FOUNDATION_EXPORT NSExceptionName const NSObjectNotAvailableException;
+FOUNDATION_EXPORT NSExceptionName const NSDestinationInvalidException;
+FOUNDATION_EXPORT NSExceptionName const NSInconsistentArchiveException;
 
 @interface NSException : NSObject <NSCopying>
 + (NSException *)exceptionWithName:(NSExceptionName)name
@@ -23,6 +28,10 @@ FOUNDATION_EXPORT NSExceptionName const NSMallocException;
 @property(readonly, copy) NSExceptionName name;
 @property(readonly, copy) NSString *reason;
 @property(readonly, copy) NSDictionary *userInfo;
+/// The calls that led to its first throw, innermost first. Nil until then.
+@property(readonly, copy) NSArray<NSNumber *> *callStackReturnAddresses;
+/// The same, as lines of text. They have addresses, and no names.
+@property(readonly, copy) NSArray<NSString *> *callStackSymbols;
 
 - (void)raise;
 + (void)raise:(NSExceptionName)name format:(NSString *)format, ... NS_FORMAT_FUNCTION(2, 3);
@@ -30,6 +39,15 @@ FOUNDATION_EXPORT NSExceptionName const NSMallocException;
        format:(NSString *)format
     arguments:(va_list)arguments NS_FORMAT_FUNCTION(2, 0);
 @end
+
+// What came before `@try`.
+// clang-format off
+#define NS_DURING @try {
+#define NS_HANDLER } @catch (NSException *localException) {
+#define NS_ENDHANDLER }
+// clang-format on
+#define NS_VALUERETURN(value, type) return (value)
+#define NS_VOIDRETURN return
 
 /// Runs before an uncaught exception stops the program.
 typedef void NSUncaughtExceptionHandler(NSException *exception);
@@ -80,6 +98,10 @@ FOUNDATION_EXPORT void NSSetUncaughtExceptionHandler(NSUncaughtExceptionHandler 
 #define NSAssert1 NSAssert
 #define NSAssert2 NSAssert
 #define NSAssert3 NSAssert
+#define NSAssert4 NSAssert
+#define NSAssert5 NSAssert
 #define NSCAssert1 NSCAssert
 #define NSCAssert2 NSCAssert
 #define NSCAssert3 NSCAssert
+#define NSCAssert4 NSCAssert
+#define NSCAssert5 NSCAssert

@@ -39,6 +39,17 @@ NS_INLINE BOOL NSPointInRect(NSPoint point, NSRect rect) {
            point.y < NSMaxY(rect);
 }
 
+typedef struct __attribute__((objc_boxable)) NSEdgeInsets {
+    CGFloat top, left, bottom, right;
+} NSEdgeInsets;
+
+NS_INLINE NSEdgeInsets NSEdgeInsetsMake(CGFloat top, CGFloat left, CGFloat bottom, CGFloat right) {
+    return (NSEdgeInsets){top, left, bottom, right};
+}
+
+FOUNDATION_EXPORT NSPoint NSPointFromString(NSString *text);
+FOUNDATION_EXPORT NSSize NSSizeFromString(NSString *text);
+FOUNDATION_EXPORT NSRect NSRectFromString(NSString *text);
 FOUNDATION_EXPORT NSString *NSStringFromPoint(NSPoint point);
 FOUNDATION_EXPORT NSString *NSStringFromSize(NSSize size);
 FOUNDATION_EXPORT NSString *NSStringFromRect(NSRect rect);
@@ -47,6 +58,8 @@ FOUNDATION_EXPORT NSString *NSStringFromRect(NSRect rect);
 + (NSValue *)valueWithPoint:(NSPoint)point;
 + (NSValue *)valueWithSize:(NSSize)size;
 + (NSValue *)valueWithRect:(NSRect)rect;
++ (NSValue *)valueWithEdgeInsets:(NSEdgeInsets)insets;
+@property(readonly) NSEdgeInsets edgeInsetsValue;
 @property(readonly) NSPoint pointValue;
 @property(readonly) NSSize sizeValue;
 @property(readonly) NSRect rectValue;

@@ -20,7 +20,40 @@
 - (NSUInteger)indexLessThanOrEqualToIndex:(NSUInteger)index;
 - (BOOL)containsIndex:(NSUInteger)index;
 - (BOOL)isEqualToIndexSet:(NSIndexSet *)other;
+- (BOOL)containsIndexes:(NSIndexSet *)other;
+- (BOOL)containsIndexesInRange:(NSRange)range;
+- (BOOL)intersectsIndexesInRange:(NSRange)range;
+- (NSUInteger)countOfIndexesInRange:(NSRange)range;
+/// The range, unless it is null, is left as the part that has not been copied.
+- (NSUInteger)getIndexes:(NSUInteger *)buffer
+                maxCount:(NSUInteger)capacity
+            inIndexRange:(NSRangePointer)range;
+
 - (void)enumerateIndexesUsingBlock:(void(NS_NOESCAPE ^)(NSUInteger index, BOOL *stop))block;
+- (void)enumerateIndexesWithOptions:(NSEnumerationOptions)options
+                         usingBlock:(void(NS_NOESCAPE ^)(NSUInteger index, BOOL *stop))block;
+- (void)enumerateIndexesInRange:(NSRange)range
+                        options:(NSEnumerationOptions)options
+                     usingBlock:(void(NS_NOESCAPE ^)(NSUInteger index, BOOL *stop))block;
+- (void)enumerateRangesUsingBlock:(void(NS_NOESCAPE ^)(NSRange range, BOOL *stop))block;
+- (void)enumerateRangesWithOptions:(NSEnumerationOptions)options
+                        usingBlock:(void(NS_NOESCAPE ^)(NSRange range, BOOL *stop))block;
+- (void)enumerateRangesInRange:(NSRange)range
+                       options:(NSEnumerationOptions)options
+                    usingBlock:(void(NS_NOESCAPE ^)(NSRange range, BOOL *stop))block;
+
+- (NSUInteger)indexPassingTest:(BOOL(NS_NOESCAPE ^)(NSUInteger index, BOOL *stop))test;
+- (NSUInteger)indexWithOptions:(NSEnumerationOptions)options
+                   passingTest:(BOOL(NS_NOESCAPE ^)(NSUInteger index, BOOL *stop))test;
+- (NSUInteger)indexInRange:(NSRange)range
+                   options:(NSEnumerationOptions)options
+               passingTest:(BOOL(NS_NOESCAPE ^)(NSUInteger index, BOOL *stop))test;
+- (NSIndexSet *)indexesPassingTest:(BOOL(NS_NOESCAPE ^)(NSUInteger index, BOOL *stop))test;
+- (NSIndexSet *)indexesWithOptions:(NSEnumerationOptions)options
+                       passingTest:(BOOL(NS_NOESCAPE ^)(NSUInteger index, BOOL *stop))test;
+- (NSIndexSet *)indexesInRange:(NSRange)range
+                       options:(NSEnumerationOptions)options
+                   passingTest:(BOOL(NS_NOESCAPE ^)(NSUInteger index, BOOL *stop))test;
 @end
 
 @interface NSMutableIndexSet : NSIndexSet
@@ -31,4 +64,6 @@
 - (void)removeIndexes:(NSIndexSet *)other;
 - (void)removeIndexesInRange:(NSRange)range;
 - (void)removeAllIndexes;
+/// Moving down removes the indexes that are passed over.
+- (void)shiftIndexesStartingAtIndex:(NSUInteger)index by:(NSInteger)distance;
 @end

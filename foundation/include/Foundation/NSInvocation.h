@@ -9,7 +9,7 @@
 
 @property(assign) id target;
 @property SEL selector;
-/// Index 0 is the target, and 1 the selector.
+/// Index 0 is the target, 1 the selector, and -1 the result.
 - (void)getArgument:(void *)buffer atIndex:(NSInteger)index;
 - (void)setArgument:(void *)buffer atIndex:(NSInteger)index;
 - (void)getReturnValue:(void *)buffer;
@@ -21,4 +21,6 @@
 
 - (void)invoke;
 - (void)invokeWithTarget:(id)target;
+/// Calls this function in place of the target's method.
+- (void)invokeUsingIMP:(IMP)function;
 @end

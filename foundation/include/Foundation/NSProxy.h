@@ -12,6 +12,7 @@ NS_ROOT_CLASS
 + (Class)class;
 + (BOOL)respondsToSelector:(SEL)selector;
 - (void)dealloc;
+- (void)finalize;
 
 // A subclass overrides these two.
 - (NSMethodSignature *)methodSignatureForSelector:(SEL)selector;

@@ -35,6 +35,7 @@ NS_INLINE NSRange NSIntersectionRange(NSRange first, NSRange second) {
 }
 
 FOUNDATION_EXPORT NSString *NSStringFromRange(NSRange range);
+FOUNDATION_EXPORT NSRange NSRangeFromString(NSString *text);
 
 @interface NSValue (NSRange)
 + (NSValue *)valueWithRange:(NSRange)range;

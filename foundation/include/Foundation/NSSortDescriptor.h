@@ -20,6 +20,8 @@
 
 @property(readonly, copy) NSString *key;
 @property(readonly) BOOL ascending;
+@property(readonly) SEL selector;
+@property(readonly) NSComparator comparator;
 @property(readonly) id reversedSortDescriptor;
 - (NSComparisonResult)compareObject:(id)first toObject:(id)second;
 @end

@@ -1,65 +1,89 @@
 //! Remembers what was worked out from a piece of text. It takes no lock, and has a fixed size.
-#![allow(unsafe_code)]
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
-use core::hash::{Hash, Hasher};
-use core::marker::PhantomData;
-use core::ptr::null_mut;
-use core::sync::atomic::AtomicPtr;
-use core::sync::atomic::Ordering::{Acquire, Release};
+use core::hash::BuildHasher;
+use core::ops::Deref;
 
-use rustc_hash::FxHasher;
+use once_cell::race::OnceBox;
 
-const CAPACITY: usize = 512;
-const PROBES: usize = 4;
-const LONGEST_TEXT: usize = 128;
+const CAPACITY: usize = 2048;
+const PROBES: usize = 8;
+const LONGEST_TEXT: usize = 256;
 
-struct Entry<Unit, T> {
-    text: Box<[Unit]>,
-    value: Arc<T>,
+pub fn hash(text: &[u8]) -> usize {
+    rustc_hash::FxBuildHasher.hash_one(text) as usize
+}
+
+/// A value that is cheap to pass on.
+pub enum Shared<T: 'static> {
+    Kept(&'static T),
+    Counted(Arc<T>),
+}
+
+impl<T> Clone for Shared<T> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        match self {
+            Self::Kept(value) => Self::Kept(value),
+            Self::Counted(value) => Self::Counted(value.clone()),
+        }
+    }
+}
+
+impl<T> Deref for Shared<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        match self {
+            Self::Kept(value) => value,
+            Self::Counted(value) => value,
+        }
+    }
 }
 
 /// For a `static`: an entry is never replaced or freed. Text that finds no room is not remembered.
-pub struct Memo<Unit, T> {
-    entries: [AtomicPtr<Entry<Unit, T>>; CAPACITY],
-    /// Threads share what the entries hold.
-    shared: PhantomData<Entry<Unit, T>>,
-}
+pub struct Memo<T>([OnceBox<(Box<[u8]>, T)>; CAPACITY]);
 
-impl<Unit: Copy + Eq + Hash, T> Memo<Unit, T> {
+impl<T> Memo<T> {
     pub const fn new() -> Self {
-        Self { entries: [const { AtomicPtr::new(null_mut()) }; _], shared: PhantomData }
+        Self([const { OnceBox::new() }; _])
     }
 
+    /// What `work_out` makes of the text, or made of it before.
     #[inline]
-    pub fn get(&self, text: &[Unit], work_out: impl FnOnce() -> Option<T>) -> Option<Arc<T>> {
-        // Unit by unit: to hash or compare a slice whole costs more than these short texts do.
-        let mut hasher = FxHasher::default();
-        text.iter().for_each(|unit| unit.hash(&mut hasher));
-        let home = hasher.finish() as usize % CAPACITY;
+    pub fn get(&'static self, text: &[u8], work_out: impl Fn() -> Option<T>) -> Option<Shared<T>> {
+        let kept = self.kept(text, &work_out).map(Shared::Kept);
+        kept.or_else(|| work_out().map(|value| Shared::Counted(Arc::new(value))))
+    }
+
+    /// As [`get`](Self::get), but with no room, nothing is worked out.
+    #[inline]
+    pub fn kept(
+        &'static self,
+        text: &[u8],
+        work_out: impl Fn() -> Option<T>,
+    ) -> Option<&'static T> {
+        let home = hash(text) % CAPACITY;
         for probe in home..home + PROBES {
-            let place = &self.entries[probe % CAPACITY];
-            // SAFETY: it is null, or a box that `remember` has leaked.
-            match unsafe { place.load(Acquire).as_ref() } {
-                Some(entry) if entry.text.iter().eq(text) => return Some(entry.value.clone()),
-                None if text.len() <= LONGEST_TEXT => {
-                    return work_out().map(|value| remember(place, text, value));
-                }
-                _ => {}
+            let place = &self.0[probe % CAPACITY];
+            let (known, value) = place.get().or_else(|| remember(place, text, &work_out))?;
+            if **known == *text {
+                return Some(value);
             }
         }
-        work_out().map(Arc::new)
+        None
     }
 }
 
+/// Another thread may fill the place first, and with other text.
 #[cold]
-fn remember<Unit: Copy, T>(place: &AtomicPtr<Entry<Unit, T>>, text: &[Unit], value: T) -> Arc<T> {
-    let value = Arc::new(value);
-    let entry = Box::into_raw(Box::new(Entry { text: text.into(), value: value.clone() }));
-    if place.compare_exchange(null_mut(), entry, Release, Acquire).is_err() {
-        // SAFETY: another thread took the place, so nothing else has seen this box.
-        drop(unsafe { Box::from_raw(entry) });
-    }
-    value
+fn remember<'a, T>(
+    place: &'a OnceBox<(Box<[u8]>, T)>,
+    text: &[u8],
+    work_out: &dyn Fn() -> Option<T>,
+) -> Option<&'a (Box<[u8]>, T)> {
+    let value = (text.len() <= LONGEST_TEXT).then(work_out)??;
+    Some(place.get_or_init(|| Box::new((text.into(), value))))
 }

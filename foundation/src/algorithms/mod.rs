@@ -6,6 +6,7 @@ pub mod memo;
 pub mod parse;
 pub mod path;
 pub mod ranges;
+pub mod runs;
 pub mod scalar;
 pub mod search;
 pub mod segments;

@@ -1,6 +1,7 @@
 //! A set of indexes, as ranges that neither overlap nor touch.
 
 use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 use core::ops::Range;
 
 #[derive(Clone, Default, PartialEq)]
@@ -8,6 +9,14 @@ pub struct Ranges {
     /// Each range's start, and its end.
     ends: BTreeMap<usize, usize>,
     count: usize,
+}
+
+impl From<Range<usize>> for Ranges {
+    fn from(range: Range<usize>) -> Self {
+        let mut ranges = Self::default();
+        ranges.insert(range);
+        ranges
+    }
 }
 
 impl Ranges {
@@ -23,12 +32,48 @@ impl Ranges {
         if range.is_empty() {
             return;
         }
-        self.remove(range.clone());
+        // Indexes mostly come in order.
+        match self.ends.last_entry() {
+            Some(mut last) if *last.get() == range.start => *last.get_mut() = range.end,
+            Some(last) if *last.get() > range.start => return self.insert_anywhere(range),
+            _ => drop(self.ends.insert(range.start, range.end)),
+        }
         self.count += range.len();
-        let end = self.ends.remove(&range.end).unwrap_or(range.end);
-        match self.ends.range_mut(..range.start).next_back() {
-            Some((_, before)) if *before == range.start => *before = end,
-            _ => drop(self.ends.insert(range.start, end)),
+    }
+
+    fn insert_anywhere(&mut self, mut range: Range<usize>) {
+        // Each run that it meets or touches becomes part of it.
+        while let Some((&start, end)) = self.ends.range_mut(..=range.end).next_back()
+            && *end >= range.start
+        {
+            range.end = range.end.max(*end);
+            if start <= range.start {
+                self.count += range.end - core::mem::replace(end, range.end);
+                return;
+            }
+            self.count -= *end - start;
+            self.ends.remove(&start);
+        }
+        self.count += range.len();
+        self.ends.insert(range.start, range.end);
+    }
+
+    /// The parts of its runs that lie in the range.
+    pub fn within(&self, range: Range<usize>) -> impl DoubleEndedIterator<Item = Range<usize>> {
+        let Range { start: low, end: high } = range;
+        let first = self.ends.range(..=low).next_back().map_or(low, |(&start, _)| start);
+        let runs = self.ends.range(first..high.max(first));
+        runs.map(move |(&start, &end)| start.max(low)..end.min(high)).filter(|run| !run.is_empty())
+    }
+
+    /// Moves each index from `start` on, which must not overflow. Moving down drops those that it
+    /// passes over, and those that would be negative.
+    pub fn shift(&mut self, start: usize, distance: isize) {
+        let moved: Vec<_> = self.within(start..usize::MAX).collect();
+        self.remove(start.min(start.saturating_add_signed(distance))..usize::MAX);
+        for run in moved {
+            let [start, end] = [run.start, run.end].map(|it| it.saturating_add_signed(distance));
+            self.insert(start..end);
         }
     }
 

@@ -11,6 +11,7 @@ use proptest::test_runner::RngSeed;
 use super::format::{Arguments, Kind, format};
 use super::memo::Memo;
 use super::ranges::Ranges;
+use super::runs::Runs;
 use super::scalar::Scalar;
 use super::search::{Options, between, find_all};
 use super::table::Table;
@@ -163,7 +164,22 @@ proptest! {
     }
 
     #[test]
-    fn ranges_hold_what_a_set_would(steps in vec((any::<bool>(), 0..40usize, 0..9usize), 0..20)) {
+    fn runs_hold_what_a_vector_would(steps in vec((0..30usize, 0..9usize, 0..9usize), 0..20)) {
+        let (mut runs, mut model) = (Runs::default(), Vec::new());
+        for (value, (start, removed, added)) in steps.into_iter().enumerate() {
+            let range = start.min(model.len())..(start + removed).min(model.len());
+            runs.replace(range.clone(), added, value);
+            model.splice(range, vec![value; added]);
+        }
+        prop_assert_eq!((runs.len(), runs.at(model.len())), (model.len(), None));
+        for index in 0..model.len() {
+            let (run, value) = runs.at(index).unwrap();
+            prop_assert!(run.contains(&index) && model[run].iter().all(|it| it == value));
+        }
+    }
+
+    #[test]
+    fn ranges_hold_what_a_set_would(steps in vec((any::<bool>(), 0..40usize, 0..9usize), 0..20), from in 0..50usize, distance in -20..20isize) {
         let (mut ranges, mut model) = (Ranges::default(), BTreeSet::new());
         for (adds, start, length) in steps {
             let range = start..start + length;
@@ -174,9 +190,15 @@ proptest! {
                 ranges.remove(range.clone());
                 model.retain(|index| !range.contains(index));
             }
+            let probe = start / 2..start + 3;
+            prop_assert!(ranges.within(probe.clone()).flatten().eq(model.range(probe).copied()));
             prop_assert_eq!(ranges.at_least(start), model.range(start..).next().copied());
             prop_assert_eq!(ranges.at_most(start), model.range(..=start).last().copied());
         }
+        ranges.shift(from, distance);
+        let kept = model.range(..from).copied().filter(|&it| (it as isize) < from as isize + distance);
+        let moved = model.range(from..).filter_map(|it| it.checked_add_signed(distance));
+        let model: BTreeSet<usize> = kept.chain(moved).collect();
         prop_assert_eq!(ranges.count(), model.len());
         prop_assert!(ranges.iter().all(|range| !model.contains(&range.end)));
         prop_assert!(ranges.iter().flatten().eq(model));
@@ -204,8 +226,8 @@ proptest! {
 
 #[test]
 fn a_memo_works_each_text_out_once_while_it_has_room() {
-    static NUMBERS: Memo<u8, usize> = Memo::new();
-    assert_eq!(NUMBERS.get(b"first", || None), None);
+    static NUMBERS: Memo<usize> = Memo::new();
+    assert_eq!(NUMBERS.get(b"first", || None).as_deref(), None);
     assert_eq!(NUMBERS.get(b"first", || Some(5)).as_deref(), Some(&5));
     for number in (0..5000).chain(0..5000) {
         let found = NUMBERS.get(number.to_string().as_bytes(), || Some(number));

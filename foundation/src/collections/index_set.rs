@@ -1,17 +1,25 @@
 //! `NSIndexSet` and `NSMutableIndexSet`.
+#![allow(unsafe_code)]
 
 use alloc::format;
 use alloc::string::{String, ToString};
 
 use crate::algorithms::ranges::Ranges;
+use crate::algorithms::scalar::Scalar;
 use crate::define::*;
 use crate::text::concrete::string_of;
+
+const REVERSE: usize = 2;
+const EVERYWHERE: NSRange = NSRange { location: 0, length: NOT_FOUND };
+
+type Visitor<R = ()> = Block<(usize, Stop), R>;
+type RunVisitor = Block<(NSRange, Stop)>;
 
 class! {
     pub struct NSIndexSet: NSObject {
         ivars: Storage<Ranges> = Storage::default(),
         protocols: [NS_COPYING, NS_MUTABLE_COPYING],
-        include: [CONSTRUCTORS, READING],
+        include: [CONSTRUCTORS, READING, ENUMERATING],
     }
 }
 
@@ -64,22 +72,46 @@ methods! { const READING for NSIndexSet {
         self.find(|all| all.at_most(index))
     }
 
-    "enumerateIndexesUsingBlock:" =>
-    fn each(&self, block: &Block<(usize, Stop), ()>) -> Result<()> {
-        for index in self.ivars().read(Ranges::clone).iter().flatten() {
-            if stops(|stop| block.call((index, stop)))? {
-                break;
-            }
-        }
-        Ok(())
+    "countOfIndexesInRange:" => fn count_in(&self, range: NSRange) -> usize {
+        self.ivars().read(|all| all.within(clamped(range)).map(|run| run.len()).sum())
     }
 
-    "hash" => fn hash(&self) -> usize { self.ivars().read(Ranges::count) }
+    "containsIndexesInRange:" => fn contains_range(&self, range: NSRange) -> bool {
+        self.first_run(clamped(range)).is_some_and(|run| run.len() == range.length)
+    }
+
+    "intersectsIndexesInRange:" => fn intersects(&self, range: NSRange) -> bool {
+        self.first_run(clamped(range)).is_some()
+    }
+
+    "containsIndexes:" => fn contains_all(&self, other: Option<&NSIndexSet>) -> Result<bool> {
+        let has = |run: Range<usize>| self.first_run(run.clone()) == Some(run);
+        Ok(other.is_none_or(|other| other.ivars().read(|others| others.iter().all(has))))
+    }
+
+    "getIndexes:maxCount:inIndexRange:" =>
+    fn get(&self, buffer: *mut usize, capacity: usize, rest: Option<&mut NSRange>) -> usize {
+        let range = clamped(rest.as_deref().copied().unwrap_or(EVERYWHERE));
+        let found: Vec<usize> =
+            self.ivars().read(|all| all.within(range.clone()).flatten().take(capacity).collect());
+        // SAFETY: the sender made room for `capacity` of them.
+        unsafe { copy_out(&found, buffer) };
+        if let (Some(rest), Some(last)) = (rest, found.last()) {
+            *rest = (last + 1..range.end).into();
+        }
+        found.len()
+    }
+
+    "hash" => fn hash(&self) -> usize {
+        let stir = |hash: usize, edge: usize| Scalar::from(hash.rotate_left(29) ^ edge).hash();
+        self.ivars().read(|all| all.iter().flat_map(|run| [run.start, run.end]).fold(1, stir))
+    }
+
     "isEqual:" => fn is_equal(&self, other: Any) -> bool { self.equals(other) }
     "isEqualToIndexSet:" => fn is_equal_to(&self, other: Any) -> bool { self.equals(other) }
 
     "copyWithZone:" => fn copy(&self, _zone: Zone) -> Result<Owned> {
-        index_set(self.ivars().read(Ranges::clone))
+        if exactly::<Self>(self).is_some() { Ok(self.owned()) } else { index_set(self.ranges()) }
     }
 
     "mutableCopyWithZone:" =>
@@ -106,6 +138,64 @@ methods! { const READING for NSIndexSet {
     }
 } }
 
+methods! { const ENUMERATING for NSIndexSet {
+    "enumerateIndexesUsingBlock:" => fn each(&self, block: &Visitor) -> Result<()> {
+        self.visit(EVERYWHERE, 0, |index, stop| block.call((index, stop)))
+    }
+
+    "enumerateIndexesWithOptions:usingBlock:" =>
+    fn each_with(&self, options: usize, block: &Visitor) -> Result<()> {
+        self.visit(EVERYWHERE, options, |index, stop| block.call((index, stop)))
+    }
+
+    "enumerateIndexesInRange:options:usingBlock:" =>
+    fn each_in(&self, range: NSRange, options: usize, block: &Visitor) -> Result<()> {
+        self.visit(range, options, |index, stop| block.call((index, stop)))
+    }
+
+    "enumerateRangesUsingBlock:" => fn each_run(&self, block: &RunVisitor) -> Result<()> {
+        self.show_runs(EVERYWHERE, 0, block)
+    }
+
+    "enumerateRangesWithOptions:usingBlock:" =>
+    fn each_run_with(&self, options: usize, block: &RunVisitor) -> Result<()> {
+        self.show_runs(EVERYWHERE, options, block)
+    }
+
+    "enumerateRangesInRange:options:usingBlock:" =>
+    fn each_run_in(&self, range: NSRange, options: usize, block: &RunVisitor) -> Result<()> {
+        self.show_runs(range, options, block)
+    }
+
+    "indexPassingTest:" => fn passing(&self, block: &Visitor<bool>) -> Result<usize> {
+        self.first_passing(EVERYWHERE, 0, block)
+    }
+
+    "indexWithOptions:passingTest:" =>
+    fn passing_with(&self, options: usize, block: &Visitor<bool>) -> Result<usize> {
+        self.first_passing(EVERYWHERE, options, block)
+    }
+
+    "indexInRange:options:passingTest:" =>
+    fn passing_in(&self, range: NSRange, options: usize, block: &Visitor<bool>) -> Result<usize> {
+        self.first_passing(range, options, block)
+    }
+
+    "indexesPassingTest:" => fn filter(&self, block: &Visitor<bool>) -> Result<Owned> {
+        self.all_passing(EVERYWHERE, 0, block)
+    }
+
+    "indexesWithOptions:passingTest:" =>
+    fn filter_with(&self, options: usize, block: &Visitor<bool>) -> Result<Owned> {
+        self.all_passing(EVERYWHERE, options, block)
+    }
+
+    "indexesInRange:options:passingTest:" =>
+    fn filter_in(&self, range: NSRange, options: usize, block: &Visitor<bool>) -> Result<Owned> {
+        self.all_passing(range, options, block)
+    }
+} }
+
 methods! { const CHANGING for NSMutableIndexSet {
     "addIndex:" => fn add_index(&self, index: usize) -> Result<()> { self.add(one(index)) }
     "addIndexesInRange:" => fn add_range(&self, range: NSRange) -> Result<()> { self.add(range) }
@@ -121,7 +211,18 @@ methods! { const CHANGING for NSMutableIndexSet {
         self.apply(other, Ranges::remove)
     }
 
-    "removeAllIndexes" => fn clear(&self) { self.remove((0..NOT_FOUND).into()) }
+    "removeAllIndexes" => fn clear(&self) { NSIndexSet::ivars(self).replace(Ranges::default()); }
+
+    "shiftIndexesStartingAtIndex:by:" =>
+    fn shift(&self, start: usize, distance: isize) -> Result<()> {
+        if let Some(last) =
+            NSIndexSet::ivars(self).read(|all| all.at_most(usize::MAX)).filter(|&it| it >= start)
+        {
+            one(last.saturating_add_signed(distance)).within(NOT_FOUND)?;
+        }
+        NSIndexSet::ivars(self).write(|all| all.shift(start, distance));
+        Ok(())
+    }
 } }
 
 impl NSIndexSet {
@@ -136,8 +237,88 @@ impl NSIndexSet {
     }
 
     fn remove(&self, range: NSRange) {
-        self.ivars()
-            .write(|all| all.remove(range.location..range.location.saturating_add(range.length)));
+        self.ivars().write(|all| all.remove(clamped(range)));
+    }
+
+    fn first_run(&self, range: Range<usize>) -> Option<Range<usize>> {
+        self.ivars().read(|all| all.within(range).next())
+    }
+
+    /// Steps through the runs until a step says to stop. A step may change the set, so they are
+    /// fetched in batches, which grow so that an early stop costs little.
+    fn visit_runs(
+        &self,
+        range: NSRange,
+        is_reversed: bool,
+        mut step: impl FnMut(Range<usize>) -> Result<bool>,
+    ) -> Result<()> {
+        let (mut rest, mut batch, mut wanted) = (clamped(range), Vec::new(), 4);
+        // What a step adds beyond the last index is not visited, so the walk ends.
+        rest.end = rest.end.min(self.find(|all| all.at_most(usize::MAX)) + 1);
+        loop {
+            self.ivars().read(|all| match all.within(rest.clone()) {
+                runs if is_reversed => batch.extend(runs.rev().take(wanted)),
+                runs => batch.extend(runs.take(wanted)),
+            });
+            let is_last = batch.len() < wanted;
+            for run in batch.drain(..) {
+                rest = if is_reversed { rest.start..run.start } else { run.end..rest.end };
+                if step(run)? {
+                    return Ok(());
+                }
+            }
+            if is_last {
+                return Ok(());
+            }
+            wanted *= 4;
+        }
+    }
+
+    fn show_runs(&self, range: NSRange, options: usize, block: &RunVisitor) -> Result<()> {
+        self.visit_runs(range, options & REVERSE != 0, |run| {
+            stops(|stop| block.call((run.into(), stop)))
+        })
+    }
+
+    fn visit(
+        &self,
+        range: NSRange,
+        options: usize,
+        mut step: impl FnMut(usize, Stop) -> Result<()>,
+    ) -> Result<()> {
+        let is_reversed = options & REVERSE != 0;
+        self.visit_runs(range, is_reversed, |mut run| {
+            while let Some(index) = if is_reversed { run.next_back() } else { run.next() } {
+                if stops(|stop| step(index, stop))? {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        })
+    }
+
+    fn first_passing(&self, range: NSRange, options: usize, test: &Visitor<bool>) -> Result<usize> {
+        let mut found = NOT_FOUND;
+        self.visit(range, options, |index, stop| {
+            if test.call((index, stop))? {
+                found = index;
+                // SAFETY: the flag lasts for this step.
+                unsafe { stop.write(true) };
+            }
+            Ok(())
+        })?;
+        Ok(found)
+    }
+
+    fn all_passing(&self, range: NSRange, options: usize, test: &Visitor<bool>) -> Result<Owned> {
+        let mut found = Ranges::default();
+        self.visit(range, options, |index, stop| {
+            if test.call((index, stop))? {
+                found.insert(index..index + 1);
+            }
+            Ok(())
+        })?;
+        index_set(found)
     }
 
     /// Adds or removes each range of another set. Nil has none.
@@ -161,6 +342,11 @@ impl NSIndexSet {
             self.ivars().read(|own| other.ivars().read(|others| own == others))
         })
     }
+}
+
+/// A question may be about any range, even one that runs past the last index there can be.
+fn clamped(range: NSRange) -> Range<usize> {
+    range.location..range.location.saturating_add(range.length)
 }
 
 fn one(index: usize) -> NSRange {

@@ -22,7 +22,7 @@ impl NSRange {
     }
 
     #[cold]
-    fn beyond(self, count: usize) -> Exception {
+    pub fn beyond(self, count: usize) -> Exception {
         out_of_range(format_args!("range {{{}, {}}} extends", self.location, self.length), count)
     }
 }

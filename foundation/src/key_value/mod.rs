@@ -1,5 +1,12 @@
-//! Key-value coding, and the sort descriptors that are built on it.
+//! Key-value coding, and the classes that are built on it.
 
+pub mod accessors;
+mod boxing;
+pub mod collections;
 pub mod keys;
+pub mod names;
+mod operators;
 pub mod paths;
-mod sort_descriptor;
+pub mod sort_descriptor;
+mod to_many;
+mod transformer;

@@ -1,17 +1,22 @@
 //! `NSSortDescriptor`.
 
+use alloc::format;
+use alloc::vec;
 use core::cell::OnceCell;
 
 use bare_objc_runtime::HeapBlock;
 
 use super::paths::KeyPaths;
-use crate::collections::array::{NSArray, array, elements_or_none};
-use crate::collections::mutable_array::NSMutableArray;
+use crate::algorithms::sort::sort;
+use crate::collections::array::{NSArray, array, elements, elements_or_none};
+use crate::collections::equality::{equal_or_nil, hash};
+use crate::collections::mutable_array::{NSMutableArray, replace_all};
 use crate::collections::set::{NSSet, members};
-use crate::collections::sorting::{
-    Comparator, Order, by_block, by_selector, sort_in_place, sorted, sorted_copy,
-};
+use crate::collections::sorting::{Comparator, by_block, by_selector};
+use crate::define::parameter::BlockPointer;
 use crate::define::*;
+use crate::text::concrete::string_of;
+use crate::text::formatting::describe;
 use crate::text::string::NSString;
 
 #[derive(Clone)]
@@ -73,31 +78,88 @@ methods! { const METHODS for NSSortDescriptor {
         NSSortDescriptor::with_ivars(Rule { ascending: !rule.ascending, ..rule.clone() }.into())
     }
 
+    "selector" => fn selector(&self) -> Result<Option<Sel>> {
+        Ok(match self.rule()?.comparison {
+            Comparison::Selector(selector) => Some(selector),
+            Comparison::Block(_) => None,
+        })
+    }
+
+    "comparator" => fn comparator(&self) -> Result<BlockPointer> {
+        Ok(Parameter::pass(match &self.rule()?.comparison {
+            Comparison::Block(block) => Some::<&Comparator>(block),
+            Comparison::Selector(_) => None,
+        }))
+    }
+
     "compareObject:toObject:" =>
     pub fn compare_objects(&self, first: Any, second: Any) -> Result<isize> {
         let rule = self.rule()?;
-        let value = |object: Any| match (object, &rule.key) {
-            (Some(object), Some(key)) => object.value_for_path(key.treat_as()),
-            _ => Ok(object.map(Object::retain)),
-        };
-        let order = match (value(first)?, value(second)?, &rule.comparison) {
-            (Some(first), Some(second), Comparison::Selector(it)) => {
-                by_selector(*it)(&first, &second)?
+        rule.order(rule.value_of(first)?.as_deref(), rule.value_of(second)?.as_deref())
+    }
+
+    "hash" => fn hash(&self) -> Result<usize> {
+        let rule = self.rule()?;
+        Ok(rule.key.as_deref().map_or(Ok(0), hash)? ^ usize::from(rule.ascending))
+    }
+
+    "isEqual:" => fn is_equal(&self, other: Any) -> Result<bool> {
+        let Some(other) = other.and_then(Object::downcast::<Self>) else { return Ok(false) };
+        let (own, other) = (self.rule()?, other.rule()?);
+        let compares_alike = match (&own.comparison, &other.comparison) {
+            (Comparison::Selector(own), Comparison::Selector(other)) => own == other,
+            (Comparison::Block(own), Comparison::Block(other)) => {
+                own.as_object() == other.as_object()
             }
-            (Some(first), Some(second), Comparison::Block(it)) => by_block(it)(&first, &second)?,
-            // Nil comes before any value.
-            (first, second, _) => first.is_some().cmp(&second.is_some()) as isize,
+            _ => false,
         };
-        Ok(if rule.ascending { order.signum() } else { -order.signum() })
+        Ok(compares_alike
+            && own.ascending == other.ascending
+            && equal_or_nil(own.key.as_deref(), other.key.as_deref())?)
+    }
+
+    "description" => fn description(&self) -> Result<Owned> {
+        let rule = self.rule()?;
+        let (key, way) =
+            (describe(rule.key.as_deref())?, if rule.ascending { "as" } else { "des" });
+        string_of(match &rule.comparison {
+            Comparison::Selector(selector) => format!("({key}, {way}cending, {selector})"),
+            Comparison::Block(block) => {
+                format!("({key}, {way}cending, BLOCK({:p}))", block.as_object().as_ptr())
+            }
+        })
     }
 } }
+
+impl Rule {
+    #[inline]
+    fn value_of(&self, object: Any) -> Result<Option<Owned>> {
+        match (object, &self.key) {
+            (Some(object), Some(key)) => object.value_for_path(key.treat_as()),
+            _ => Ok(object.map(Object::retain)),
+        }
+    }
+
+    #[inline]
+    fn order(&self, first: Any, second: Any) -> Result<isize> {
+        let order = match (first, second, &self.comparison) {
+            (Some(first), Some(second), Comparison::Selector(it)) => {
+                by_selector(*it)(first, second)?
+            }
+            (Some(first), Some(second), Comparison::Block(it)) => by_block(it)(first, second)?,
+            // Nil comes before any value.
+            _ => first.is_some().cmp(&second.is_some()) as isize,
+        };
+        Ok(if self.ascending { order.signum() } else { -order.signum() })
+    }
+}
 
 category!(NSArray (NSSortDescriptor): ARRAY);
 
 methods! { const ARRAY for NSArray {
     "sortedArrayUsingDescriptors:" =>
     fn sort(&self, descriptors: Option<&NSArray>) -> Result<Owned> {
-        sorted_copy(self, by_descriptors(descriptors)?)
+        array(sorted_by(elements(self)?, descriptors)?)
     }
 } }
 
@@ -105,7 +167,8 @@ category!(NSMutableArray (NSSortDescriptor): MUTABLE_ARRAY);
 
 methods! { const MUTABLE_ARRAY for NSMutableArray {
     "sortUsingDescriptors:" => fn sort(&self, descriptors: Option<&NSArray>) -> Result<()> {
-        sort_in_place(self, by_descriptors(descriptors)?)
+        let in_order = sorted_by(elements(self)?, descriptors)?;
+        replace_all(self, in_order.len(), in_order)
     }
 } }
 
@@ -114,7 +177,7 @@ category!(NSSet (NSSortDescriptor): SET);
 methods! { const SET for NSSet {
     "sortedArrayUsingDescriptors:" =>
     fn sort(&self, descriptors: Option<&NSArray>) -> Result<Owned> {
-        array(sorted(members(self)?, by_descriptors(descriptors)?)?)
+        array(sorted_by(members(self)?, descriptors)?)
     }
 } }
 
@@ -134,15 +197,51 @@ impl NSSortDescriptor {
     }
 }
 
+/// A descriptor at work on some objects. It asks each for its value once, when first needed.
+struct Column<'a> {
+    descriptor: &'a NSSortDescriptor,
+    /// A subclass has none here, as it may compare in its own way.
+    rule: Option<&'a Rule>,
+    values: Vec<Option<Option<Owned>>>,
+}
+
+impl Column<'_> {
+    #[inline]
+    fn order(&mut self, objects: &[Owned], first: usize, second: usize) -> Result<isize> {
+        let Some(rule) = self.rule else {
+            return self.descriptor.compare_objects(Some(&objects[first]), Some(&objects[second]));
+        };
+        loop {
+            match (&self.values[first], &self.values[second]) {
+                (Some(first), Some(second)) => {
+                    return rule.order(first.as_deref(), second.as_deref());
+                }
+                (known, _) => {
+                    let wanted = if known.is_some() { second } else { first };
+                    self.values[wanted] = Some(rule.value_of(Some(&objects[wanted]))?);
+                }
+            }
+        }
+    }
+}
+
 /// The first descriptor that tells two objects apart decides.
-fn by_descriptors(descriptors: Option<&NSArray>) -> Result<impl Order + use<>> {
-    let descriptor = |it: Owned| it.downcast().map_err(|_| invalid("a sort descriptor is needed"));
-    let descriptors: Vec<Strong<NSSortDescriptor>> =
-        elements_or_none(descriptors)?.into_iter().map(descriptor).collect::<Result<_>>()?;
-    Ok(move |first: &Object, second: &Object| {
-        let mut orders = descriptors
-            .iter()
-            .map(|descriptor| descriptor.compare_objects(Some(first), Some(second)));
-        orders.find(|order| !matches!(order, Ok(0))).unwrap_or(Ok(0))
-    })
+pub fn sorted_by(objects: Vec<Owned>, descriptors: Option<&NSArray>) -> Result<Vec<Owned>> {
+    let descriptors = elements_or_none(descriptors)?;
+    let mut columns = Vec::new();
+    for descriptor in &descriptors {
+        let rule =
+            exactly::<NSSortDescriptor>(descriptor).map(NSSortDescriptor::rule).transpose()?;
+        let descriptor =
+            Object::downcast(descriptor).ok_or_else(|| invalid("a sort descriptor is needed"))?;
+        columns.push(Column { descriptor, rule, values: vec![None; objects.len()] });
+    }
+    let mut places: Vec<usize> = (0..objects.len()).collect();
+    sort(&mut places, &mut |first, second| {
+        let mut orders = columns.iter_mut().map(|column| column.order(&objects, first, second));
+        orders
+            .find(|order| !matches!(order, Ok(0)))
+            .map_or(Ok(false), |order| order.map(|it| it > 0))
+    })?;
+    Ok(places.into_iter().map(|place| objects[place].clone()).collect())
 }

@@ -4,10 +4,10 @@
 use bare_objc_runtime::ffi::CallFrame;
 
 use super::call::Call;
-use super::invocation::{as_signature, invocation};
+use super::invocation::{NSInvocation, invocation};
 use super::proxy::NSProxy;
 use super::root::Signatures;
-use super::signature;
+use super::signature::{NSMethodSignature, parse};
 use crate::define::*;
 use crate::program::log::log;
 
@@ -23,17 +23,20 @@ pub fn offer_invocation(frame: &mut CallFrame) -> Result<bool> {
         return Ok(false);
     }
     let Some(signature) = receiver.method_signature_for(Some(selector))? else { return Ok(false) };
+    let mut signature: Strong<NSMethodSignature> =
+        signature.downcast().map_err(|_| invalid("a method signature is needed"))?;
     // Slips such as "V@:" leave out the target or the selector, which every message has.
-    let is_whole = as_signature(Some(&signature))?.ivars().slots.len() >= 3;
-    let signature = if is_whole { signature } else { signature::signature(c"v@:")? };
-    let signature = as_signature(Some(&signature))?;
+    if signature.ivars().slots.len() < 3 {
+        signature = NSMethodSignature::with_ivars(parse(c"v@:")?)?;
+    }
     // SAFETY: the receiver vouches for the signature.
+    let call = unsafe { Call::capture(signature.ivars().clone(), frame) };
+    // SAFETY: the pool keeps it, as it may be all that keeps the result alive. That pool was open
+    // before the message was sent, so it outlasts the message.
     let invocation =
-        invocation(signature, unsafe { Call::capture(signature.ivars().clone(), frame) })?;
-    // The pool keeps it, as it may be all that keeps the result alive.
-    ffi::autorelease(invocation.clone());
-    receiver.treat_as::<NSProxy>().forward(Some(&invocation))?;
-    // SAFETY: as above.
+        unsafe { &*ffi::autorelease(invocation(signature, call)?).cast::<NSInvocation>() };
+    receiver.treat_as::<NSProxy>().forward(Some(invocation))?;
+    // SAFETY: the call was captured from this frame.
     invocation.ivars().call.read(|call| unsafe { call.answer(frame) });
     Ok(true)
 }

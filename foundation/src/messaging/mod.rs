@@ -2,8 +2,8 @@
 
 pub mod call;
 mod forwarding;
-mod invocation;
-
+pub mod invocation;
 mod proxy;
+pub mod recall;
 mod root;
 pub mod signature;

@@ -110,6 +110,22 @@ methods! { const METHODS for NSProxy {
         for_selector(class.metaclass(), selector)
     }
 
+    "instanceMethodSignatureForSelector:" =>
+    fn instance_signature(class, selector: Option<Sel>) -> Result<Option<Owned>> {
+        for_selector(class, selector)
+    }
+
+    "instancesRespondToSelector:" =>
+    fn instances_respond(class, selector: Option<Sel>) -> Result<bool> {
+        selector.map_or(Ok(false), |selector| class.responds_to(selector))
+    }
+
+    // So that the class can be a dictionary's key.
+    "copyWithZone:" => fn class_copy(class, _zone: Zone) -> Owned { class.as_object().owned() }
+
+    "isProxy" => fn class_is_proxy(_class) -> bool { false }
+    "finalize" => fn finalize(&self) {}
+
     "methodSignatureForSelector:" => fn signature(&self, selector: Option<Sel>) -> Result<Owned> {
         let asked = selector.map_or(c"<null selector>", Sel::name).to_string_lossy();
         Err(raise!(

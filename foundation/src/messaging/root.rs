@@ -6,7 +6,7 @@ use alloc::format;
 use super::forwarding::{offer_invocation, unrecognized};
 use super::signature::for_selector;
 use crate::define::*;
-use crate::program::exception::{bare_objc_report_mutation, report_uncaught};
+use crate::program::exception::{bare_objc_report_mutation, note_throw, report_uncaught};
 use crate::text::concrete::string_of;
 
 category!(NSObject (Foundation): METHODS);
@@ -20,8 +20,9 @@ class! {
 
 methods! { const LOADING for __NSLoader {
     "load" => fn load(_class) {
-        // SAFETY: the first two take any object, and the third writes the result.
+        // SAFETY: the first three take any object, and the last writes the result.
         unsafe {
+            ffi::set_throw_handler(note_throw);
             ffi::set_uncaught_handler(report_uncaught);
             ffi::set_mutation_handler(bare_objc_report_mutation);
             ffi::set_invocation_handler(offer_invocation);

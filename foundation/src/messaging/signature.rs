@@ -1,6 +1,8 @@
 //! `NSMethodSignature`.
 #![allow(unsafe_code)]
 
+use alloc::format;
+use alloc::string::String;
 use alloc::sync::Arc;
 
 use bare_objc_abi::encoding;
@@ -8,12 +10,14 @@ use bare_objc_abi::layout::Layout;
 use bare_objc_abi::placement::Registers;
 use bare_objc_abi::signature::{Signature, Slot};
 
-use crate::algorithms::memo::Memo;
+use super::recall::{Answer, Recall};
+use crate::algorithms::memo::{Memo, Shared, hash};
 use crate::define::*;
+use crate::text::concrete::string_of;
 
 class! {
     pub struct NSMethodSignature: NSObject {
-        ivars: Arc<Signature> = Signature::parse(b"v").unwrap_or_default().into(),
+        ivars: Shared<Signature> = parse(c"v").unwrap_or(Shared::Counted(Arc::default())),
         include: [METHODS],
     }
 }
@@ -44,12 +48,19 @@ methods! { const METHODS for NSMethodSignature {
         self.ivars().slots[0].encoding.as_bytes().starts_with(b"V")
     }
 
-    "hash" => fn hash(&self) -> usize { self.ivars().storage_size }
+    "_typeString" => fn type_string(&self) -> Result<Owned> { string_of(spelling(self.ivars())) }
+    "hash" => fn hash(&self) -> usize { hash(spelling(self.ivars()).as_bytes()) }
+
+    "debugDescription" => fn debug_description(&self) -> Result<Owned> {
+        let (this, count) = (Identity(self), self.ivars().slots.len() - 1);
+        let types = spelling(self.ivars());
+        string_of(format!("{this}\n    number of arguments = {count}\n    types = {types}"))
+    }
 
     "isEqual:" => fn is_equal(&self, other: Any) -> bool {
         other
             .and_then(Object::downcast::<NSMethodSignature>)
-            .is_some_and(|other| self.ivars() == other.ivars())
+            .is_some_and(|other| **self.ivars() == **other.ivars())
     }
 } }
 
@@ -78,8 +89,13 @@ functions! { unsafe extern "C" {
     }
 } }
 
-pub fn parse(types: &CStr) -> Result<Arc<Signature>> {
-    static PARSED: Memo<u8, Signature> = Memo::new();
+/// The encoding, without its frame offsets.
+fn spelling(signature: &Signature) -> String {
+    signature.slots.iter().map(|slot| slot.encoding.to_string_lossy()).collect()
+}
+
+pub fn parse(types: &CStr) -> Result<Shared<Signature>> {
+    static PARSED: Memo<Signature> = Memo::new();
     PARSED
         .get(types.to_bytes(), || Signature::parse(types.to_bytes()))
         .ok_or_else(|| invalid(format_args!("unsupported type encoding {types:?}")))
@@ -89,7 +105,7 @@ pub fn signature(types: &CStr) -> Result<Owned> {
     NSMethodSignature::with_ivars(parse(types)?).map(Strong::into_object)
 }
 
-pub fn argument(signature: &Signature, index: isize) -> Result<&Slot> {
+fn argument(signature: &Signature, index: isize) -> Result<&Slot> {
     let arguments = &signature.slots[1..];
     let last = arguments.len() as isize - 1;
     arguments
@@ -97,10 +113,43 @@ pub fn argument(signature: &Signature, index: isize) -> Result<&Slot> {
         .ok_or_else(|| invalid(format_args!("index ({index}) out of bounds [0, {last}]")))
 }
 
-/// What `methodSignatureForSelector:` gives for the class's instances: a method's types, or else
-/// those that one of its protocols declares.
+/// The types of the class's method, or else those that one of its protocols declares.
+#[inline]
+pub fn of_method(class: Class, selector: Sel) -> Result<Option<Shared<Signature>>> {
+    #[derive(Clone, Copy)]
+    #[repr(u8)]
+    enum Found {
+        Nothing,
+        Parsed(&'static Signature),
+        /// There was no room to keep what it parses to.
+        Text(&'static CStr),
+    }
+    impl Answer for Found {
+        const BLANK: Self = Self::Nothing;
+    }
+    static FOUND: Recall<Found> = Recall::new();
+
+    let found = FOUND.get(class, selector.name().as_ptr() as usize, || {
+        let types = class.method_encoding(selector)?.or_else(|| class.declared_encoding(selector));
+        let Some(types) = types.filter(|types| !types.is_empty()) else {
+            return Ok(Found::Nothing);
+        };
+        Ok(match parse(types)? {
+            Shared::Kept(signature) => Found::Parsed(signature),
+            Shared::Counted(_) => Found::Text(types),
+        })
+    })?;
+    match found {
+        Found::Nothing => Ok(None),
+        Found::Parsed(signature) => Ok(Some(Shared::Kept(signature))),
+        Found::Text(types) => parse(types).map(Some),
+    }
+}
+
+/// What `methodSignatureForSelector:` gives for the class's instances.
+#[inline]
 pub fn for_selector(class: Class, selector: Option<Sel>) -> Result<Option<Owned>> {
     let Some(selector) = selector else { return Ok(None) };
-    let types = class.method_encoding(selector)?.or_else(|| class.declared_encoding(selector));
-    types.filter(|types| !types.is_empty()).map(signature).transpose()
+    let Some(signature) = of_method(class, selector)? else { return Ok(None) };
+    Ok(Some(NSMethodSignature::with_ivars(signature)?.into_object()))
 }

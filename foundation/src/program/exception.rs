@@ -1,16 +1,30 @@
 //! `NSException`, and what is printed when nothing catches one.
 #![allow(unsafe_code)]
 
+use alloc::boxed::Box;
+use alloc::format;
 use core::cell::OnceCell;
 use core::sync::atomic::AtomicPtr;
 use core::sync::atomic::Ordering::{Acquire, Release};
 
+use once_cell::race::OnceBox;
+
 use super::log::log;
+use crate::collections::array::array;
 use crate::collections::dictionary::NSDictionary;
+use crate::collections::equality::{equal_or_nil, hash};
 use crate::define::*;
-use crate::text::concrete::string;
+use crate::text::concrete::{string, string_of};
 use crate::text::formatting::{describe, formatted};
 use crate::text::string::NSString;
+use crate::values::number::number;
+
+string_constants! {
+    NSObjectInaccessibleException = c"NSObjectInaccessibleException";
+    NSObjectNotAvailableException = c"NSObjectNotAvailableException";
+    NSDestinationInvalidException = c"NSDestinationInvalidException";
+    NSInconsistentArchiveException = c"NSArchiverArchiveInconsistency";
+}
 
 static UNCAUGHT_HANDLER: AtomicPtr<c_void> = AtomicPtr::new(core::ptr::null_mut());
 
@@ -18,6 +32,8 @@ pub struct Details {
     name: Option<Owned>,
     reason: Option<Owned>,
     user_info: Option<Owned>,
+    /// Where it was first thrown.
+    call_stack: OnceBox<Vec<usize>>,
 }
 
 class! {
@@ -40,6 +56,7 @@ methods! { const CONSTRUCTORS for NSException {
             name: copy_of(name)?,
             reason: copy_of(reason)?,
             user_info: copy_of(user_info)?,
+            call_stack: OnceBox::new(),
         };
         self.ivars().set(details).map_err(|_| invalid("it is initialised already"))
     }
@@ -48,9 +65,32 @@ methods! { const CONSTRUCTORS for NSException {
 methods! { const METHODS for NSException {
     "name" => pub fn name(&self) -> Any<'_> { self.detail(|details| &details.name) }
     "reason" => pub fn reason(&self) -> Any<'_> { self.detail(|details| &details.reason) }
-    "userInfo" => fn user_info(&self) -> Any<'_> { self.detail(|details| &details.user_info) }
+    "userInfo" => pub fn user_info(&self) -> Any<'_> { self.detail(|details| &details.user_info) }
     "copyWithZone:" => fn copy(&self, _zone: Zone) -> Owned { self.owned() }
     "raise" => pub fn raise(&self) -> Result<()> { Err(Exception::new(self)) }
+
+    "callStackReturnAddresses" => fn addresses(&self) -> Result<Option<Owned>> {
+        self.call_stack().map(return_addresses).transpose()
+    }
+
+    "callStackSymbols" => fn symbols(&self) -> Result<Option<Owned>> {
+        self.call_stack().map(call_stack_symbols).transpose()
+    }
+
+    "hash" => fn hash(&self) -> Result<usize> {
+        let part = |part: Option<Owned>| part.as_deref().map_or(Ok(0), hash);
+        Ok(part(self.name()?)?.rotate_left(1) ^ part(self.reason()?)?)
+    }
+
+    "isEqual:" => fn is_equal(&self, other: Any) -> Result<bool> {
+        let Some(other) = other.and_then(Object::downcast::<Self>) else { return Ok(false) };
+        for part in [Self::name, Self::reason, Self::user_info] {
+            if !equal_or_nil(part(self)?.as_deref(), part(other)?.as_deref())? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
 
     "description" => fn description(&self) -> Result<Option<Owned>> {
         self.reason()?.map_or_else(|| self.name(), |reason| Ok(Some(reason)))
@@ -72,6 +112,33 @@ impl NSException {
     fn detail(&self, choose: fn(&Details) -> &Option<Owned>) -> Any<'_> {
         self.ivars().get().and_then(|details| choose(details).as_deref())
     }
+
+    fn call_stack(&self) -> Option<&[usize]> {
+        Some(self.ivars().get()?.call_stack.get()?)
+    }
+}
+
+pub fn return_addresses(call_stack: &[usize]) -> Result<Owned> {
+    array(call_stack.iter().map(|&address| number(address)).collect::<Result<_>>()?)
+}
+
+/// An image has no table of names, so each line has an address, for `addr2line`.
+pub fn call_stack_symbols(call_stack: &[usize]) -> Result<Owned> {
+    let line = |(depth, address)| string_of(format!("{depth:<3} {:<35} {address:#018x}", "???"));
+    array(call_stack.iter().enumerate().map(line).collect::<Result<_>>()?)
+}
+
+/// The runtime calls this with each object that is about to be thrown.
+///
+/// # Safety
+/// `thrown` is nil or alive.
+pub unsafe extern "C" fn note_throw(thrown: Id) -> Id {
+    // SAFETY: whoever throws it keeps it alive.
+    let exception = unsafe { Object::from_ptr(thrown) }.and_then(Object::downcast::<NSException>);
+    if let Some(details) = exception.and_then(|exception| exception.ivars().get()) {
+        details.call_stack.get_or_init(|| Box::new(HOST.call_stack()));
+    }
+    thrown
 }
 
 functions! { unsafe extern "C" {

@@ -8,3 +8,4 @@ pub mod log;
 mod names;
 mod pool;
 mod process_info;
+pub mod registry;

@@ -3,6 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 use core::cell::Cell;
+use core::cmp::Ordering::{self, Equal, Greater, Less};
 use core::time::Duration;
 
 use crate::algorithms::scalar::Scalar;
@@ -10,8 +11,8 @@ use crate::define::*;
 use crate::text::concrete::string_of;
 
 const FROM_1970: f64 = 978_307_200.0;
-/// The first days of the years 1 and 4001.
-const DISTANT_PAST: f64 = -63_113_904_000.0;
+/// The first days of the years 1, by the Julian calendar, and 4001.
+const DISTANT_PAST: f64 = -63_114_076_800.0;
 const DISTANT_FUTURE: f64 = 63_113_904_000.0;
 
 class! {
@@ -61,7 +62,7 @@ methods! { const METHODS for NSDate {
     "timeIntervalSinceNow" => fn since_now(&self) -> Result<f64> { Ok(moment(Some(self))? - now()) }
 
     "timeIntervalSinceDate:" => fn since_date(&self, other: Option<&NSDate>) -> Result<f64> {
-        self.after(other)
+        Ok(moment(Some(self))? - moment(other)?)
     }
 
     "dateByAddingTimeInterval:" => fn adding(&self, seconds: f64) -> Result<Owned> {
@@ -69,11 +70,11 @@ methods! { const METHODS for NSDate {
     }
 
     "compare:" => fn compare(&self, other: Option<&NSDate>) -> Result<isize> {
-        Ok(self.after(other)?.partial_cmp(&0.0).map_or(0, |order| order as isize))
+        Ok(self.order(other)?.map_or(0, |order| order as isize))
     }
 
     "earlierDate:" => fn earlier(&self, other: Option<&NSDate>) -> Result<Id> {
-        Ok(if self.after(other)? > 0.0 {
+        Ok(if self.order(other)? == Some(Greater) {
             other.map_or(NIL, |it| it.as_ptr())
         } else {
             self.as_ptr()
@@ -81,7 +82,7 @@ methods! { const METHODS for NSDate {
     }
 
     "laterDate:" => fn later(&self, other: Option<&NSDate>) -> Result<Id> {
-        Ok(if self.after(other)? < 0.0 {
+        Ok(if self.order(other)? == Some(Less) {
             other.map_or(NIL, |it| it.as_ptr())
         } else {
             self.as_ptr()
@@ -89,15 +90,19 @@ methods! { const METHODS for NSDate {
     }
 
     "isEqualToDate:" => fn is_equal_to(&self, other: Option<&NSDate>) -> Result<bool> {
-        Ok(self.after(other)? == 0.0)
+        Ok(self.order(other)? == Some(Equal))
     }
 
     "isEqual:" => fn is_equal(&self, other: Any) -> Result<bool> {
-        Ok(self.after(other.and_then(Object::downcast))? == 0.0)
+        Ok(self.order(other.and_then(Object::downcast))? == Some(Equal))
     }
 
     "hash" => fn hash(&self) -> Result<usize> { Ok(Scalar::Double(moment(Some(self))?).hash()) }
     "copyWithZone:" => fn copy(&self, _zone: Zone) -> Owned { self.owned() }
+
+    "descriptionWithLocale:" => fn localized(&self, _locale: Any) -> Result<Option<Owned>> {
+        self.description()
+    }
 
     "description" => fn description(&self) -> Result<Owned> {
         let seconds = moment(Some(self))? + FROM_1970;
@@ -113,8 +118,8 @@ impl NSDate {
         Ok(())
     }
 
-    fn after(&self, other: Option<&NSDate>) -> Result<f64> {
-        Ok(moment(Some(self))? - moment(other)?)
+    fn order(&self, other: Option<&NSDate>) -> Result<Option<Ordering>> {
+        Ok(moment(Some(self))?.partial_cmp(&moment(other)?))
     }
 }
 
@@ -150,12 +155,26 @@ fn date(seconds: f64) -> Result<Owned> {
 
 /// As on a Mac, nil is at no moment.
 fn moment(date: Option<&NSDate>) -> Result<f64> {
-    date.map_or(Ok(f64::NAN), NSDate::seconds)
+    let Some(date) = date else { return Ok(f64::NAN) };
+    exactly::<NSDate>(date).map_or_else(|| date.seconds(), |own| Ok(own.ivars().get()))
 }
 
 /// The date and time, this many seconds after the start of 1970.
 pub fn calendar_text(seconds: i64) -> String {
     let seconds = seconds.clamp(datealgo::RD_SECONDS_MIN, datealgo::RD_SECONDS_MAX);
     let (year, month, day, hour, minute, second) = datealgo::secs_to_datetime(seconds);
+    let is_julian = (year, month, day) < (1582, 10, 15);
+    let (year, month, day) =
+        if is_julian { julian(seconds.div_euclid(86_400)) } else { (year, month, day) };
     format!("{year:04}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
+}
+
+/// The date by the calendar that a Mac uses before the Gregorian began, from days since 1970.
+fn julian(days: i64) -> (i32, u8, u8) {
+    /// From 1 March of the Julian year 0. A year that starts in March has its leap day last.
+    const TO_1970: i64 = 719_470;
+    let quarters = 4 * (days + TO_1970) + 3;
+    let (year, day_of_year) = (quarters.div_euclid(1461), quarters.rem_euclid(1461) / 4);
+    let (month, day) = ((5 * day_of_year + 2) / 153, (5 * day_of_year + 2) % 153 / 5);
+    ((year + month / 10) as i32, ((month + 2) % 12 + 1) as u8, day as u8 + 1)
 }

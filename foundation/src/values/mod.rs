@@ -2,8 +2,8 @@
 
 pub mod data;
 pub mod date;
-
+mod geometry;
+pub mod mutable_data;
 pub mod null;
 pub mod number;
-
 pub mod value;

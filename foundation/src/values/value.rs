@@ -1,42 +1,104 @@
-//! `NSValue`, and the structures that it has names for.
+//! `NSValue`: the bytes of any C value, and its type.
 #![allow(unsafe_code)]
 
+use alloc::borrow::Cow;
 use alloc::ffi::CString;
 use alloc::format;
-use alloc::string::String;
-use core::hash::BuildHasher;
 
 use bare_objc_abi::layout::Layout;
 use bare_objc_abi::{encoding, placement};
-use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 use super::data::describe_bytes;
-use crate::algorithms::float;
+use super::geometry::{Insets, Pair, Rect, Size, pair_text, range_text, rect_text};
+use super::number::NSNumber;
+use crate::algorithms::memo::{Memo, Shared, hash};
 use crate::algorithms::scalar::Scalar;
 use crate::define::*;
 use crate::text::concrete::string_of;
 
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct Pair(f64, f64);
+struct CType {
+    encoding: Cow<'static, CStr>,
+    size: usize,
+    /// It is nothing but doubles, so -0 equals 0.
+    is_geometry: bool,
+}
 
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct Size(Pair);
+/// The types that have methods of their own. None has padding, and any bits will do for each.
+trait Named: Copy {
+    const ENCODING: &'static CStr;
+    const TYPE: &'static CType = &CType {
+        encoding: Cow::Borrowed(Self::ENCODING),
+        size: size_of::<Self>(),
+        is_geometry: is_geometry(Self::ENCODING),
+    };
+}
 
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct Rect(Pair, Pair);
+macro_rules! named {
+    ($($type:ty = $encoding:literal;)*) => {$(
+        impl Named for $type {
+            const ENCODING: &'static CStr = $encoding;
+        }
+    )*};
+}
 
-plain_data! { unsafe Pair = "{CGPoint=dd}" }
-plain_data! { unsafe Size = "{CGSize=dd}" }
-plain_data! { unsafe Rect = "{CGRect={CGPoint=dd}{CGSize=dd}}" }
+named! {
+    *mut c_void = c"^v";
+    NSRange = c"{_NSRange=QQ}";
+    Pair = c"{CGPoint=dd}";
+    Size = c"{CGSize=dd}";
+    Rect = c"{CGRect={CGPoint=dd}{CGSize=dd}}";
+    Insets = c"{NSEdgeInsets=dddd}";
+}
 
-const RANGE: &CStr = c"{_NSRange=QQ}";
-const POINT: &CStr = c"{CGPoint=dd}";
-const SIZE: &CStr = c"{CGSize=dd}";
-const RECT: &CStr = c"{CGRect={CGPoint=dd}{CGSize=dd}}";
-const POINTER: &CStr = c"^v";
+const fn is_geometry(encoding: &CStr) -> bool {
+    matches!(
+        encoding.to_bytes(),
+        b"{CGPoint=dd}"
+            | b"{CGSize=dd}"
+            | b"{CGRect={CGPoint=dd}{CGSize=dd}}"
+            | b"{NSEdgeInsets=dddd}"
+    )
+}
+
+#[derive(Clone)]
+pub struct Contents {
+    kind: Shared<CType>,
+    bytes: SmallVec<[u8; 32]>,
+}
+
+impl Contents {
+    #[inline(always)]
+    fn of<T: Named>(value: T) -> Self {
+        // SAFETY: it has no padding.
+        let bytes = unsafe { c_array((&raw const value).cast(), size_of::<T>()) };
+        Self { kind: Shared::Kept(T::TYPE), bytes: SmallVec::from_slice(bytes) }
+    }
+
+    /// Bytes that are the same for equal values.
+    fn canonical(&self) -> SmallVec<[u8; 32]> {
+        let mut bytes = SmallVec::<[u8; 32]>::from_slice(&self.bytes);
+        if self.kind.is_geometry {
+            for member in bytes.as_chunks_mut().0 {
+                *member = (f64::from_le_bytes(*member) + 0.0).to_le_bytes();
+            }
+        }
+        bytes
+    }
+
+    fn has_type_of(&self, other: &Self) -> bool {
+        core::ptr::eq(&*self.kind, &*other.kind) || self.kind.encoding == other.kind.encoding
+    }
+
+    #[inline(always)]
+    fn sized(&self, size: usize) -> Result<&[u8]> {
+        #[cold]
+        fn refuse(kind: &CType, size: usize) -> Exception {
+            invalid(format_args!("a value of type {:?} does not have {size} bytes", kind.encoding))
+        }
+        if self.bytes.len() == size { Ok(&self.bytes) } else { Err(refuse(&self.kind, size)) }
+    }
+}
 
 class! {
     pub abstract struct NSValue: NSObject {
@@ -47,155 +109,171 @@ class! {
 
 class! {
     pub struct NSConcreteValue: NSValue {
-        ivars: (CString, Vec<u8>) = Default::default(),
+        ivars: Contents = Contents::of(core::ptr::null_mut()),
     }
 }
 
 methods! { const CONSTRUCTORS for NSValue {
-    "initWithBytes:objCType:" / "valueWithBytes:objCType:" =>
-    init with_bytes(&self, bytes: *const c_void, encoding: *const c_char) -> Result<Owned> {
+    "initWithBytes:objCType:" =>
+    init with_bytes(&self, bytes: *const c_void, encoding: &CStr) -> Result<Owned> {
         // SAFETY: the header says that the encoding describes the bytes.
         unsafe { from_c(bytes, encoding) }
     }
-} }
 
-methods! { const METHODS for NSValue {
+    "valueWithBytes:objCType:" =>
+    fn with_bytes(_class, bytes: *const c_void, encoding: &CStr) -> Result<Owned> {
+        // SAFETY: the header says that the encoding describes the bytes.
+        unsafe { from_c(bytes, encoding) }
+    }
+
     "value:withObjCType:" =>
-    fn with_type(class, bytes: *const c_void, encoding: *const c_char) -> Result<Owned> {
+    fn with_type(_class, bytes: *const c_void, encoding: &CStr) -> Result<Owned> {
         // SAFETY: the header says that the encoding describes the bytes.
         unsafe { from_c(bytes, encoding) }
     }
 
     "valueWithPointer:" => fn with_pointer(_class, it: *const c_void) -> Result<Owned> {
-        boxed(POINTER, &it)
+        boxed(it.cast_mut())
     }
 
     "valueWithNonretainedObject:" => fn with_object(_class, it: Id) -> Result<Owned> {
-        boxed(POINTER, &it)
+        boxed(it as *mut c_void)
     }
 
-    "valueWithRange:" => fn with_range(_class, it: NSRange) -> Result<Owned> { boxed(RANGE, &it) }
-    "valueWithPoint:" => fn with_point(_class, it: Pair) -> Result<Owned> { boxed(POINT, &it) }
-    "valueWithSize:" => fn with_size(_class, it: Size) -> Result<Owned> { boxed(SIZE, &it.0) }
-    "valueWithRect:" => fn with_rect(_class, it: Rect) -> Result<Owned> { boxed(RECT, &it) }
+    "valueWithRange:" => fn with_range(_class, it: NSRange) -> Result<Owned> { boxed(it) }
+    "valueWithPoint:" => fn with_point(_class, it: Pair) -> Result<Owned> { boxed(it) }
+    "valueWithSize:" => fn with_size(_class, it: Size) -> Result<Owned> { boxed(it) }
+    "valueWithRect:" => fn with_rect(_class, it: Rect) -> Result<Owned> { boxed(it) }
+    "valueWithEdgeInsets:" => fn with_insets(_class, it: Insets) -> Result<Owned> { boxed(it) }
+} }
 
+methods! { const METHODS for NSValue {
     "pointerValue" => fn pointer(&self) -> Result<*mut c_void> { unboxed(self) }
 
-    "nonretainedObjectValue" => fn object(&self) -> Result<Id> { unboxed(self) }
+    "nonretainedObjectValue" => fn object(&self) -> Result<Id> {
+        unboxed(self).map(|address: *mut c_void| address as Id)
+    }
 
     "rangeValue" => fn range(&self) -> Result<NSRange> { unboxed(self) }
     "pointValue" => fn point(&self) -> Result<Pair> { unboxed(self) }
-    "sizeValue" => fn size(&self) -> Result<Size> { unboxed(self).map(Size) }
+    "sizeValue" => fn size(&self) -> Result<Size> { unboxed(self) }
     "rectValue" => fn rect(&self) -> Result<Rect> { unboxed(self) }
+    "edgeInsetsValue" => fn insets(&self) -> Result<Insets> { unboxed(self) }
 
-    "objCType" => pub fn objc_type(&self) -> Result<*const c_char> { Ok(own(self)?.0.as_ptr()) }
+    "objCType" => pub fn objc_type(&self) -> Result<*const c_char> {
+        Ok(own(self)?.kind.encoding.as_ptr())
+    }
 
     "getValue:" => pub unsafe fn get_value(&self, buffer: *mut c_void) -> Result<()> {
         // SAFETY: the sender made room for the type that `objCType` gives.
-        own(self).map(|(_, bytes)| unsafe { copy_out(bytes, buffer.cast()) })
+        own(self).map(|own| unsafe { copy_out(&own.bytes, buffer.cast()) })
     }
 
     "getValue:size:" => fn get_sized(&self, buffer: *mut c_void, size: usize) -> Result<()> {
         // SAFETY: the sender made room for that many bytes.
-        bytes_of(self, size).map(|bytes| unsafe { copy_out(&bytes, buffer.cast()) })
+        look(self, |own| own.sized(size).map(|bytes| unsafe { copy_out(bytes, buffer.cast()) }))
     }
 
-    "hash" => fn hash(&self) -> Result<usize> {
-        Ok(FxBuildHasher.hash_one(contents(self)?.1) as usize)
-    }
+    "hash" => fn hash(&self) -> Result<usize> { look(self, |own| Ok(hash(&own.canonical()))) }
 
     "isEqual:" => fn is_equal(&self, other: Any) -> Result<bool> {
-        match other.filter(|other| other.is_kind_of(NSValue::class())) {
-            Some(other) => Ok(contents(self)? == contents(other)?),
-            None => Ok(false),
-        }
+        // A number equals only a number, or else equal values would have different hashes.
+        let is_plain = |other: &&Object| {
+            exactly::<NSConcreteValue>(other).is_some()
+                || other.is_kind_of(NSValue::class()) && !other.is_kind_of(NSNumber::class())
+        };
+        let Some(other) = other.filter(is_plain) else { return Ok(false) };
+        look(self, |own| {
+            look(other, |other| {
+                Ok(own.has_type_of(other)
+                    && (own.bytes == other.bytes || own.canonical() == other.canonical()))
+            })
+        })
     }
 
     "isEqualToValue:" => fn is_equal_to(&self, other: Any) -> Result<bool> { self.is_equal(other) }
-
     "copyWithZone:" => fn copy(&self, _zone: Zone) -> Owned { self.owned() }
 
     "description" => fn description(&self) -> Result<Owned> {
-        let ((encoding, bytes)) = (contents(self)?);
+        let (encoding, bytes) = contents(self)?;
         string_of(match encoding.as_c_str() {
-            it if it == RANGE => format!("NSRange: {}", range_text(unboxed(self)?)),
-            it if it == POINT => format!("NSPoint: {}", pair_text(unboxed(self)?)),
-            it if it == SIZE => format!("NSSize: {}", pair_text(unboxed(self)?)),
-            it if it == RECT => format!("NSRect: {}", rect_text(unboxed(self)?)),
+            it if it == NSRange::ENCODING => format!("NSRange: {}", range_text(unboxed(self)?)),
+            it if it == Pair::ENCODING => format!("NSPoint: {}", pair_text(unboxed(self)?)),
+            it if it == Size::ENCODING => format!("NSSize: {}", pair_text(unboxed(self)?)),
+            it if it == Rect::ENCODING => format!("NSRect: {}", rect_text(unboxed(self)?)),
             _ => describe_bytes(&bytes),
         })
     }
 } }
 
-functions! { unsafe extern "C" {
-    fn NSStringFromRange(range: NSRange) -> Result<Owned> { string_of(range_text(range)) }
-    fn NSStringFromPoint(point: Pair) -> Result<Owned> { string_of(pair_text(point)) }
-    fn NSStringFromSize(size: Pair) -> Result<Owned> { string_of(pair_text(size)) }
-    fn NSStringFromRect(rect: Rect) -> Result<Owned> { string_of(rect_text(rect)) }
-} }
-
-fn range_text(range: NSRange) -> String {
-    format!("{{{}, {}}}", range.location, range.length)
+#[inline]
+fn c_type(encoding: &CStr) -> Result<Shared<CType>> {
+    static MEASURED: Memo<CType> = Memo::new();
+    let text = encoding.to_bytes();
+    let measure = || {
+        let (size, is_geometry) = (Layout::of(text)?.size, is_geometry(encoding));
+        Some(CType { encoding: Cow::Owned(encoding.into()), size, is_geometry })
+    };
+    MEASURED.get(text, measure).ok_or_else(|| unsupported(text))
 }
 
-fn pair_text(Pair(first, second): Pair) -> String {
-    format!("{{{}, {}}}", float::signed_general(first, 17), float::signed_general(second, 17))
+#[inline(always)]
+fn holding(contents: Contents) -> Result<Owned> {
+    NSConcreteValue::with_ivars(contents).map(Strong::into_object)
 }
 
-fn rect_text(Rect(origin, size): Rect) -> String {
-    format!("{{{}, {}}}", pair_text(origin), pair_text(size))
+#[inline(always)]
+fn boxed(value: impl Named) -> Result<Owned> {
+    holding(Contents::of(value))
 }
 
 pub fn value(encoding: &CStr, bytes: &[u8]) -> Result<Owned> {
-    NSConcreteValue::with_ivars((encoding.into(), bytes.into())).map(Strong::into_object)
+    holding(Contents { kind: c_type(encoding)?, bytes: SmallVec::from_slice(bytes) })
 }
 
 /// # Safety
-/// `encoding` is null, or a C string that describes what is at `bytes`.
-unsafe fn from_c(bytes: *const c_void, encoding: *const c_char) -> Result<Owned> {
-    // SAFETY: neither pointer is null once it is read, and the encoding gives the bytes' size.
-    unsafe {
-        let encoding =
-            require(c_string(encoding).filter(|_| !bytes.is_null()), "the bytes and their type")?;
-        value(encoding, c_array(bytes.cast(), size_of_type(encoding.to_bytes())?))
-    }
+/// `bytes` is null, or the address of what `encoding` describes.
+unsafe fn from_c(bytes: *const c_void, encoding: &CStr) -> Result<Owned> {
+    let (start, kind) =
+        (require(Some(bytes).filter(|it| !it.is_null()), "the bytes")?, c_type(encoding)?);
+    // SAFETY: it is not null, and the encoding gives the bytes' size.
+    let bytes = SmallVec::from_slice(unsafe { c_array(start.cast(), kind.size) });
+    holding(Contents { kind, bytes })
 }
 
-/// The types in this file that have no padding, and for which any bits will do.
-trait Bytes: Copy {}
-impl Bytes for NSRange {}
-impl Bytes for Pair {}
-impl Bytes for Rect {}
-impl<T> Bytes for *const T {}
-impl<T> Bytes for *mut T {}
-
-fn boxed<T: Bytes>(encoding: &CStr, contents: &T) -> Result<Owned> {
-    // SAFETY: it has no padding.
-    value(encoding, unsafe { c_array(core::ptr::from_ref(contents).cast(), size_of::<T>()) })
+#[inline(always)]
+fn unboxed<T: Named>(value: &Object) -> Result<T> {
+    look(value, |own| {
+        // SAFETY: there are enough bytes, and any will do.
+        own.sized(size_of::<T>())
+            .map(|bytes| unsafe { bytes.as_ptr().cast::<T>().read_unaligned() })
+    })
 }
 
-fn unboxed<T: Bytes>(value: &Object) -> Result<T> {
-    // SAFETY: there are enough bytes, and any will do.
-    bytes_of(value, size_of::<T>())
-        .map(|bytes| unsafe { bytes.as_ptr().cast::<T>().read_unaligned() })
-}
-
-fn own(value: &Object) -> Result<&(CString, Vec<u8>)> {
+fn own(value: &Object) -> Result<&Contents> {
     value.downcast::<NSConcreteValue>().map(|value| value.ivars()).ok_or_else(is_abstract)
 }
 
-/// Its bytes, of which there must be `size`.
-pub fn bytes_of(value: &Object, size: usize) -> Result<Vec<u8>> {
-    let (encoding, bytes) = contents(value)?;
-    if bytes.len() != size {
-        return Err(invalid(format_args!(
-            "a value of type {encoding:?} does not have {size} bytes"
-        )));
+/// Shows what any value holds.
+#[inline(always)]
+fn look<R>(value: &Object, at: impl FnOnce(&Contents) -> Result<R>) -> Result<R> {
+    #[cold]
+    fn ask(value: &Object) -> Result<Contents> {
+        let (encoding, bytes) = contents(value)?;
+        Ok(Contents { kind: c_type(&encoding)?, bytes: bytes.into() })
     }
-    Ok(bytes)
+    match exactly::<NSConcreteValue>(value) {
+        Some(own) => at(own.ivars()),
+        None => at(&ask(value)?),
+    }
 }
 
-/// The type and bytes of any value.
+/// Its bytes, of which there must be `size`.
+pub fn bytes_of(value: &Object, size: usize) -> Result<SmallVec<[u8; 32]>> {
+    look(value, |own| own.sized(size).map(SmallVec::from_slice))
+}
+
+/// The type and bytes of any value, as its two primitives give them.
 pub fn contents(value: &Object) -> Result<(CString, Vec<u8>)> {
     // SAFETY: `objCType` returns a C string, which is copied at once.
     let encoding: CString =
@@ -207,10 +285,12 @@ pub fn contents(value: &Object) -> Result<(CString, Vec<u8>)> {
 }
 
 pub fn size_of_type(encoding: &[u8]) -> Result<usize> {
-    let layout = Layout::of(encoding);
-    let problem =
-        || invalid(format_args!("unsupported type encoding '{}'", encoding.escape_ascii()));
-    layout.map(|layout| layout.size).ok_or_else(problem)
+    Layout::of(encoding).map(|layout| layout.size).ok_or_else(|| unsupported(encoding))
+}
+
+#[cold]
+fn unsupported(encoding: &[u8]) -> Exception {
+    invalid(format_args!("unsupported type encoding '{}'", encoding.escape_ascii()))
 }
 
 /// The number in these bytes, if their type is a number's.

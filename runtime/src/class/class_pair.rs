@@ -128,6 +128,7 @@ pub unsafe fn dispose(info: Info) {
     let halves = [info.own_metaclass(), info];
     let locked = &mut *class_lock::lock();
     halves.iter().for_each(|half| half.unlink(locked));
+    super::edit::advance_generation(locked);
     for half in halves {
         let class = half.class;
         // SAFETY: `blank` and `realize_pair` allocated these, and nothing points at them now.

@@ -2,8 +2,8 @@
 
 use alloc::boxed::Box;
 use core::ptr::NonNull;
-use core::sync::atomic::AtomicU32;
-use core::sync::atomic::Ordering::{AcqRel, Relaxed};
+use core::sync::atomic::Ordering::{AcqRel, Relaxed, Release};
+use core::sync::atomic::{AtomicU32, AtomicUsize};
 
 use super::lookup;
 
@@ -18,6 +18,13 @@ use super::selector::Sel;
 use super::text::Text;
 use crate::platform::stop;
 
+/// Grows after each change to what a look-up by name may find. A new implementation is not one.
+pub static GENERATION: AtomicUsize = AtomicUsize::new(1);
+
+pub fn advance_generation(_: &mut Locked) {
+    GENERATION.store(GENERATION.load(Relaxed) + 1, Release);
+}
+
 /// Tells the fast paths that these methods of `info` are new, or have new implementations.
 fn methods_changed(info: Info, methods: &[Method], locked: &mut Locked) {
     info.walk_down(locked, |below, locked| {
@@ -31,6 +38,7 @@ fn add_methods(info: Info, methods: Box<[Method]>, locked: &mut Locked) {
     if !methods.is_empty() {
         let methods = info.members_mut(locked).methods.add(methods);
         methods_changed(info, methods, locked);
+        advance_generation(locked);
     }
 }
 
@@ -193,6 +201,7 @@ pub fn flush_caches(info: Info, locked: &mut Locked) {
         below.class.cache().forget_all(locked);
         true
     });
+    advance_generation(locked);
 }
 
 /// Empties every cache that there is.

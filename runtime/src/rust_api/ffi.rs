@@ -103,6 +103,31 @@ pub unsafe fn register_tag(tag: u16, class: Class) {
     }
 }
 
+/// A number that is never 0, and changes when a class gains a method, a protocol or a superclass,
+/// or is disposed of. What was looked up in a class after reading it holds for as long as it does.
+#[inline(always)]
+pub fn class_generation() -> usize {
+    crate::class::edit::GENERATION.load(core::sync::atomic::Ordering::Acquire)
+}
+
+/// Gives back a block that C's `malloc` gave.
+///
+/// # Safety
+/// It is such a block, and is not used again.
+pub unsafe fn free(block: core::ptr::NonNull<u8>) {
+    // SAFETY: the platform's heap is C's, and the block is live.
+    unsafe { platform::memory::free(block) }
+}
+
+/// Sets what is shown each object that is thrown. It returns the object to throw.
+///
+/// # Safety
+/// The handler may be called with any object, or nil.
+#[doc(alias = "objc_setExceptionPreprocessor")]
+pub unsafe fn set_throw_handler(handler: unsafe extern "C" fn(Id) -> Id) {
+    catch::PREPROCESSOR.replace(Some(Imp::new(handler as *const ())));
+}
+
 /// Sets what runs when nothing catches an exception, before the program stops.
 ///
 /// # Safety
