@@ -36,6 +36,22 @@ pub trait Bus {
 
     /// Spins for at least this many microseconds.
     fn delay_us(&mut self, microseconds: u32);
+
+    /// Runs `work` with nothing else let in between its steps.
+    fn uninterrupted(&mut self, work: impl FnOnce()) {
+        work();
+    }
+
+    /// Polls until there is an answer, for at least this many microseconds of the caller's own
+    /// time. So a caller that was preempted does not give up early.
+    fn poll<T>(&mut self, microseconds: u32, mut answer: impl FnMut() -> Option<T>) -> Option<T> {
+        answer().or_else(|| {
+            (0..microseconds).find_map(|_| {
+                self.delay_us(1);
+                answer()
+            })
+        })
+    }
 }
 
 /// Real, memory-mapped registers.

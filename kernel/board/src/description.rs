@@ -30,6 +30,36 @@ pub struct Board {
     pub mailbox: Option<u64>,
     /// A Raspberry Pi's power-management block, which holds the watchdog.
     pub watchdog: Option<u64>,
+    /// The devices that only a program uses.
+    pub peripherals: Peripherals,
+}
+
+/// The devices of a Raspberry Pi that the kernel can start without.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Peripherals {
+    /// The I²C controller of the header.
+    pub i2c: Option<u64>,
+    /// The SPI controller of the header.
+    pub spi: Option<u64>,
+    /// The SD controller that a Pi 3 can wire to its card.
+    pub emmc: Option<u64>,
+    /// The SD controller of a Pi 4's card.
+    pub emmc2: Option<u64>,
+    /// The interrupt for edges on the header's pins.
+    pub edge_line: Option<Line>,
+    /// The generator of random numbers.
+    pub random: Option<RandomBlock>,
+    /// The block that can hold a Pi 5's PCIe bridge in reset, and the bridge's number in it.
+    pub bridge_reset: Option<(u64, u32)>,
+}
+
+/// A generator of random numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RandomBlock {
+    /// The Pi 3's.
+    Bcm2835(u64),
+    /// The Pi 4's and the Pi 5's.
+    Rng200(u64),
 }
 
 /// One core.
@@ -141,6 +171,14 @@ impl Board {
             gpio: Some(GpioBlock::Bcm2835(0x3f20_0000)),
             mailbox: Some(0x3f00_b880),
             watchdog: Some(0x3f10_0000),
+            peripherals: Peripherals {
+                i2c: Some(0x3f80_4000),
+                spi: Some(0x3f20_4000),
+                emmc: Some(0x3f30_0000),
+                edge_line: Some(Line(49)),
+                random: Some(RandomBlock::Bcm2835(0x3f10_4000)),
+                ..Peripherals::default()
+            },
         }
     }
 

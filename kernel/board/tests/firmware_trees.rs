@@ -27,6 +27,15 @@ fn pi4() -> Board {
         gpio: Some(GpioBlock::Bcm2711(0xfe20_0000)),
         mailbox: Some(0xfe00_b880),
         watchdog: Some(0xfe10_0000),
+        peripherals: Peripherals {
+            i2c: Some(0xfe80_4000),
+            spi: Some(0xfe20_4000),
+            emmc: Some(0xfe30_0000),
+            emmc2: Some(0xfe34_0000),
+            edge_line: Some(Line(145)),
+            random: Some(RandomBlock::Rng200(0xfe10_4000)),
+            bridge_reset: None,
+        },
         ..pi3()
     };
     board.memory.add(BANKS[1].clone());
@@ -47,6 +56,10 @@ fn pi5(uart_line: u32) -> Board {
         gpio: None,
         mailbox: Some(0x10_7c01_3880),
         watchdog: Some(0x10_7d20_0000),
+        peripherals: Peripherals {
+            random: Some(RandomBlock::Rng200(0x10_7d20_8000)),
+            ..Peripherals::default()
+        },
     }
 }
 
@@ -69,7 +82,14 @@ fn check(original: &Path, banks: &str, expected: Board) {
         tool("fdtput", &tree, &format!("-ts {uart} status okay"));
         assert_eq!(
             read(),
-            Board { gpio: Some(GpioBlock::Rp1 { pcie: 0x10_0012_0000 }), ..expected }
+            Board {
+                gpio: Some(GpioBlock::Rp1 { pcie: 0x10_0012_0000 }),
+                peripherals: Peripherals {
+                    bridge_reset: Some((0x10_0150_4318, 44)),
+                    ..expected.peripherals
+                },
+                ..expected
+            }
         );
     }
 }

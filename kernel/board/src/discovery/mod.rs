@@ -7,7 +7,8 @@ use dtoolkit::error::{FdtErrorKind, FdtParseError};
 use dtoolkit::fdt::Fdt;
 
 use crate::description::{
-    Board, Conduit, Core, GpioBlock, InterruptController, Line, MAX_CORES, Start, UartBlock,
+    Board, Conduit, Core, GpioBlock, InterruptController, Line, MAX_CORES, Peripherals,
+    RandomBlock, Start, UartBlock,
 };
 use crate::ranges::Ranges;
 use tree::Node;
@@ -69,6 +70,10 @@ impl Board {
             gpio: found.gpio,
             mailbox: found.mailbox,
             watchdog: found.watchdog,
+            peripherals: Peripherals {
+                bridge_reset: found.resets.zip(found.bridge),
+                ..found.peripherals
+            },
         })
     }
 }
@@ -120,6 +125,9 @@ struct Found {
     gpio: Option<GpioBlock>,
     mailbox: Option<u64>,
     watchdog: Option<u64>,
+    peripherals: Peripherals,
+    resets: Option<u64>,
+    bridge: Option<u32>,
 }
 
 impl Found {
@@ -156,10 +164,11 @@ impl Found {
         let is_root_controller = || node.number("phandle") == self.root_controller;
         match compatible {
             b"arm,pl011" => self.note_uart(node),
-            // The card's config.txt enables this UART only along with keeping PCIe up.
+            // The card's config.txt enables this UART. So may others, that leave PCIe in reset.
             b"arm,pl011-axi" if node.name() == "serial@30000" && node.is_enabled() => {
                 let pcie = node.ancestors().find(|bus| bus.says("compatible", "brcm,bcm2712-pcie"));
                 self.gpio = pcie.and_then(Node::base).map(|pcie| GpioBlock::Rp1 { pcie });
+                self.bridge = pcie.and_then(bridge_reset);
             }
             b"arm,gic-400" | b"arm,cortex-a15-gic" if is_root_controller() => {
                 let mut bases = node.regions().map(|range| range.start);
@@ -179,8 +188,26 @@ impl Found {
             }
             b"brcm,bcm2835-gpio" if self.gpio.is_none() => {
                 self.gpio = node.base().map(GpioBlock::Bcm2835);
+                self.peripherals.edge_line = first_line(node);
             }
-            b"brcm,bcm2711-gpio" => self.gpio = node.base().map(GpioBlock::Bcm2711),
+            b"brcm,bcm2711-gpio" => {
+                self.gpio = node.base().map(GpioBlock::Bcm2711);
+                self.peripherals.edge_line = first_line(node);
+            }
+            // Each is there though the tree has it disabled. Of several, these reach the header.
+            b"brcm,bcm2835-i2c" if node.name().ends_with("@7e804000") => {
+                self.peripherals.i2c = node.base()
+            }
+            b"brcm,bcm2835-spi" if node.name().ends_with("@7e204000") => {
+                self.peripherals.spi = node.base()
+            }
+            b"brcm,bcm2835-sdhci" => self.peripherals.emmc = node.base(),
+            b"brcm,bcm2711-emmc2" => self.peripherals.emmc2 = node.base(),
+            b"brcm,bcm2835-rng" => self.peripherals.random = node.base().map(RandomBlock::Bcm2835),
+            b"brcm,bcm2711-rng200" => {
+                self.peripherals.random = node.base().map(RandomBlock::Rng200)
+            }
+            b"brcm,brcmstb-reset" => self.resets = node.base(),
             b"brcm,bcm2835-mbox" => self.mailbox = node.base(),
             b"brcm,bcm2835-pm-wdt" | b"brcm,bcm2712-pm" => self.watchdog = node.base(),
             _ => {}
@@ -191,13 +218,8 @@ impl Found {
     /// and 4 it names the mini UART, whose baud rate moves with the core clock.
     fn note_uart(&mut self, node: &Node<'_, '_>) {
         let Some(base) = node.base() else { return };
-        let line = match [0, 1, 2].map(|index| node.cell("interrupts", index)) {
-            [Some(0), Some(shared @ ..988), Some(_)] => Some(Line(32 + shared)),
-            [Some(bank @ 1..=2), Some(bit @ ..32), None] => Some(Line(32 * (bank - 1) + bit)),
-            _ => None,
-        };
         if self.uart.is_none_or(|uart| base < uart.base) {
-            self.uart = Some(UartBlock { base, line });
+            self.uart = Some(UartBlock { base, line: first_line(node) });
         }
     }
 
@@ -214,4 +236,20 @@ impl Found {
             },
         })
     }
+}
+
+/// A GIC's interrupts are a type, a number and flags. A Pi 3's are a bank and a bit.
+fn first_line(node: &Node<'_, '_>) -> Option<Line> {
+    match [0, 1].map(|index| node.cell("interrupts", index)) {
+        [Some(0), Some(shared @ ..988)] => Some(Line(32 + shared)),
+        [Some(bank @ 1..=2), Some(bit @ ..32)] => Some(Line(32 * (bank - 1) + bit)),
+        _ => None,
+    }
+}
+
+/// Each of a PCIe controller's resets is a phandle and a number, but `rescal` has no number.
+fn bridge_reset(pcie: &Node<'_, '_>) -> Option<u32> {
+    let earlier = pcie.strings("reset-names").take_while(|&name| name != b"bridge");
+    let cells: usize = earlier.map(|name| if name == b"rescal" { 1 } else { 2 }).sum();
+    pcie.cell("resets", cells + 1)
 }

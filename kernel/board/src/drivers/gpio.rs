@@ -9,6 +9,9 @@ mod bcm {
     pub const SET: usize = 0x1c;
     pub const CLEAR: usize = 0x28;
     pub const LEVEL: usize = 0x34;
+    pub const EDGE_SEEN: usize = 0x40;
+    pub const RISING_EDGES: usize = 0x4c;
+    pub const FALLING_EDGES: usize = 0x58;
     pub const PULL_2835: usize = 0x94;
     pub const PULL_CLOCK_2835: usize = 0x98;
     pub const PULL_2711: usize = 0xe4;
@@ -16,7 +19,6 @@ mod bcm {
 
     pub const INPUT: u32 = 0b000;
     pub const OUTPUT: u32 = 0b001;
-    pub const ALTERNATE_0: u32 = 0b100;
 }
 
 mod rio {
@@ -50,6 +52,27 @@ pub enum Mode {
     Output,
 }
 
+/// The pins on the header are those below this one.
+pub const HEADER_PINS: u32 = 28;
+
+/// Which changes of a pin's level count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edge {
+    /// From low to high.
+    Rising,
+    /// From high to low.
+    Falling,
+    /// Either.
+    Both,
+}
+
+/// A device that a Pi 3 or 4 can give a pin to, by its number in the datasheet's table.
+#[derive(Clone, Copy)]
+pub(super) enum Function {
+    Alternate0 = 0b100,
+    Alternate3 = 0b111,
+}
+
 /// The board has no pin of this number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("this board has no GPIO {0}")]
@@ -73,7 +96,7 @@ impl Board {
             GpioBlock::Bcm2835(base) => Chip::Bcm2835(bus.map(base, bcm::SIZE)),
             GpioBlock::Bcm2711(base) => Chip::Bcm2711(bus.map(base, bcm::SIZE)),
             GpioBlock::Rp1 { pcie } => {
-                let chip = rp1::locate(bus, pcie)?;
+                let chip = rp1::locate(self, bus, pcie)?;
                 Chip::Rp1 {
                     control: bus.map(chip + rp1::PIN_CONTROL, 0x100),
                     levels: bus.map(chip + rp1::PIN_LEVELS, 0x4000),
@@ -121,9 +144,40 @@ impl<R: Registers> Gpio<R> {
         let pins = match self.0 {
             Chip::Bcm2835(_) => 54,
             Chip::Bcm2711(_) => 58,
-            Chip::Rp1 { .. } => 28, // the bank on the header
+            Chip::Rp1 { .. } => HEADER_PINS,
         };
         if pin < pins { Ok(()) } else { Err(NoSuchPin(pin)) }
+    }
+
+    /// Makes these edges of a header pin raise the edge line, or none. Callers take turns. Gives
+    /// false if the pin or the chip cannot.
+    pub fn watch(&self, pin: u32, edge: Option<Edge>) -> bool {
+        let Some(block) = self.broadcom().filter(|_| pin < HEADER_PINS) else { return false };
+        for (offset, own) in
+            [(bcm::RISING_EDGES, Edge::Rising), (bcm::FALLING_EDGES, Edge::Falling)]
+        {
+            let is_on = edge == Some(own) || edge == Some(Edge::Both);
+            block.modify(offset, 1 << pin, u32::from(is_on) << pin);
+        }
+        block.write(bcm::EDGE_SEEN, 1 << pin);
+        true
+    }
+
+    /// The header pins that have seen an edge since the last call, which lowers the edge line.
+    pub fn take_edges(&self) -> impl Iterator<Item = u32> + use<R> {
+        let seen = self.broadcom().map_or(0, |block| {
+            let seen = block.read(bcm::EDGE_SEEN);
+            block.write(bcm::EDGE_SEEN, seen);
+            seen
+        });
+        (0..HEADER_PINS).filter(move |pin| seen >> pin & 1 != 0)
+    }
+
+    fn broadcom(&self) -> Option<&R> {
+        match &self.0 {
+            Chip::Bcm2835(block) | Chip::Bcm2711(block) => Some(block),
+            Chip::Rp1 { .. } => None,
+        }
     }
 
     pub(super) fn configure(&self, bus: &mut impl Bus, pin: u32, mode: Mode) {
@@ -165,10 +219,15 @@ impl<R: Registers> Gpio<R> {
         }
     }
 
-    /// Gives header pin 14 or 15 to the PL011. The Pi 5's firmware has done so already.
-    pub(super) fn select_uart(&self, pin: u32) {
-        if let Chip::Bcm2835(block) | Chip::Bcm2711(block) = &self.0 {
-            select(block, pin, bcm::ALTERNATE_0);
+    /// Gives a pin of a Pi 3 or 4 to a device.
+    pub(super) fn select(&self, pin: u32, function: Function) {
+        self.broadcom().inspect(|&block| select(block, pin, function as u32));
+    }
+
+    /// Pulls a pin of a Pi 5 up, and leaves it with the device that has it.
+    pub(super) fn pull_up_rp1_pad(&self, pin: u32) {
+        if let Chip::Rp1 { pads, .. } = &self.0 {
+            pads.modify(4 + 4 * pin as usize, rio::PAD_PULL_DOWN, rio::PAD_PULL_UP);
         }
     }
 }

@@ -17,6 +17,8 @@ const PROPERTY_CHANNEL: u32 = 8;
 const GPU_ALIAS: u32 = 0xc000_0000;
 const ANSWERED: u32 = 1 << 31;
 
+const SET_POWER: u32 = 0x2_8001;
+const CLOCK_RATE: u32 = 0x3_0002;
 const MAXIMUM_CLOCK_RATE: u32 = 0x3_0004;
 const MEASURED_CLOCK_RATE: u32 = 0x3_0047;
 const SET_CLOCK_RATE: u32 = 0x3_8002;
@@ -26,7 +28,21 @@ const SET_SIZE: u32 = 0x4_8003;
 const SET_VIRTUAL_SIZE: u32 = 0x4_8004;
 const SET_DEPTH: u32 = 0x4_8005;
 const SET_OFFSET: u32 = 0x4_8009;
-const ARM_CLOCK: u32 = 3;
+const CARD_POWER: u32 = 0;
+const ON_AND_WAIT: u32 = 0b11;
+
+/// One of the firmware's clocks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Clock {
+    /// The older SD controller's.
+    Emmc = 1,
+    /// The cores'.
+    Arm = 3,
+    /// The GPU core's, which drives I²C and SPI, and moves with the load.
+    Core = 4,
+    /// The Pi 4's own SD controller's.
+    Emmc2 = 12,
+}
 
 /// Room for one request, on cache lines of its own.
 #[repr(C, align(128))]
@@ -85,13 +101,23 @@ impl Board {
 impl<R: Registers, D: Dma> Firmware<'_, R, D> {
     /// Runs the cores at their highest rate. Left alone, the firmware drops them to their lowest.
     pub fn set_full_speed(&mut self) -> Option<()> {
-        let hertz = self.clock_rate(MAXIMUM_CLOCK_RATE)?;
-        self.ask([(SET_CLOCK_RATE, &mut [ARM_CLOCK, hertz, 0])])
+        let hertz = self.clock_rate(MAXIMUM_CLOCK_RATE, Clock::Arm)?;
+        self.ask([(SET_CLOCK_RATE, &mut [Clock::Arm as u32, hertz, 0])])
     }
 
     /// The cores' rate in hertz, as measured and not as requested.
     pub fn measured_speed(&mut self) -> Option<u32> {
-        self.clock_rate(MEASURED_CLOCK_RATE)
+        self.clock_rate(MEASURED_CLOCK_RATE, Clock::Arm)
+    }
+
+    /// The highest rate, in hertz, that a clock may have while a device uses it.
+    pub fn highest_rate(&mut self, clock: Clock) -> Option<u32> {
+        self.clock_rate(if clock == Clock::Core { MAXIMUM_CLOCK_RATE } else { CLOCK_RATE }, clock)
+    }
+
+    /// Turns on the card and its controller.
+    pub fn power_card(&mut self) -> Option<()> {
+        self.ask([(SET_POWER, &mut [CARD_POWER, ON_AND_WAIT])])
     }
 
     /// Asks for a framebuffer, which the firmware scales to the screen. It may pick another size.
@@ -117,8 +143,8 @@ impl<R: Registers, D: Dma> Firmware<'_, R, D> {
             .then_some(found)
     }
 
-    fn clock_rate(&mut self, tag: u32) -> Option<u32> {
-        let mut values = [ARM_CLOCK, 0];
+    fn clock_rate(&mut self, tag: u32, clock: Clock) -> Option<u32> {
+        let mut values = [clock as u32, 0];
         self.ask([(tag, &mut values)])?;
         Some(values[1]).filter(|&hertz| hertz != 0)
     }

@@ -16,6 +16,7 @@ const INTERRUPT_MASK: usize = 0x38;
 const INTERRUPT_CLEAR: usize = 0x44;
 
 register_bitfields![u32,
+    Data [FRAMING_ERROR 8, PARITY_ERROR 9, BREAK 10],
     Flags [BUSY 3, RECEIVE_EMPTY 4, TRANSMIT_FULL 5],
     LineControl [FIFOS OFFSET(4) NUMBITS(1) [], WORD OFFSET(5) NUMBITS(2) [EightBits = 3]],
     Control [ENABLE 0, TRANSMIT 8, RECEIVE 9],
@@ -26,14 +27,26 @@ register_bitfields![u32,
     ],
 ];
 
+/// What was not a well-formed byte.
+pub struct Noise;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Pl011<R>(pub R);
 
 impl<R: Registers> Pl011<R> {
     /// Stops the UART, and sets it to 8N1 at `baud`.
     pub fn configure(&self, clock_hz: u32, baud: u32) {
+        self.set_divisor((4 * clock_hz + baud / 2) / baud);
+    }
+
+    /// The clock divided by 16 times the baud rate, in sixty-fourths.
+    pub fn divisor(&self) -> u32 {
+        (self.0.read(INTEGER_DIVISOR) & 0xffff) << 6 | self.0.read(FRACTIONAL_DIVISOR) & 63
+    }
+
+    /// Stops the UART, and sets it to 8N1 with this [`divisor`](Self::divisor).
+    pub fn set_divisor(&self, sixty_fourths: u32) {
         self.stop();
-        let sixty_fourths = (4 * clock_hz + baud / 2) / baud; // of clock / (16 * baud)
         self.0.write(INTEGER_DIVISOR, sixty_fourths >> 6);
         self.0.write(FRACTIONAL_DIVISOR, sixty_fourths & 63);
         // This write is what latches the divisors.
@@ -61,8 +74,10 @@ impl<R: Registers> Pl011<R> {
         has_room
     }
 
-    pub fn try_read(&self) -> Option<u8> {
-        (!Flags::RECEIVE_EMPTY.is_set(self.0.read(FLAGS))).then(|| self.0.read(DATA) as u8)
+    pub fn try_read(&self) -> Option<Result<u8, Noise>> {
+        let data = (!Flags::RECEIVE_EMPTY.is_set(self.0.read(FLAGS))).then(|| self.0.read(DATA))?;
+        let errors = Data::FRAMING_ERROR::SET + Data::PARITY_ERROR::SET + Data::BREAK::SET;
+        Some(if data & errors.value == 0 { Ok(data as u8) } else { Err(Noise) })
     }
 
     pub fn flush(&self) {

@@ -1,4 +1,4 @@
-//! A bus that records every write and delay.
+//! A bus that records every write and delay. Its registers are memory, but for one modelled device.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -12,8 +12,17 @@ pub enum Event {
     Delay,
 }
 
+/// A device that answers as its datasheet says, and panics at what that forbids.
+pub trait Model {
+    fn read(&mut self, offset: usize) -> u32;
+    fn write(&mut self, offset: usize, value: u32);
+    /// A microsecond, or more, has passed.
+    fn tick(&mut self) {}
+}
+
 #[derive(Clone, Default)]
 pub struct Fake {
+    model: Option<(u64, Rc<RefCell<dyn Model>>)>,
     values: Rc<RefCell<HashMap<u64, u32>>>,
     events: Rc<RefCell<Vec<Event>>>,
     base: u64,
@@ -25,6 +34,19 @@ impl Fake {
         let fake = Self::default();
         fake.values.borrow_mut().extend(values.iter().copied());
         fake
+    }
+
+    pub fn modelling<M: Model + 'static>(self, base: u64, model: M) -> (Self, Rc<RefCell<M>>) {
+        let model = Rc::new(RefCell::new(model));
+        (Self { model: Some((base, model.clone())), ..self }, model)
+    }
+
+    pub fn set(&self, address: u64, value: u32) {
+        self.values.borrow_mut().insert(address, value);
+    }
+
+    fn own_model(&self) -> Option<&RefCell<dyn Model>> {
+        self.model.as_ref().filter(|(base, _)| *base == self.base).map(|(_, model)| &**model)
     }
 
     pub fn value(&self, address: u64) -> u32 {
@@ -51,17 +73,21 @@ impl Bus for Fake {
 
     fn delay_us(&mut self, microseconds: u32) {
         assert!(microseconds > 0);
+        self.model.iter().for_each(|(_, model)| model.borrow_mut().tick());
         self.events.borrow_mut().push(Event::Delay);
     }
 }
 
 impl Registers for Fake {
     fn read(&self, offset: usize) -> u32 {
-        self.value(self.address(offset))
+        let address = self.address(offset);
+        self.own_model()
+            .map_or_else(|| self.value(address), |model| model.borrow_mut().read(offset))
     }
 
     fn write(&self, offset: usize, value: u32) {
-        self.values.borrow_mut().insert(self.address(offset), value);
+        self.own_model().inspect(|model| model.borrow_mut().write(offset, value));
+        self.set(self.address(offset), value);
         self.events.borrow_mut().push(Event::Write(self.address(offset), value));
     }
 }

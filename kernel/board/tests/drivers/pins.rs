@@ -3,7 +3,7 @@
 use bare_objc_board::*;
 
 use crate::fake::Event::{Delay, Write};
-use crate::fake::{Event, Fake};
+use crate::fake::{Event, Fake, Model};
 
 const UART: u64 = 0x3f20_1000;
 const GPIO: u64 = 0x3f20_0000;
@@ -140,4 +140,46 @@ fn a_reset_sets_the_countdown_first_and_always_gives_the_password() {
     let mut bus = Fake::with(&[(0x3f10_001c, 0x112)]);
     Board::raspi3b().start_reset(&mut bus);
     assert_eq!(bus.events(), [Write(0x3f10_0024, 0x5a00_000a), Write(0x3f10_001c, 0x5a00_0122)]);
+}
+
+#[test]
+fn a_running_watchdog_is_stopped() {
+    let mut bus = Fake::with(&[(0x3f10_001c, 0x122)]);
+    Board::raspi3b().stop_watchdog(&mut bus);
+    assert_eq!(bus.events(), [Write(0x3f10_001c, 0x5a00_0102)]);
+}
+
+#[test]
+fn a_pcie_bridge_in_reset_is_not_read() {
+    struct Hangs;
+    impl Model for Hangs {
+        fn read(&mut self, _: usize) -> u32 {
+            panic!("the bus hangs")
+        }
+        fn write(&mut self, _: usize, _: u32) {}
+    }
+    const RESETS: u64 = 0x10_0150_4318;
+    let mut board = board(GpioBlock::Rp1 { pcie: PCIE });
+    board.peripherals.bridge_reset = Some((RESETS, 44));
+    assert!(board.open_gpio(&mut pi_5()).is_some());
+    let (mut bus, _) = Fake::with(&[(RESETS + 0x20, 1 << 12)]).modelling(PCIE + 0x4000, Hangs);
+    board.open_uart(&mut bus);
+    assert!(board.open_gpio(&mut bus).is_none());
+}
+
+#[test]
+fn edges_are_enabled_pin_by_pin_and_cleared_as_they_are_taken() {
+    let mut bus = Fake::default();
+    let gpio = Board::raspi3b().open_gpio(&mut bus).unwrap();
+    let enabled = |bus: &Fake| [0x4c, 0x58].map(|offset| bus.value(GPIO + offset));
+    assert!(gpio.watch(4, Some(Edge::Falling)) && gpio.watch(27, Some(Edge::Both)));
+    assert_eq!(enabled(&bus), [1 << 27, 1 << 27 | 1 << 4]);
+    assert_eq!(bus.events().last(), Some(&Write(GPIO + 0x40, 1 << 27)), "an old edge is forgotten");
+    bus.set(GPIO + 0x40, 1 << 27 | 1 << 4);
+    assert!(gpio.take_edges().eq([4, 27]));
+    assert_eq!(bus.events(), [Write(GPIO + 0x40, 1 << 27 | 1 << 4)]);
+    assert!(gpio.watch(27, None) && !gpio.watch(28, Some(Edge::Both)));
+    assert_eq!(enabled(&bus), [0, 1 << 4]);
+    let rp1 = board(GpioBlock::Rp1 { pcie: PCIE }).open_gpio(&mut pi_5()).unwrap();
+    assert!(!rp1.watch(4, Some(Edge::Both)));
 }
