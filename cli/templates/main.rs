@@ -25,6 +25,6 @@ fn main() -> Result<()> {
     let counter = Counter::new()?;
     counter.add(40)?;
     println!("Hello from {name}: {:?} has reached {}", counter, counter.add(2)?);
-    defmt::info!("a Counter takes {=usize} bytes", Counter::class().instance_size());
+    defmt::info!("{} takes {=usize} bytes", counter, Counter::class().instance_size());
     Ok(())
 }

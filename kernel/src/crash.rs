@@ -68,8 +68,12 @@ pub(crate) fn is_stopping() -> bool {
 #[inline(never)]
 pub(crate) fn report(status: Status, cause: Arguments<'_>, site: Option<Site>) -> ! {
     static ATTEMPTS: AtomicUsize = AtomicUsize::new(0);
-    // SAFETY: this function never returns.
-    let mut out = unsafe { last_words() };
+    // SAFETY: this function never returns, and `last_words` halts the other cores.
+    let mut out = unsafe {
+        let out = last_words();
+        console::screen::take_back();
+        out
+    };
     // Formatting the cause can itself fail, and come back here.
     match ATTEMPTS.fetch_add(1, Relaxed) {
         0 => _ = writeln!(out, "bare-objc: fatal: {cause}"),
@@ -105,16 +109,15 @@ fn lend_stack(Site { pc, lr, sp, fp }: Site) {
     let registers = [pc, lr, sp, fp].map(usize::to_le_bytes);
     let report = &mut packet[..HEADER_SIZE + size_of_val(&registers)];
     report[HEADER_SIZE..].copy_from_slice(registers.as_flattened());
-    link::send(Kind::Crash, report);
-    let mut question = [0; size_of::<usize>()];
-    while link::read_exact(&mut question).is_some() && question != [0; _] {
-        let address = usize::from_le_bytes(question) / CHUNK_SIZE * CHUNK_SIZE;
+    let mut wanted = link::ask_for_address(Kind::Crash, report);
+    while let Some(address) = wanted {
+        let address = address / CHUNK_SIZE * CHUNK_SIZE;
         let length = if is_stack(address) { CHUNK_SIZE } else { 0 };
         for (offset, byte) in packet[HEADER_SIZE..][..length].iter_mut().enumerate() {
             // SAFETY: the chunk lies inside one page of mapped memory.
             *byte = unsafe { ((address + offset) as *const u8).read_volatile() };
         }
-        link::send(Kind::Memory, &mut packet[..HEADER_SIZE + length]);
+        wanted = link::ask_for_address(Kind::Memory, &mut packet[..HEADER_SIZE + length]);
     }
 }
 

@@ -1,7 +1,7 @@
 //! A Raspberry Pi's firmware, which sets the clock and owns the screen.
 #![allow(unsafe_code)]
 
-use bare_objc_board::{Board, Bus, Dma, Firmware, Framebuffer, Message, Mmio};
+use bare_objc_board::{Board, Bus, Clock, Dma, Firmware, Framebuffer, Message, Mmio};
 
 use crate::arch::cache;
 use crate::mmu;
@@ -51,6 +51,18 @@ pub unsafe fn init(board: &mut Board, bus: &mut impl Bus<Block = Mmio>) {
 /// The screen's pixels, if there is a screen.
 pub fn framebuffer() -> Option<Framebuffer> {
     FRAMEBUFFER.get().copied()
+}
+
+/// The highest rate of a device's clock. If the firmware does not say, it is one that no board
+/// exceeds, so that the device runs too slowly and never too fast.
+pub fn highest_rate(clock: Clock) -> u32 {
+    let rate = FIRMWARE.get().and_then(|it| it.with(|firmware| firmware.highest_rate(clock)));
+    rate.unwrap_or(600_000_000)
+}
+
+/// Turns on the card, in case the firmware has left it off.
+pub fn power_card() {
+    FIRMWARE.get().map(|it| it.with(Firmware::power_card));
 }
 
 /// The cores' clock rate in hertz, if the firmware measures it.

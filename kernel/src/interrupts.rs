@@ -1,4 +1,4 @@
-//! Interrupt handlers, for timers and device lines.
+//! Interrupt handlers, for timers, device lines and pins.
 //!
 //! Handlers run one at a time on the boot core, each inside an autorelease pool, with interrupts
 //! masked. One may allocate, send messages, print and wake threads. If it blocks, the program stops.
@@ -14,6 +14,7 @@ use bare_objc_board::Source;
 
 use crate::arch::clock::{self, NEVER};
 use crate::arch::cpu;
+use crate::board::{self, Edge, Pin};
 use crate::heap::Local;
 use crate::sync::SpinLock;
 use crate::thread::{self, scheduler};
@@ -37,8 +38,10 @@ pub enum Error {
     ZeroPeriod,
     /// The board has no such line.
     NoSuchLine,
-    /// The line has a handler already.
+    /// The line, or the pin, has a handler already.
     LineTaken,
+    /// The pin cannot interrupt: it is not on the header, or the board is a Pi 5.
+    NoEdges,
 }
 
 impl fmt::Display for Error {
@@ -47,7 +50,8 @@ impl fmt::Display for Error {
             Self::TooMany => "too many interrupt handlers",
             Self::ZeroPeriod => "a timer's period cannot be zero",
             Self::NoSuchLine => "the board has no such interrupt line",
-            Self::LineTaken => "the interrupt line has a handler already",
+            Self::LineTaken => "the interrupt line or the pin has a handler already",
+            Self::NoEdges => "this pin's edges are not available on this board",
         })
     }
 }
@@ -61,6 +65,8 @@ enum Trigger {
         period: Option<u64>,
     },
     Device(Line),
+    /// An edge on the pin with this number.
+    Pin(u32, Edge),
     /// It is running for the last time.
     Detached,
 }
@@ -83,6 +89,47 @@ struct Handlers {
 
 static HANDLERS: SpinLock<Handlers> =
     SpinLock::new(Handlers { slots: [const { None }; _], used: 0, last_id: 0, flush_at: NEVER });
+
+impl Trigger {
+    fn line(self) -> Option<Line> {
+        match self {
+            Self::Device(line) => Some(line),
+            Self::Pin(..) => machine::board().peripherals.edge_line,
+            Self::Timer { .. } | Self::Detached => None,
+        }
+    }
+
+    /// Pins share a line with each other, and with nothing else.
+    fn excludes(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Pin(one, _), Self::Pin(another, _)) => one == another,
+            _ => self.line().is_some() && self.line() == other.line(),
+        }
+    }
+
+    fn arm(self) -> Result<(), Error> {
+        if let Self::Pin(pin, edge) = self
+            && !(self.line().is_some() && watch(pin, Some(edge)))
+        {
+            return Err(Error::NoEdges);
+        }
+        self.line().map_or(Ok(()), |line| {
+            machine::interrupts().enable(line).map_err(|_| Error::NoSuchLine)
+        })
+    }
+
+    fn disarm(self) {
+        match self {
+            Self::Device(line) => machine::interrupts().disable(line),
+            Self::Pin(pin, _) => _ = watch(pin, None),
+            Self::Timer { .. } | Self::Detached => {}
+        }
+    }
+}
+
+fn watch(pin: u32, edge: Option<Edge>) -> bool {
+    Pin::as_it_is(pin).is_ok_and(|pin| pin.watch(edge))
+}
 
 impl Handler {
     fn deadline(&self) -> u64 {
@@ -127,16 +174,24 @@ pub fn on_line(line: Line, handler: impl FnMut() + Send + 'static) -> Result<Han
     attach(Trigger::Device(line), Box::new(handler))
 }
 
+/// Calls `handler` after each such edge on a pin of the header. Edges that come faster than the
+/// handler runs count as one.
+pub fn on_edge(
+    pin: Pin,
+    edge: Edge,
+    handler: impl FnMut() + Send + 'static,
+) -> Result<HandlerId, Error> {
+    attach(Trigger::Pin(pin.number(), edge), Box::new(handler))
+}
+
 fn attach(trigger: Trigger, action: Action) -> Result<HandlerId, Error> {
     let mut action = Some(action); // dropping it may run any code, so never under the lock
     HANDLERS.with(|handlers| {
         let index = handlers.slots.iter().position(Option::is_none).ok_or(Error::TooMany)?;
-        if let Trigger::Device(line) = trigger {
-            if handlers.iter().any(|handler| handler.trigger == trigger) {
-                return Err(Error::LineTaken);
-            }
-            machine::interrupts().enable(line).map_err(|_| Error::NoSuchLine)?;
+        if handlers.iter().any(|handler| trigger.excludes(handler.trigger)) {
+            return Err(Error::LineTaken);
         }
+        trigger.arm()?;
         let id = HandlerId(NonZeroU64::MIN.saturating_add(handlers.last_id));
         handlers.last_id += 1;
         handlers.slots[index] = Some(Handler { id, trigger, action: action.take() });
@@ -154,9 +209,7 @@ pub fn detach(id: HandlerId) -> bool {
         let slot = handlers.slot(id)?;
         let trigger = core::mem::replace(&mut slot.as_mut()?.trigger, Trigger::Detached);
         removed = slot.take_if(|handler| handler.action.is_some());
-        if let Trigger::Device(line) = trigger {
-            machine::interrupts().disable(line);
-        }
+        trigger.disarm();
         handlers.tell_scheduler();
         Some(trigger != Trigger::Detached)
     });
@@ -191,10 +244,25 @@ pub(crate) unsafe fn serve() {
         Source::Device(line) => {
             console::serve_line(line);
             // SAFETY: our caller is a trap.
-            unsafe { run_first(|handler| handler.trigger == Trigger::Device(line)) };
+            unsafe { run_line(line) };
         }
         Source::Wake => {}
     });
+}
+
+/// # Safety
+/// As for [`serve`].
+unsafe fn run_line(line: Line) {
+    // SAFETY: `serve` calls this, from a trap.
+    let run =
+        |is_due: &dyn Fn(Trigger) -> bool| unsafe { run_first(|handler| is_due(handler.trigger)) };
+    if !run(&|trigger| trigger == Trigger::Device(line))
+        && machine::board().peripherals.edge_line == Some(line)
+    {
+        for pin in board::take_edges() {
+            run(&|trigger| matches!(trigger, Trigger::Pin(own, _) if own == pin));
+        }
+    }
 }
 
 /// # Safety
@@ -255,7 +323,7 @@ fn put_back(id: HandlerId, action: Action) -> Option<Action> {
                 let (now, next) = (clock::now(), deadline.saturating_add(*period));
                 *deadline = if next > now { next } else { now.saturating_add(*period) };
             }
-            Trigger::Device(_) => {}
+            Trigger::Device(_) | Trigger::Pin(..) => {}
         }
         handler.action = Some(action);
         handlers.tell_scheduler();

@@ -70,15 +70,25 @@ pub fn flush() {
 /// Waits for input, and gives the number of bytes read: 0 at the end of the file.
 pub fn read(into: &mut [u8]) -> usize {
     // A debugger's host waits a while before it answers, with every core's interrupts held up.
-    // A UART's FIFO fills in little over a millisecond.
+    // A Pi 5's header raises no interrupt, and its FIFO fills in under three milliseconds.
     let pause = Duration::from_millis(if has_debugger() { 20 } else { 1 });
     loop {
-        match console::read(into) {
+        match console::read(into, true) {
             Some(count) => return count,
             None if thread::current().is_some() && cpu::interrupts_masked() => clock::delay(pause),
             None => thread::sleep(pause),
         }
     }
+}
+
+/// Like [`read`], but gives `None` at once if there is no input yet.
+pub fn try_read(into: &mut [u8]) -> Option<usize> {
+    console::read(into, false)
+}
+
+/// Makes input come key by key, unechoed and unchanged, or again in lines that can be edited.
+pub fn set_raw(is_raw: bool) {
+    console::set_raw(is_raw);
 }
 
 /// Writes a line, which no other thread's output can break up.

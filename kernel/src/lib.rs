@@ -14,6 +14,8 @@ pub mod arch;
 
 pub mod sync;
 
+mod critical;
+
 pub mod mmu;
 
 mod firmware;
@@ -26,8 +28,6 @@ mod console;
 
 pub mod crash;
 
-pub mod board;
-
 pub mod heap;
 
 pub mod time;
@@ -35,6 +35,8 @@ pub mod time;
 pub mod thread;
 
 pub mod lock;
+
+pub mod board;
 
 pub mod interrupts;
 

@@ -50,6 +50,10 @@ impl Bus for DeviceBus {
     fn delay_us(&mut self, microseconds: u32) {
         clock::delay(Duration::from_micros(microseconds.into()));
     }
+
+    fn uninterrupted(&mut self, work: impl FnOnce()) {
+        cpu::masked(work);
+    }
 }
 
 /// Reads the device tree and opens the devices.
@@ -69,6 +73,7 @@ pub(crate) unsafe fn init(tree: u64, image: Range<u64>) -> Result<&'static Board
     // SAFETY: this function runs once.
     unsafe {
         RAM.set(board.memory.clone());
+        board.stop_watchdog(&mut DeviceBus);
         UART.set(board.open_uart(&mut DeviceBus));
         firmware::init(&mut board, &mut DeviceBus);
         INTERRUPTS.set(board.open_interrupts(&mut DeviceBus));

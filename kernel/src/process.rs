@@ -12,7 +12,7 @@ use core::sync::atomic::{AtomicBool, AtomicPtr};
 use crate::arch::layout::{functions, linker_symbol};
 use crate::io::{self, Stream};
 use crate::sync::SpinLock;
-use crate::{command_line, crash};
+use crate::{board, command_line, crash};
 
 /// C's `environ`.
 #[unsafe(export_name = "environ")]
@@ -88,6 +88,7 @@ pub fn exit(status: i32) -> ! {
         };
         list.iter().rev().for_each(|destructor| destructor());
     }
+    board::settle();
     #[cfg(feature = "inspect")]
     crate::inspect::finish();
     crash::stop(status as u8)

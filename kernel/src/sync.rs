@@ -1,6 +1,6 @@
 //! Spin locks. Each masks interrupts while held, so handlers may take them and holders never move.
 //!
-//! Lock order: console, interrupt handlers, thread table, scheduler, stack slots, page tables, heap.
+//! Lock order: console, interrupt handlers, pins, thread table, scheduler, stack slots, page tables, heap.
 #![allow(unsafe_code)]
 
 use core::cell::UnsafeCell;

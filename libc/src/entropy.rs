@@ -1,13 +1,13 @@
-//! Numbers that cannot be foretold. With no host there is only timing to seed them from, which is
-//! not fit for keys.
+//! Numbers that cannot be foretold. They are seeded by the host, or by a Raspberry Pi's generator.
+//! With neither there is only timing, which is not fit for keys.
 
 use core::ffi::c_int;
 use core::hint::black_box;
 use core::slice;
 
 use bare_objc_kernel::arch::clock;
-use bare_objc_kernel::files;
 use bare_objc_kernel::sync::SpinLock;
+use bare_objc_kernel::{board, files};
 use chacha20::ChaCha20Rng;
 use chacha20::rand_core::{Rng, SeedableRng};
 
@@ -21,7 +21,7 @@ static GENERATOR: SpinLock<Option<ChaCha20Rng>> = SpinLock::new(None);
 #[cold]
 fn seeded() -> ChaCha20Rng {
     let mut seed = [0; 32];
-    if files::host_entropy(&mut seed).is_err() {
+    if files::host_entropy(&mut seed).is_err() && board::random(&mut seed).is_err() {
         let stir =
             |pool: u64, _| (pool ^ black_box(clock::now())).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         seed.fill_with(|| ((0..64).fold(0, stir) >> 56) as u8);

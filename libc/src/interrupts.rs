@@ -5,10 +5,11 @@ use core::num::NonZeroU64;
 use core::time::Duration;
 
 use bare_objc_kernel::arch::cpu;
+use bare_objc_kernel::board::{Edge, Pin};
 use bare_objc_kernel::interrupts::{self, Error, HandlerId, Line};
 use bare_objc_kernel::thread;
 
-use crate::errno::{EAGAIN, EBUSY, EINVAL, ENOMEM, Errno};
+use crate::errno::{EAGAIN, EBUSY, EINVAL, ENODEV, ENOMEM, Errno};
 
 type Function = unsafe extern "C" fn(*mut c_void);
 
@@ -72,6 +73,7 @@ enum Trigger {
     After(u64),
     Every(u64),
     Line(c_uint),
+    Pin { pin: c_uint, edge: c_uint },
 }
 
 /// The handler's id, or 0 with `errno` set.
@@ -82,11 +84,17 @@ fn attach(trigger: Trigger, callback: Result<Callback, Errno>) -> u64 {
             Trigger::After(delay) => interrupts::after(Duration::from_nanos(delay), handler),
             Trigger::Every(period) => interrupts::every(Duration::from_nanos(period), handler),
             Trigger::Line(line) => interrupts::on_line(Line(line), handler),
+            Trigger::Pin { pin, edge } => {
+                let edge =
+                    [Edge::Rising, Edge::Falling, Edge::Both].get(edge as usize).ok_or(EINVAL)?;
+                interrupts::on_edge(Pin::as_it_is(pin).map_err(|_| ENODEV)?, *edge, handler)
+            }
         };
         result.map_err(|error| match error {
             Error::TooMany => EAGAIN,
             Error::ZeroPeriod | Error::NoSuchLine => EINVAL,
             Error::LineTaken => EBUSY,
+            Error::NoEdges => ENODEV,
         })
     });
     attached.map_err(Errno::set).map_or(0, |id| id.0.get())
@@ -135,6 +143,26 @@ unsafe extern "C" fn bare_timer_every_block(period: u64, block: *const c_void) -
 unsafe extern "C" fn bare_interrupt_attach_block(line: c_uint, block: *const c_void) -> u64 {
     // SAFETY: the header gives the block's type.
     attach(Trigger::Line(line), unsafe { Callback::from_block(block) })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn bare_gpio_on_edge(
+    pin: c_uint,
+    edge: c_uint,
+    function: Option<Function>,
+    argument: *mut c_void,
+) -> u64 {
+    attach(Trigger::Pin { pin, edge }, Callback::from_function(function, argument))
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn bare_gpio_on_edge_block(
+    pin: c_uint,
+    edge: c_uint,
+    block: *const c_void,
+) -> u64 {
+    // SAFETY: the header gives the block's type.
+    attach(Trigger::Pin { pin, edge }, unsafe { Callback::from_block(block) })
 }
 
 #[unsafe(no_mangle)]

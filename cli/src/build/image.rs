@@ -1,6 +1,7 @@
 //! Turns an ELF file into the bytes that it puts in memory.
 
 use anyhow::{Context, Result, ensure};
+use bare_objc_loader::COMMAND_LINE;
 use object::LittleEndian as LE;
 use object::elf::{EM_AARCH64, ET_DYN, ET_EXEC, FileHeader64, PT_LOAD};
 use object::read::elf::{FileHeader, ProgramHeader};
@@ -15,6 +16,18 @@ const LARGEST: u64 = 1 << 30;
 /// Whether these bytes start with an arm64 Image header.
 pub fn is_flat_image(start: &[u8]) -> bool {
     start.get(MAGIC_AT..).is_some_and(|rest| rest.starts_with(MAGIC))
+}
+
+/// Parts a flat image from the command line in it, and leaves zeroes in its place.
+pub fn take_command_line(mut image: Vec<u8>) -> Result<(Vec<u8>, String)> {
+    let is_text = |place: &&mut [u8]| place.iter().all(|&byte| matches!(byte, 0 | b' '..=b'~'));
+    let place = image
+        .get_mut(COMMAND_LINE)
+        .filter(is_text)
+        .context("it has no place for a command line")?;
+    let line = String::from_utf8_lossy(place).trim_end_matches('\0').to_owned();
+    place.fill(0);
+    Ok((image, line))
 }
 
 pub fn flatten(elf: &[u8]) -> Result<Vec<u8>> {

@@ -29,7 +29,7 @@ use crate::distribution::Distribution;
 /// What to build. Every subcommand that takes source files flattens this into its options.
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct BuildOptions {
-    /// Source files (.m, .mm, .c), folders of them, or one ELF file built before
+    /// Source files (.m, .mm, .c), folders of them, or one ELF file or image built before
     #[arg(value_name = "FILE|DIR")]
     pub files: Vec<PathBuf>,
 
@@ -83,8 +83,26 @@ impl Program {
 
     /// The flat image that QEMU and the Raspberry Pi's firmware boot.
     pub fn image(&self) -> Result<Vec<u8>> {
-        image::flatten(&self.read_elf()?)
-            .with_context(|| format!("{} is not a bare-objc program", self.elf.display()))
+        Ok(self.image_and_command_line()?.0)
+    }
+
+    /// Whether its file is a flat image, which has no symbols, in place of an ELF file.
+    pub fn is_flat(&self) -> Result<bool> {
+        sources::is_flat(&self.elf).with_context(|| format!("cannot read {}", self.elf.display()))
+    }
+
+    /// What `bare-objc image` wrote into it, if it is a flat image.
+    pub fn stored_command_line(&self) -> Result<String> {
+        Ok(if self.is_flat()? { self.image_and_command_line()?.1 } else { String::new() })
+    }
+
+    fn image_and_command_line(&self) -> Result<(Vec<u8>, String)> {
+        let bytes = self.read_elf()?;
+        let parts = match is_flat_image(&bytes) {
+            true => image::take_command_line(bytes),
+            false => image::flatten(&bytes).map(|image| (image, String::new())),
+        };
+        parts.with_context(|| format!("{} is not a bare-objc program", self.elf.display()))
     }
 }
 

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
+use super::image::is_flat_image;
 use crate::distribution::Distribution;
 
 /// The program that runs when no file is named.
@@ -79,11 +80,14 @@ impl Inputs {
                 sources.push(Source { path: path.clone(), language });
             } else if is_header(path) {
                 // `bare-objc run *` names the headers too, and they are reached by `#import`.
-            } else if is_elf(path).with_context(unreadable)? {
+            } else if is_elf(path).with_context(unreadable)? || is_flat(path)? {
                 ensure!(paths.len() == 1, "{} is already linked: name it alone", path.display());
                 return Ok(Self::Linked(path.clone()));
             } else {
-                bail!("{} is neither source (.m, .mm, .c) nor an ELF file", path.display());
+                bail!(
+                    "{} is neither source (.m, .mm, .c) nor an ELF file or an image",
+                    path.display()
+                );
             }
         }
         ensure!(!sources.is_empty(), "only headers were named: name a .m, .mm or .c file");
@@ -140,4 +144,10 @@ pub fn is_elf(path: &Path) -> std::io::Result<bool> {
     let mut magic = Vec::new();
     File::open(path)?.take(4).read_to_end(&mut magic)?;
     Ok(magic == object::elf::ELFMAG)
+}
+
+pub fn is_flat(path: &Path) -> std::io::Result<bool> {
+    let mut header = Vec::new();
+    File::open(path)?.take(64).read_to_end(&mut header)?;
+    Ok(is_flat_image(&header))
 }

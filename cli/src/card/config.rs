@@ -14,7 +14,6 @@ kernel={kernel}
 arm_64bit=1
 auto_initramfs=0
 enable_uart=1
-uart_2ndstage=1
 init_uart_clock=48000000
 [pi5]
 os_check=0

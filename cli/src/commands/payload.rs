@@ -37,8 +37,9 @@ impl Payload {
             "name the program's files, or use --loader. `bare-objc run` with no file shows the demo"
         );
         let program = self.build.build()?;
-        let argv = &program.argv(&self.arguments);
-        let launch = Launch { argv, environment: &self.environment, ..Launch::default() };
+        let (argv, environment) =
+            &protocol::arguments_and_environment(&program, &self.arguments, &self.environment)?;
+        let launch = Launch { argv, environment, ..Launch::default() };
         let command_line = protocol::embeddable(&protocol::command_line(&launch))?;
         let mut image = program.image()?;
         let place = image.get_mut(COMMAND_LINE).filter(|it| it.iter().all(|&byte| byte == 0));

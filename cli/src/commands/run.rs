@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::build::{BuildOptions, Program, is_elf};
 use crate::inspect::Watch;
-use crate::machine::{Launch, Qemu, SerialOptions, parse_seconds, parse_variable};
+use crate::machine::{Launch, Qemu, SerialOptions, parse_seconds, parse_variable, protocol};
 
 const MORE: &str = "\
 clang's options:
@@ -22,7 +22,8 @@ Examples:
   bare-objc run --check main.m             Look for memory errors and leaks
   bare-objc run -fno-objc-arc old.m        Count references by hand
   bare-objc run -O2 src/ -- one 'two 2'    Build a folder, and pass two arguments
-  bare-objc run --board raspi3b main.m     Boot an emulated Raspberry Pi 3";
+  bare-objc run --board raspi3b main.m     Boot an emulated Raspberry Pi 3
+  bare-objc run --board raspi4b --card card.img --screenshot out.png kernel8.img";
 
 /// Compile, link and boot a program; its output and exit status become this command's
 #[derive(clap::Args)]
@@ -48,7 +49,7 @@ pub struct Options {
     output: Option<PathBuf>,
 
     /// Build, then print the QEMU command instead of running it
-    #[arg(long, conflicts_with_all = ["serial", "trace", "check"])]
+    #[arg(long, conflicts_with_all = ["serial", "trace", "check", "screenshot"])]
     dry_run: bool,
 
     #[command(flatten)]
@@ -67,12 +68,10 @@ impl Options {
         if let Some(output) = &self.output {
             keep(&program, output).with_context(|| format!("cannot write {}", output.display()))?;
         }
-        let launch = Launch {
-            argv: &program.argv(&self.arguments),
-            environment: &[self.environment, self.watch.variables()].concat(),
-            timeout: self.timeout,
-            transcript: None,
-        };
+        let variables = [self.environment, self.watch.variables()].concat();
+        let (argv, environment) =
+            &protocol::arguments_and_environment(&program, &self.arguments, &variables)?;
+        let launch = Launch { argv, environment, timeout: self.timeout, transcript: None };
         if self.dry_run {
             io::stdout().write_all(&self.qemu.shell_command(&program, &launch)?)?;
             return Ok(0);
@@ -82,6 +81,7 @@ impl Options {
 }
 
 fn keep(program: &Program, output: &Path) -> Result<()> {
+    ensure!(!program.is_flat()?, "a flat image has no ELF file to keep");
     // `-o main.m` is a slip that would cost the user a source file.
     let holds_data = output.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
     ensure!(!holds_data || is_elf(output)?, "it exists, and is not an ELF file");

@@ -1,10 +1,10 @@
 //! Things that boot a program.
 
+mod input;
 mod log;
 mod outlet;
 pub mod protocol;
 mod qemu;
-mod rubbish;
 mod serial;
 
 use std::ffi::OsString;

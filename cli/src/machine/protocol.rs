@@ -5,18 +5,24 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufRead, ErrorKind, Read, Write};
 use std::os::fd::AsFd;
+use std::os::unix::ffi::OsStringExt;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use bare_objc_loader::COMMAND_LINE;
+use percent_encoding::percent_decode_str;
 
 use super::Launch;
+use super::input::Input;
 use super::log::Log;
-use super::outlet::{Outlet, is_ready};
+use super::outlet::Outlet;
 use crate::build::Program;
 use crate::inspect::symbols::{LazySymbols, Symbols};
 use crate::inspect::trace::{Event, Narrator};
 use crate::inspect::{Palette, backtrace};
+
+/// A name and a value.
+type Variable = (OsString, OsString);
 
 /// Asks the kernel for packets. Without it, output is plain text and logs are dropped.
 pub const USE_PACKETS: &str = "BARE_PACKETS=1";
@@ -24,7 +30,7 @@ pub const USE_PACKETS: &str = "BARE_PACKETS=1";
 /// A packet is this byte, a kind, a 16-bit length and that many bytes.
 const START: u8 = 0xfe;
 const STDOUT: u8 = 1;
-const STDERR: u8 = 2;
+pub const STDERR: u8 = 2;
 const LOG: u8 = 3;
 const EXIT: u8 = 4;
 const INPUT_WANTED: u8 = 5;
@@ -32,11 +38,33 @@ const INPUT_WANTED: u8 = 5;
 const CRASH: u8 = 6;
 const MEMORY: u8 = 7;
 
-/// An answer to `INPUT_WANTED` is a 16-bit length, zero at end of file, and that many bytes.
-const LONGEST_INPUT: usize = 1024;
-const NO_INPUT_YET: u16 = 0xffff;
-/// The whole machine stands still while it waits for an answer.
-const INPUT_PATIENCE_MS: i32 = 20;
+/// The packet of this kind with this payload.
+pub fn packet(kind: u8, payload: &[u8]) -> Vec<u8> {
+    [&[START, kind], &(payload.len() as u16).to_le_bytes(), payload].concat()
+}
+
+/// The arguments, with the program's name, and the environment. A flat image has its own, which
+/// the user's arguments replace and the user's variables override.
+pub fn arguments_and_environment(
+    program: &Program,
+    arguments: &[OsString],
+    variables: &[Variable],
+) -> Result<(Vec<OsString>, Vec<Variable>)> {
+    let decode =
+        |word: &str| OsString::from_vec(percent_decode_str(word).filter(|_| word != "%").collect());
+    let (mut argv, mut environment) = (Vec::new(), variables.to_vec());
+    for word in program.stored_command_line()?.split_whitespace() {
+        match word.split_once('=').map(|(name, value)| (decode(name), decode(value))) {
+            Some((name, _)) if variables.iter().any(|given| given.0 == name) => {}
+            Some(variable) => environment.push(variable),
+            None => argv.push(decode(word)),
+        }
+    }
+    Ok((
+        if argv.is_empty() || !arguments.is_empty() { program.argv(arguments) } else { argv },
+        environment,
+    ))
+}
 
 /// The words of the kernel's command line: `argv`, then the environment.
 pub fn command_line(launch: &Launch) -> Vec<String> {
@@ -83,12 +111,22 @@ pub fn relay(
     let (palette, elf) = (Palette::of(&stderr), OnceCell::new());
     let deadline = launch.timeout.and_then(|limit| Instant::now().checked_add(limit));
     let (mut stdout, mut stderr) = (Outlet::new(stdout, deadline)?, Outlet::new(stderr, deadline)?);
+    let mut input = Input::new()?;
+    let has_symbols = !program.is_flat()?;
     let mut log = Log::new(program);
     let mut symbols = LazySymbols::new(program, &elf);
     let mut narrator = Narrator::new(palette);
     while let Some((kind, payload)) = next_packet(&mut packets)? {
         match kind {
             STDOUT => stdout.write_all(&payload)?,
+            LOG if !has_symbols => {
+                stderr.write_all(b"bare-objc: a log needs the ELF file to be read\n")?
+            }
+            CRASH if !has_symbols => {
+                answers.write_all(&0u64.to_le_bytes())?;
+                stderr
+                    .write_all(b"bare-objc: for a backtrace, run the source or the ELF file\n")?;
+            }
             LOG => {
                 for line in log.decode(&payload)? {
                     let text = match Event::parse(&line) {
@@ -106,7 +144,7 @@ pub fn relay(
             }
             EXIT => return Ok(payload.first().copied()),
             INPUT_WANTED if launch.transcript.is_some() => answers.write_all(&[0, 0])?,
-            INPUT_WANTED => answers.write_all(&answer_from_stdin()?)?,
+            INPUT_WANTED => answers.write_all(&input.answer(&payload)?)?,
             _ => stderr.write_all(&payload)?,
         }
     }
@@ -145,16 +183,6 @@ fn next_packet(packets: &mut impl BufRead) -> io::Result<Option<(u8, Vec<u8>)>> 
     let mut payload = Vec::new();
     packets.take(u16::from_le_bytes([low, high]).into()).read_to_end(&mut payload)?;
     Ok(Some((kind, payload)))
-}
-
-fn answer_from_stdin() -> io::Result<Vec<u8>> {
-    let mut stdin = unbuffered(io::stdin())?;
-    if !is_ready(&stdin, libc::POLLIN, INPUT_PATIENCE_MS) {
-        return Ok(NO_INPUT_YET.to_le_bytes().into());
-    }
-    let mut input = [0; LONGEST_INPUT];
-    let length = stdin.read(&mut input)?;
-    Ok([&(length as u16).to_le_bytes(), &input[..length]].concat())
 }
 
 fn unbuffered(stream: impl AsFd) -> io::Result<File> {

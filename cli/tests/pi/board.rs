@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
 
 use tempfile::TempDir;
 
@@ -21,6 +22,50 @@ pub fn bare_objc(subcommand: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_bare-objc"));
     command.arg(subcommand).env_remove("BARE_OBJC_OPTIONS").stdin(Stdio::null());
     command
+}
+
+/// A folder to work in, with a QEMU that has the Pi 4, I²C and SPI.
+pub struct Desk(pub TempDir);
+
+pub fn recent_qemu() -> &'static str {
+    static QEMU: LazyLock<String> = LazyLock::new(|| {
+        let found = Command::new(checkout("scripts/qemu-for-pi4")).output().unwrap();
+        assert!(found.status.success(), "{found:?}");
+        String::from_utf8(found.stdout).unwrap().trim().into()
+    });
+    &QEMU
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Runs a line of shell, in which `$B` is the command and `$ROOT` the checkout. Gives its status
+    /// and all that it printed.
+    pub fn shell(&self, line: &str) -> (i32, String) {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("PATH=$PATH:/usr/sbin:/sbin; exec 2>&1; {line}")]);
+        shell.env("B", env!("CARGO_BIN_EXE_bare-objc")).env("ROOT", checkout(""));
+        shell.env("BARE_OBJC_QEMU", recent_qemu()).env_remove("BARE_OBJC_OPTIONS");
+        let output = shell.current_dir(&self.0).stdin(Stdio::null()).output().unwrap();
+        (output.status.code().unwrap(), String::from_utf8_lossy(&output.stdout).into())
+    }
+
+    pub fn succeeds(&self, line: &str) -> String {
+        let (status, said) = self.shell(line);
+        assert_eq!(status, 0, "{line}: {said}");
+        said
+    }
+
+    pub fn fails(&self, line: &str, cause: &str) {
+        let (status, said) = self.shell(line);
+        assert!(status == 1 && said.contains(cause), "{line}: {status}, {said}");
+    }
 }
 
 pub struct Board {

@@ -69,6 +69,28 @@ fn arguments_come_from_the_image_and_input_from_a_terminal() {
 }
 
 #[test]
+fn lines_are_edited_before_they_are_read_until_the_program_asks_for_keys() {
+    let source = r#"
+        #include <bare/console.h>
+        #include <stdio.h>
+        int main(void) {
+            char one[20], two[20];
+            printf("%d?\n", bare_console_poll());
+            printf("[%s%s]\n", one, (fgets(one, 20, stdin), fgets(two, 20, stdin)));
+            bare_console_set_raw(true);
+            puts("keys?");
+            for (int key; (key = bare_console_poll()) != 'q';) if (key >= 0) printf("%02x", key);
+            return 0;
+        }"#;
+    let mut board = boot_source(source, &[]);
+    assert_eq!(board.read_through("?"), "-1?\r\n");
+    board.qemu.stdin.as_mut().unwrap().write_all(b"ax\x7fb\r\nc\r").unwrap();
+    assert_eq!(board.read_through("?"), "ax\x08 \x08b\r\nc\r\n[ab\r\nc\r\n]\r\nkeys?\r\n");
+    board.qemu.stdin.as_mut().unwrap().write_all(b"\x7f\x1b[A\rq").unwrap();
+    assert!(board.read_through(ENDED).starts_with("7f1b5b410d\r\n"));
+}
+
+#[test]
 fn reboot_starts_the_program_again() {
     let source = r#"
         #include <bare/board.h>

@@ -1,13 +1,14 @@
 //! `--serial`, against the loader at the far end of a pty.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::os::fd::{FromRawFd, IntoRawFd};
 use std::process::{Command, Output};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 
+use bare_objc_loader::{Frame, Receiver, Reply, Request, Verdict};
 use serialport::{SerialPort, TTYPort};
 
 use crate::board::{Board, RASPI3B, VIRT, bare_objc, checkout};
@@ -36,7 +37,7 @@ struct Bench {
     /// Bytes that the host has sent.
     sent: Arc<AtomicUsize>,
     /// Held open, so that the pty outlasts each command.
-    _port: File,
+    port: File,
 }
 
 impl Bench {
@@ -47,10 +48,10 @@ impl Bench {
         let (cable, port) = TTYPort::pair().unwrap();
         let device = port.name().unwrap();
         // SAFETY: each descriptor is open, and its port gives it up.
-        let [cable, _port] = [cable, port].map(|it| unsafe { File::from_raw_fd(it.into_raw_fd()) });
+        let [cable, port] = [cable, port].map(|it| unsafe { File::from_raw_fd(it.into_raw_fd()) });
         let sent = carry(cable.try_clone().unwrap(), board.qemu.stdin.take().unwrap(), outward);
         carry(board.qemu.stdout.take().unwrap(), cable, inward);
-        Self { board, device, sent, _port }
+        Self { board, device, sent, port }
     }
 
     fn run(&self) -> Command {
@@ -104,6 +105,81 @@ fn a_program_crosses_a_noisy_line_once_and_gives_way_when_it_hangs() {
     let output = bench.run().args(["--timeout", "3", "--", "hang"]).output().unwrap();
     assert_eq!((output.status.code(), output.stdout), (Some(124), b"2 hang\n".into()));
     assert!(bench.check_run(b"next\n") < 2000, "it should still be in the board's memory");
+}
+
+#[test]
+fn an_upload_settles_on_the_highest_rate_that_the_line_holds() {
+    static BYTES_AT_THAT_RATE: AtomicUsize = AtomicUsize::new(0);
+    static PORT: OnceLock<Mutex<TTYPort>> = OnceLock::new();
+    let outward: Fault = |_, byte| match PORT.get()?.lock().unwrap().baud_rate().unwrap() {
+        921_601.. => Some(!byte),
+        rate => {
+            BYTES_AT_THAT_RATE.fetch_add(usize::from(rate == 921_600), SeqCst);
+            Some(byte)
+        }
+    };
+    let bench = Bench::new(RASPI3B, outward, CLEAN);
+    // SAFETY: the descriptor is a new one, for a terminal.
+    PORT.get_or_init(|| {
+        unsafe { TTYPort::from_raw_fd(bench.port.try_clone().unwrap().into_raw_fd()) }.into()
+    });
+    PORT.wait().lock().unwrap().set_exclusive(false).unwrap();
+    bench.port.unlock().unwrap();
+    bench.check_run(b"");
+    assert!(BYTES_AT_THAT_RATE.load(SeqCst) > 20_000);
+}
+
+#[test]
+fn a_damaged_answer_is_sent_again_and_damaged_output_is_reported() {
+    // COBS leaves these bytes as they are, and nothing else on the line has eight in a row.
+    fn spoil_first_run(byte: u8, of: u8, run: &AtomicUsize) -> Option<u8> {
+        let next = |length| if length >= 8 || byte == of { length + 1 } else { 0 };
+        Some(byte ^ u8::from(run.update(SeqCst, SeqCst, next) == 7 && byte == of))
+    }
+    static RUNS: [AtomicUsize; 2] = [const { AtomicUsize::new(0) }; 2];
+    let bench = Bench::new(
+        VIRT,
+        |_, byte| spoil_first_run(byte, b'i', &RUNS[0]),
+        |_, byte| spoil_first_run(byte, b'o', &RUNS[1]),
+    );
+    bench.check_run(&[b'i'; 20]);
+    assert!(RUNS[0].load(SeqCst) > 8);
+    let Output { status, stdout, stderr } =
+        bench.run().args(["--", "oooooooooo"]).output().unwrap();
+    assert_eq!((status.code(), stdout), (Some(1), vec![]));
+    assert!(String::from_utf8_lossy(&stderr).contains("status 42, but 1 of its packets"));
+}
+
+/// The first loaders answer a hello with `Done`, and call a request for another rate damaged.
+#[test]
+fn a_loader_that_cannot_change_its_rate_is_not_asked_to() {
+    let (cable, port) = TTYPort::pair().unwrap();
+    // SAFETY: the descriptor is open, and its port gives it up.
+    let mut cable = unsafe { File::from_raw_fd(cable.into_raw_fd()) };
+    let loader = thread::spawn(move || {
+        let (mut kept, mut image) = (vec![0; 16 << 20], vec![0; 16 << 20]);
+        let mut receiver = Receiver::new(&mut kept, &mut image);
+        for mut frame in BufReader::new(cable.try_clone().unwrap()).split(0).map(Result::unwrap) {
+            let Some((request, to)) = Request::decode(&mut frame) else { continue };
+            assert!(!matches!(request, Request::Rate(_)));
+            let verdict = match receiver.serve(request) {
+                Verdict::Flexible => Verdict::Done,
+                Verdict::Starting(_) => Verdict::Starting(0),
+                verdict => verdict,
+            };
+            cable.write_all(&Reply { to, verdict }.encode()).unwrap();
+            if verdict == Verdict::Starting(0) {
+                cable
+                    .write_all(Frame { kind: 4, number: 0, bytes: &[7] }.seal(&mut [0; 20]).0)
+                    .unwrap();
+                break;
+            }
+        }
+        cable
+    });
+    let output = bare_objc("run").args(["--serial", &port.name().unwrap()]).output().unwrap();
+    assert_eq!(output.status.code(), Some(7), "{output:?}");
+    loader.join().unwrap();
 }
 
 #[test]

@@ -16,10 +16,10 @@ typedef enum {
     BARE_GPIO_OUTPUT,
 } bare_gpio_mode;
 
-// A pin goes by its GPIO number, not by its place on the header. Each of these three returns -1 if
-// the board has no such pin, as QEMU's virt has none.
+// A pin goes by its GPIO number, not by its place on the header. Each of these three returns -1,
+// with errno ENODEV, if the board has no such pin. QEMU's virt has none.
 
-/// Returns 0.
+/// Returns 0, or -1 with errno EBUSY if the console, a bus or the card has the pin.
 int bare_gpio_set_mode(unsigned pin, bare_gpio_mode mode);
 /// Sets the level that the pin drives as an output. Returns 0.
 int bare_gpio_write(unsigned pin, bool high);

@@ -11,15 +11,15 @@ use core::ptr::NonNull;
 use core::slice;
 
 use aarch64_cpu::registers::{CNTFRQ_EL0, CNTPCT_EL0, Readable};
-use bare_objc_board::{Board, Bus, Mmio, Ranges, Uart, device_tree_size};
-use bare_objc_loader::{LONGEST_FRAME, Receiver, Reply, Request, Verdict};
+use bare_objc_board::{BAUD, Board, Bus, Mmio, Ranges, Uart, device_tree_size};
+use bare_objc_loader::{LONGEST_FRAME, RATE_PATIENCE_US, Receiver, Reply, Request, Verdict};
 
 global_asm!(include_str!("start.s"), main = sym main);
 
 const GREETING: &[u8] = b"bare-objc loader: waiting for `bare-objc run --serial`\r\n";
 
-/// Well under the 87 µs that one byte takes on the wire.
-const PAUSE_US: u32 = 20;
+/// Well under the 53 µs in which the highest rate fills the smallest FIFO.
+const PAUSE_US: u32 = 10;
 
 /// The arm64 boot protocol's alignment for an image.
 const IMAGE_ALIGNMENT: u64 = 2 << 20;
@@ -36,7 +36,9 @@ unsafe extern "C" fn main(tree: *const u8, loader_start: u64, loader_end: u64) -
         // SAFETY: the header says that the tree is this long, and nothing writes to it.
         Board::from_device_tree(unsafe { slice::from_raw_parts(tree, size) }).unwrap()
     });
-    let uart = board.open_uart(&mut Physical { ram: &board.memory });
+    let bus = &mut Physical { ram: &board.memory };
+    board.stop_watchdog(bus);
+    let mut uart = board.open_uart(bus);
     uart.write(GREETING);
 
     let mut free = board.free;
@@ -49,7 +51,7 @@ unsafe extern "C" fn main(tree: *const u8, loader_start: u64, loader_end: u64) -
     let middle = entry.midpoint(room.end);
     // SAFETY: the two halves are disjoint, and are RAM that nothing else uses.
     let receiver = unsafe { Receiver::new(ram(middle..room.end), ram(entry..middle)) };
-    serve(&uart, receiver);
+    serve(&mut uart, receiver);
     uart.flush();
 
     // SAFETY: a whole arm64 Image is at `entry`, written past the data cache. The instruction cache
@@ -68,44 +70,58 @@ unsafe fn ram(range: Range<u64>) -> &'static mut [u8] {
 }
 
 /// Answers requests until a program is to start.
-fn serve(uart: &Uart<Mmio>, mut receiver: Receiver<'_>) {
+fn serve(uart: &mut Uart<Mmio>, mut receiver: Receiver<'_>) {
     let mut buffer = [0; LONGEST_FRAME];
+    let (mut baud, mut fall_back_at) = (BAUD, u64::MAX);
     loop {
-        let Some((request, to)) = read_frame(uart, &mut buffer).and_then(Request::decode) else {
-            uart.write(&Reply { to: 0, verdict: Verdict::Damaged }.encode());
+        let frame = read_frame(uart, &mut buffer, fall_back_at);
+        let Some((request, to)) = frame.and_then(Request::decode) else {
+            if CNTPCT_EL0.get() < fall_back_at {
+                uart.write(&Reply { to: 0, verdict: Verdict::Damaged }.encode());
+            } else {
+                (baud, fall_back_at) = (BAUD, u64::MAX);
+                uart.set_baud(baud);
+            }
             continue;
         };
-        match receiver.serve(request) {
-            Verdict::Starting(repeats) => {
-                for more in (0..=repeats).rev() {
+        let verdict = match request {
+            Request::Rate(new) if !uart.can_run_at(new) => Verdict::TooLarge,
+            _ => receiver.serve(request),
+        };
+        uart.write(&Reply { to, verdict }.encode());
+        match (request, verdict) {
+            (_, Verdict::Starting(repeats)) => {
+                for more in (0..repeats).rev() {
                     uart.write(&Reply { to, verdict: Verdict::Starting(more) }.encode());
                 }
                 return;
             }
-            verdict => uart.write(&Reply { to, verdict }.encode()),
+            (Request::Rate(new), Verdict::Done) => {
+                baud = new;
+                uart.set_baud(baud);
+            }
+            _ => {}
         }
+        fall_back_at = if baud == BAUD { u64::MAX } else { ticks_after(RATE_PATIENCE_US) };
     }
 }
 
-/// Waits for a frame. Gives `None` if it is too long.
-fn read_frame<'a>(uart: &Uart<Mmio>, buffer: &'a mut [u8]) -> Option<&'a mut [u8]> {
-    let bytes = core::iter::repeat_with(|| poll(uart)).flatten();
-    for (length, byte) in bytes.skip_while(|&byte| byte == 0).enumerate() {
-        if byte == 0 {
-            return Some(&mut buffer[..length]);
+/// Waits for a frame. Gives `None` if it is too long, or the line is quiet after `deadline`.
+fn read_frame<'a>(uart: &Uart<Mmio>, buffer: &'a mut [u8], deadline: u64) -> Option<&'a mut [u8]> {
+    let mut length = 0;
+    loop {
+        match uart.try_read() {
+            Some(0) if length == 0 => {}
+            Some(0) => return Some(&mut buffer[..length]),
+            Some(byte) => {
+                *buffer.get_mut(length)? = byte;
+                length += 1;
+            }
+            None if CNTPCT_EL0.get() >= deadline => return None,
+            // An emulated UART gets no input while it is being read.
+            None => delay_us(PAUSE_US),
         }
-        *buffer.get_mut(length)? = byte;
     }
-    None
-}
-
-/// The next byte. If there is none it pauses, as an emulated UART gets no input while it is read.
-fn poll(uart: &Uart<Mmio>) -> Option<u8> {
-    let byte = uart.try_read();
-    if byte.is_none() {
-        delay_us(PAUSE_US);
-    }
-    byte
 }
 
 struct Physical<'a> {
@@ -126,9 +142,12 @@ impl Bus for Physical<'_> {
     }
 }
 
+fn ticks_after(microseconds: u32) -> u64 {
+    CNTPCT_EL0.get() + (CNTFRQ_EL0.get() * u64::from(microseconds)).div_ceil(1_000_000)
+}
+
 fn delay_us(microseconds: u32) {
-    let ticks = (CNTFRQ_EL0.get() * u64::from(microseconds)).div_ceil(1_000_000);
-    let end = CNTPCT_EL0.get() + ticks;
+    let end = ticks_after(microseconds);
     while CNTPCT_EL0.get() <= end {}
 }
 

@@ -2,7 +2,8 @@
 
 use miniz_oxide::inflate::{TINFLStatus, decompress_slice_iter_to_slice};
 
-use crate::message::{COMMAND_LINE, Request, STARTING_REPEATS, Verdict, checksum};
+use crate::frame::checksum;
+use crate::message::{COMMAND_LINE, Request, STARTING_REPEATS, Verdict};
 
 /// Where the arm64 Image header says how much memory the program needs.
 const IMAGE_SIZE_AT: usize = 16;
@@ -22,10 +23,11 @@ impl<'a> Receiver<'a> {
         Self { kept, image, is_unpacked: false }
     }
 
-    /// After [`Verdict::Starting`], the image is ready to be entered.
+    /// After [`Verdict::Starting`], the image is ready to be entered. Rates are the caller's job.
     pub fn serve(&mut self, request: Request<'_>) -> Verdict {
         let outcome = match request {
-            Request::Hello(_) => Ok(Verdict::Done),
+            Request::Hello(_) => Ok(Verdict::Flexible),
+            Request::Rate(_) => Ok(Verdict::Done),
             Request::Store { offset, bytes } => self.store(offset as usize, bytes),
             Request::Unpack { size, checksum } => self.unpack(size as usize, checksum),
             Request::Start(command_line) => self.start(command_line),

@@ -86,3 +86,24 @@ fn a_block_survives_wherever_its_zeros_are() {
         assert!(Request::decode(&mut inside) == Some((request, id)), "{length} {zero_at}");
     }
 }
+
+/// Loaders stay on cards, so these bytes never change.
+#[test]
+fn the_first_loaders_frames_are_still_spoken() {
+    for (request, frame) in [
+        (Request::Hello(b"x"), &b"\x00\x02\x48\x01\x01\x01\x06\x78\xac\xd0\x17\x0c\x00"[..]),
+        (
+            Request::Store { offset: 1024, bytes: b"x" },
+            b"\x00\x02\x53\x02\x04\x01\x06\x78\xa3\xb5\x64\xea\x00",
+        ),
+        (
+            Request::Unpack { size: 1, checksum: 2 },
+            b"\x00\x03\x55\x01\x01\x01\x02\x02\x01\x01\x05\x82\xd8\x6f\xb8\x00",
+        ),
+        (Request::Start(b"x"), b"\x00\x02\x47\x01\x01\x01\x06\x78\x79\x62\x41\xfd\x00"),
+    ] {
+        assert_eq!(request.encode(&mut [0; LONGEST_FRAME]).0, frame);
+    }
+    let done = *b"\x00\x03\x64\x09\x01\x01\x01\x05\x9e\x8e\xb7\x2f\x00";
+    assert_eq!(Reply::decode(done), Some(Reply { to: 9, verdict: Verdict::Done }));
+}

@@ -5,8 +5,11 @@
 
 pub mod link;
 mod log;
-mod recall;
-mod screen;
+pub mod screen;
+#[deny(unsafe_code)]
+mod serial;
+#[deny(unsafe_code)]
+mod terminal;
 
 use core::cell::UnsafeCell;
 use core::fmt;
@@ -14,7 +17,7 @@ use core::marker::PhantomData;
 use core::ops::Range;
 use core::time::Duration;
 
-use bare_objc_board::Line;
+use bare_objc_board::{Line, LineEditor};
 
 use crate::arch::clock;
 use crate::machine;
@@ -31,6 +34,8 @@ struct Buffers {
     output: [u8; HEADER_SIZE + OUTPUT_SIZE],
     unread: Range<usize>,
     input: [u8; INPUT_SIZE],
+    editor: LineEditor,
+    wants_keys: bool,
 }
 
 struct Console {
@@ -50,6 +55,8 @@ static CONSOLE: Console = Console {
         output: [0; _],
         unread: 0..0,
         input: [0; _],
+        editor: LineEditor::new(),
+        wants_keys: false,
     }),
 };
 
@@ -92,26 +99,35 @@ pub fn flush() {
 
 /// Has the boot core interrupted when the host on the serial line, if there is one, speaks unasked.
 pub fn listen_to_serial_host() {
-    if let (Some(line), Some(uart)) = (link::serial_host_line(), machine::uart()) {
+    if let (Some(line), Some(uart)) = (machine::board().uart.line, machine::uart())
+        && link::has_serial_host()
+    {
         uart.set_receive_interrupt(machine::interrupts().enable(line).is_ok());
     }
 }
 
-/// Serves that interrupt. Answers are read under the lock, so what is left can only be a recall.
+/// Serves the UART's interrupt, if this is it.
 pub fn serve_line(line: Line) {
-    if link::serial_host_line() == Some(line) {
-        CONSOLE.lock.with(|| while recall::read_byte().is_some() {});
+    if machine::board().uart.line == Some(line) {
+        CONSOLE.lock.with(link::listen);
     }
 }
 
+/// Chooses between keys as they are pressed, and lines that can be edited.
+pub fn set_raw(wants_keys: bool) {
+    // SAFETY: the borrow spans no call.
+    with(Kind::Stdout, |writer| unsafe { writer.buffers() }.wants_keys = wants_keys);
+}
+
 /// Reads some input. `None` is nothing yet, and `Some(0)` the end of the file.
-pub fn read(into: &mut [u8]) -> Option<usize> {
+pub fn read(into: &mut [u8], may_pause: bool) -> Option<usize> {
     with(Kind::Stdout, |writer| {
         // SAFETY: the link makes no writer, and does not block.
         let buffers = unsafe { writer.buffers() };
         if buffers.unread.is_empty() {
             buffers.flush(); // the prompt
-            buffers.unread = 0..link::receive(&mut buffers.input)?;
+            let editor = (!buffers.wants_keys).then_some(&mut buffers.editor);
+            buffers.unread = 0..link::receive(&mut buffers.input, editor, may_pause)?;
         }
         let count = into.len().min(buffers.unread.len());
         into[..count].copy_from_slice(&buffers.input[buffers.unread.start..][..count]);

@@ -1,6 +1,7 @@
-//! Files and folders, for C, Foundation and Rust alike. They are on the [`Volume`] that was
-//! mounted, or else on the host, if a debugger or QEMU answers.
+//! Files and folders, for C, Foundation and Rust alike. They are the host's if a debugger or QEMU
+//! answers, and otherwise on the card.
 
+mod card;
 #[allow(unsafe_code)]
 mod host;
 mod volume;
@@ -9,23 +10,25 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::time::Duration;
 
+use self::card::Card;
 use self::host::Host;
 pub use self::volume::{Access, Contents, Error, Result, Status, Volume};
-use crate::io;
 use crate::sync::SpinLock;
+use crate::{command_line, io};
 
-static MOUNTED: SpinLock<Option<&'static dyn Volume>> = SpinLock::new(None);
 /// `None` until the program asks for it or changes it.
 static CURRENT_FOLDER: SpinLock<Option<Vec<u8>>> = SpinLock::new(None);
 
-/// Makes `volume` the place where files are.
-pub fn mount(volume: &'static dyn Volume) {
-    MOUNTED.with(|mounted| *mounted = Some(volume));
-}
-
-fn volume() -> Result<&'static dyn Volume> {
-    let host = io::has_debugger().then_some(&Host as &dyn Volume);
-    MOUNTED.with(|mounted| *mounted).or(host).ok_or(Error::NO_VOLUME)
+fn volume() -> &'static dyn Volume {
+    static CHOSEN: SpinLock<Option<&'static dyn Volume>> = SpinLock::new(None);
+    let choose = || -> &'static dyn Volume {
+        if io::has_debugger() && command_line::setting("BARE_CARD") != Some(1) {
+            &Host
+        } else {
+            &Card
+        }
+    };
+    CHOSEN.with(|chosen| *chosen.get_or_insert_with(choose))
 }
 
 /// The path as the volume takes it.
@@ -56,7 +59,7 @@ pub fn current_folder() -> Result<Vec<u8>> {
     if let Some(folder) = CURRENT_FOLDER.with(|folder| folder.clone()) {
         return Ok(folder);
     }
-    let start = volume()?.start_folder()?;
+    let start = volume().start_folder()?;
     Ok(CURRENT_FOLDER.with(|folder| folder.get_or_insert(start).clone()))
 }
 
@@ -74,7 +77,7 @@ fn require_folder(path: &[u8]) -> Result<()> {
 
 /// What the path names.
 pub fn status(path: &[u8]) -> Result<Status> {
-    volume()?.status(&resolve(path)?)
+    volume().status(&resolve(path)?)
 }
 
 /// Whether the path names a folder. Unlike [`status`], this never opens a file, which a pipe minds.
@@ -85,13 +88,13 @@ pub fn is_folder(path: &[u8]) -> bool {
 /// When a file or folder was last written, as the time since 1970.
 pub fn modified(path: &[u8]) -> Result<Duration> {
     status(path)?;
-    volume()?.modified(&resolve(path)?)
+    volume().modified(&resolve(path)?)
 }
 
 /// The names in a folder, in order, without `.` and `..`.
 pub fn list(path: &[u8]) -> Result<Vec<Vec<u8>>> {
     require_folder(path)?;
-    let mut names = volume()?.list(&resolve(path)?)?;
+    let mut names = volume().list(&resolve(path)?)?;
     names.sort_unstable();
     Ok(names)
 }
@@ -101,7 +104,7 @@ pub fn make_folder(path: &[u8]) -> Result<()> {
     require_absent(path)?;
     let parent = absolute(&[path, b"/.."].concat())?;
     require_folder(&parent)?;
-    volume()?.make_folder(&resolve(path)?)
+    volume().make_folder(&resolve(path)?)
 }
 
 fn require_absent(path: &[u8]) -> Result<()> {
@@ -114,12 +117,12 @@ fn require_absent(path: &[u8]) -> Result<()> {
 
 /// Removes a file or an empty folder.
 pub fn remove(path: &[u8]) -> Result<()> {
-    volume()?.remove(&resolve(path)?)
+    volume().remove(&resolve(path)?)
 }
 
 /// Moves a file or folder, in place of any file at `to`.
 pub fn rename(from: &[u8], to: &[u8]) -> Result<()> {
-    volume()?.rename(&resolve(from)?, &resolve(to)?)
+    volume().rename(&resolve(from)?, &resolve(to)?)
 }
 
 /// All of a file.
@@ -169,7 +172,7 @@ impl File {
         if access.create && access.exclusive {
             require_absent(path)?;
         }
-        Ok(Self { contents: volume()?.open(&resolve(path)?, access)?, access, position: 0 })
+        Ok(Self { contents: volume().open(&resolve(path)?, access)?, access, position: 0 })
     }
 
     /// Gives the number of bytes read, which is 0 at the end.

@@ -16,6 +16,8 @@ pub mod define;
 pub mod exception;
 #[allow(unsafe_code)]
 pub mod ffi;
+#[cfg(all(feature = "defmt", target_os = "none"))]
+mod log;
 #[allow(unsafe_code)]
 pub mod object;
 #[allow(unsafe_code)]

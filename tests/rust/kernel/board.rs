@@ -2,7 +2,7 @@
 
 #[embedded_test::tests]
 mod tests {
-    use bare_objc_kernel::board::{self, Mode, NoSuchPin, Pin};
+    use bare_objc_kernel::board::{self, Error, Mode, NoSuchPin, Pin};
     use bare_objc_kernel::machine;
 
     #[test]
@@ -15,6 +15,26 @@ mod tests {
             pin.write(level);
             assert_eq!(pin.read(), level);
         }
+    }
+
+    #[test]
+    fn a_bus_and_the_program_cannot_both_have_a_pin() {
+        if machine::board().peripherals.spi.is_none() {
+            return assert_eq!(board::I2c::new(100_000).err(), Some(Error::Absent("I²C")));
+        }
+        Pin::new(3, Mode::Input).unwrap();
+        assert_eq!(board::I2c::new(100_000).err(), Some(Error::PinInUse(3, "the program")));
+        assert_eq!(Pin::new(15, Mode::Output).err(), Some(Error::PinInUse(15, "the console")));
+    }
+
+    #[test]
+    fn random_bytes_differ_where_the_board_makes_them() {
+        let mut draws = [[0; 15]; 2];
+        let is_made = draws.iter_mut().all(|draw| board::random(draw).is_ok());
+        assert_eq!(
+            [is_made, draws[0] != draws[1]],
+            [machine::board().peripherals.random.is_some(); 2]
+        );
     }
 
     #[test]

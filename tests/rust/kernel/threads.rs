@@ -5,6 +5,7 @@ mod tests {
     use alloc::sync::Arc;
     use alloc::vec::Vec;
     use core::arch::asm;
+    use core::cell::Cell;
     use core::sync::atomic::Ordering::SeqCst;
     use core::sync::atomic::{AtomicBool, AtomicU32};
     use core::time::Duration;
@@ -223,6 +224,29 @@ mod tests {
         unsafe { thread::before_deadlock(Some(rescue)) };
         thread::spawn(|| thread::wait(&IS_OVER, 0, clock::NEVER)).unwrap().join();
         assert_eq!(IS_OVER.load(SeqCst), 1);
+    }
+
+    #[test]
+    fn a_critical_section_nests_and_keeps_out_other_cores_and_handlers() {
+        static TOTAL: critical_section::Mutex<Cell<u32>> =
+            critical_section::Mutex::new(Cell::new(0));
+        static CALLS: AtomicU32 = AtomicU32::new(0);
+        fn add() {
+            critical_section::with(|section| {
+                let seen = critical_section::with(|inner| TOTAL.borrow(inner).get());
+                CALLS.fetch_add(1, SeqCst);
+                TOTAL.borrow(section).set(seen + 1);
+            });
+            assert!(thread::current().is_none() || !cpu::interrupts_masked());
+        }
+        let handler = interrupts::every(Duration::from_micros(200), add).unwrap();
+        let threads = [(); 3].map(|()| thread::spawn(|| (0..5000).for_each(|_| add())).unwrap());
+        threads.into_iter().for_each(thread::JoinHandle::join);
+        interrupts::detach(handler);
+        assert_eq!(
+            critical_section::with(|section| TOTAL.borrow(section).get()),
+            CALLS.load(SeqCst)
+        );
     }
 
     #[test]

@@ -8,13 +8,15 @@ use serialport::{ClearBuffer, SerialPort};
 
 use crate::interrupt;
 
-const BAUD: u32 = 115_200;
+/// The rate of greetings, and of a running program.
+pub const BAUD: u32 = 115_200;
 const READ_SLICE: Duration = Duration::from_millis(20);
 /// Longer than the wire needs for all that the system may have queued.
 const WRITE_PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Line {
     port: Box<dyn SerialPort>,
+    baud: u32,
     /// When reads begin to report the end of the file.
     pub deadline: Option<Instant>,
 }
@@ -23,7 +25,7 @@ impl Line {
     pub fn open(device: &str) -> Result<Self> {
         let port = serialport::new(device, BAUD).timeout(READ_SLICE).open()?;
         port.clear(ClearBuffer::Input)?;
-        Ok(Self { port, deadline: None })
+        Ok(Self { port, baud: BAUD, deadline: None })
     }
 
     pub fn writer(&self) -> Result<impl Write + use<>> {
@@ -32,9 +34,19 @@ impl Line {
         Ok(port)
     }
 
+    pub fn baud(&self) -> u32 {
+        self.baud
+    }
+
+    pub fn set_baud(&mut self, baud: u32) -> Result<()> {
+        self.port.set_baud_rate(baud)?;
+        self.baud = baud;
+        Ok(())
+    }
+
     /// How long the wire takes over this many bytes, at ten bits each.
-    pub fn time_for(bytes: usize) -> Duration {
-        Duration::from_secs(10 * bytes as u64) / BAUD
+    pub fn time_for(&self, bytes: usize) -> Duration {
+        Duration::from_secs(10 * bytes as u64) / self.baud
     }
 }
 

@@ -1,15 +1,17 @@
 //! Boots a program on a board whose card holds the serial loader.
 
 mod line;
+mod packets;
 mod transfer;
 
 use std::io::BufReader;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use self::line::Line;
+use self::packets::{Answers, Exchange, Packets};
 use super::{Ending, Launch, Machine, Qemu, protocol};
 use crate::build::Program;
 use crate::interrupt;
@@ -18,7 +20,7 @@ use crate::interrupt;
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct SerialOptions {
     /// Run on the Raspberry Pi at this serial port, after `bare-objc flash --loader`
-    #[arg(long, value_name = "DEVICE", conflicts_with_all = ["board", "cores", "memory"])]
+    #[arg(long, value_name = "DEVICE", conflicts_with_all = ["board", "cores", "memory", "card", "devices", "screen", "screenshot"])]
     serial: Option<String>,
 }
 
@@ -56,9 +58,15 @@ impl Machine for Board {
         }
 
         line.get_mut().deadline = launch.timeout.map(|limit| Instant::now() + limit);
-        let answers = line.get_ref().writer()?;
-        let outcome = protocol::relay(program, launch, &mut *line, answers);
+        let exchange = Exchange::new(line.get_ref().writer()?);
+        let packets = BufReader::new(Packets::new(&mut *line, &exchange));
+        let outcome = protocol::relay(program, launch, packets, Answers(&exchange));
         if let Ok(Some(status)) = outcome {
+            let lost = exchange.borrow().lost;
+            ensure!(
+                lost == 0,
+                "the program ended with status {status}, but {lost} of its packets were damaged. Check the wiring"
+            );
             return Ok(Ending::Exited(status));
         }
         // Nobody is listening to the program any more. If this fails, so will the next run.

@@ -7,10 +7,17 @@ use anyhow::{Context, Result, bail, ensure};
 use bare_objc_loader::{BLOCK_SIZE, LONGEST_FRAME, Reply, Request, Verdict, checksum};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::line::Line;
+use super::line::{BAUD, Line};
 
-/// A running program resets the board when it hears this. The kernel has the same bytes.
+/// A running program resets the board when it hears a hello. The first ones listened for these bytes.
 const RECALL: &[u8] = b"\x01to the loader\x04";
+
+/// The rates to try for sending a program. Most adapters have some of them.
+const FAST_RATES: [u32; 5] = [3_000_000, 1_500_000, 921_600, 460_800, 230_400];
+/// How many damaged or lost blocks in a row condemn such a rate.
+const FAST_ATTEMPTS: usize = 3;
+/// At the usual rate, a block that has to be sent again costs more, and the wait for a reply less.
+const SLOW_BLOCK_SIZE: usize = 1024;
 
 const HELLO_INTERVAL: Duration = Duration::from_millis(250);
 /// After this long, the user is told what we are waiting for.
@@ -33,9 +40,9 @@ pub fn send(line: &mut Port, image: &[u8], command_line: &[u8]) -> Result<()> {
     let packed = miniz_oxide::deflate::compress_to_vec_zlib(image, 6);
     let unpack = Request::Unpack { size: packed.len().try_into()?, checksum: checksum(&packed) };
     let unpack_patience = REPLY_PATIENCE + UNPACK_PATIENCE * image.len().try_into()?;
-    find_loader(line)?;
+    let can_change_rate = find_loader(line)? == Verdict::Flexible;
     if ask(line, unpack, unpack_patience)? == Verdict::NotHeld {
-        store(line, &packed)?;
+        store(line, &packed, if can_change_rate { &FAST_RATES } else { &[] })?;
         let verdict = ask(line, unpack, unpack_patience)?;
         ensure!(verdict == Verdict::Done, "the program changed in the board's memory");
     }
@@ -53,10 +60,15 @@ pub fn recall(line: &mut Port) -> Result<()> {
     post(line, Request::Hello(RECALL)).map(drop)
 }
 
-fn find_loader(line: &mut Port) -> Result<()> {
+fn find_loader(line: &mut Port) -> Result<Verdict> {
     let started = Instant::now();
     let mut has_hinted = false;
-    while attempt(line, Request::Hello(RECALL), HELLO_INTERVAL)? != Some(Verdict::Done) {
+    loop {
+        if let Some(verdict @ (Verdict::Done | Verdict::Flexible)) =
+            attempt(line, Request::Hello(RECALL), HELLO_INTERVAL)?
+        {
+            return Ok(verdict);
+        }
         ensure!(
             started.elapsed() < HELLO_LIMIT,
             "no loader answered. Check the wiring and the power, and that the card has had \
@@ -68,19 +80,65 @@ fn find_loader(line: &mut Port) -> Result<()> {
             );
         }
     }
-    Ok(())
 }
 
-fn store(line: &mut Port, packed: &[u8]) -> Result<()> {
+/// Sends as much as it can at each of `rates` in turn, and the rest at the usual rate.
+fn store(line: &mut Port, packed: &[u8], rates: &[u32]) -> Result<()> {
     let style =
         ProgressStyle::with_template("sending {wide_bar} {bytes}/{total_bytes}, {eta} left")?;
     let bar = ProgressBar::new(packed.len() as u64).with_style(style);
     let bar = bar.with_finish(ProgressFinish::AndClear);
-    for (offset, bytes) in (0..).step_by(BLOCK_SIZE).zip(packed.chunks(BLOCK_SIZE)) {
-        ask(line, Request::Store { offset, bytes }, REPLY_PATIENCE)?;
-        bar.inc(bytes.len() as u64);
+    let next_block = |size| {
+        let offset = bar.position() as usize;
+        packed[offset..]
+            .chunks(size)
+            .next()
+            .map(|bytes| (Request::Store { offset: offset as u32, bytes }, bytes.len() as u64))
+    };
+    for &baud in rates {
+        if next_block(BLOCK_SIZE).is_none() || !speed_up(line, baud)? {
+            continue;
+        }
+        let mut failures = 0;
+        while let Some((request, length)) =
+            next_block(BLOCK_SIZE).filter(|_| failures < FAST_ATTEMPTS)
+        {
+            failures += 1;
+            if attempt(line, request, HELLO_INTERVAL)? == Some(Verdict::Done) {
+                bar.inc(length);
+                failures = 0;
+            }
+        }
+        slow_down(line)?;
+    }
+    while let Some((request, length)) = next_block(SLOW_BLOCK_SIZE) {
+        ask(line, request, REPLY_PATIENCE)?;
+        bar.inc(length);
     }
     Ok(())
+}
+
+/// Moves both ends to a higher rate, and says whether both have it.
+fn speed_up(line: &mut Port, baud: u32) -> Result<bool> {
+    let is_offered = line.get_mut().set_baud(baud).is_ok();
+    line.get_mut().set_baud(BAUD)?;
+    if !is_offered {
+        return Ok(false);
+    }
+    match attempt(line, Request::Rate(baud), REPLY_PATIENCE)? {
+        Some(Verdict::Done) => line.get_mut().set_baud(baud)?,
+        Some(Verdict::TooLarge) => {}
+        // It may have moved, and will then come back by itself.
+        _ => _ = find_loader(line)?,
+    }
+    Ok(line.get_ref().baud() == baud)
+}
+
+/// A loader that does not hear this comes back by itself, a little later.
+fn slow_down(line: &mut Port) -> Result<()> {
+    let asked = attempt(line, Request::Rate(BAUD), HELLO_INTERVAL);
+    line.get_mut().set_baud(BAUD)?;
+    asked.and_then(|_| find_loader(line)).map(drop)
 }
 
 fn ask(line: &mut Port, request: Request, mut patience: Duration) -> Result<Verdict> {
@@ -126,5 +184,5 @@ fn post(line: &mut Port, request: Request) -> Result<(u32, Instant)> {
     let mut buffer = [0; LONGEST_FRAME];
     let (frame, id) = request.encode(&mut buffer);
     line.get_ref().writer()?.write_all(frame).context("cannot write to the port")?;
-    Ok((id, Instant::now() + Line::time_for(frame.len())))
+    Ok((id, Instant::now() + line.get_ref().time_for(frame.len())))
 }

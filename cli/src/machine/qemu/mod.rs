@@ -1,22 +1,26 @@
-//! Boots a program under QEMU.
+//! The emulated machine, and the QEMU command that makes it.
+
+mod monitor;
+mod parts;
+mod pi4;
+mod rubbish;
+mod run;
 
 use std::ffi::OsString;
-use std::io::{self, BufReader, Write};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::io::Write;
 use std::path::{self, Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
-use std::{iter, thread};
+use std::process::Command;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+use std::{fs, iter};
 
-use anyhow::{Context, Result, bail, ensure};
-use tempfile::{NamedTempFile, TempPath};
+use anyhow::{Context, Result, ensure};
+use tempfile::{NamedTempFile, TempDir, TempPath};
 
-use super::{Ending, Launch, Machine, protocol, rubbish};
+use self::parts::Parts;
+use super::{Launch, protocol};
 use crate::build::Program;
-use crate::{interrupt, tools};
+use crate::tools;
 
 const MIB: u64 = 1 << 20;
 const GIB: u64 = 1 << 30;
@@ -34,6 +38,8 @@ pub enum Board {
     Virt,
     /// A Raspberry Pi 3B: always four Cortex-A53 cores and 1G of memory
     Raspi3b,
+    /// A Raspberry Pi 4B: always four Cortex-A72 cores and 2G of memory. Needs QEMU 9 or later
+    Raspi4b,
 }
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -50,6 +56,9 @@ pub struct Qemu {
     /// How much memory it has, such as 64M or 2G [default: 1G]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub memory: Option<u64>,
+
+    #[command(flatten)]
+    pub parts: Parts,
 
     /// QEMU's name for the processor
     #[arg(long, hide = true)]
@@ -73,6 +82,10 @@ pub struct Qemu {
 
     #[arg(skip)]
     pub debugger: Option<Debugger>,
+
+    /// Files that QEMU needs, made on first use.
+    #[arg(skip)]
+    pub scratch: Arc<OnceLock<TempDir>>,
 }
 
 /// The machine waits for gdb to connect, and ends when gdb does.
@@ -87,6 +100,9 @@ impl Qemu {
     pub fn command(&self, image: &Path, command_line: &[String]) -> Result<Command> {
         let mut qemu = tools::QEMU.command()?;
         let (mut machine, memory) = self.machine()?;
+        if self.board == Board::Raspi4b {
+            require_version_9("--board raspi4b")?;
+        }
         if self.rubbish {
             let mut backend = OsString::from("memory-backend-file,id=ram,share=off,mem-path=");
             backend.push(escape(&rubbish::file(memory)?));
@@ -94,10 +110,12 @@ impl Qemu {
             qemu.arg("-object").arg(backend);
             machine += ",memory-backend=ram";
         }
-        qemu.args(["-M", &machine, "-cpu", self.cpu.as_deref().unwrap_or("cortex-a53")]);
+        let cpu = if self.board == Board::Raspi4b { "cortex-a72" } else { "cortex-a53" };
+        qemu.args(["-M", &machine, "-cpu", self.cpu.as_deref().unwrap_or(cpu)]);
         qemu.args(["-smp", &self.cores.unwrap_or(CORES).to_string()]);
         qemu.args(["-m", &format!("{}M", memory / MIB)]);
-        qemu.args(["-nodefaults", "-no-reboot", "-display", "none", "-serial", "null"]);
+        qemu.args(["-nodefaults", "-no-reboot", "-serial", "null"]);
+        let settings = self.parts.attach(&mut qemu, self.board)?;
         if self.icount {
             qemu.args(["-icount", "shift=0,sleep=off"]);
         }
@@ -108,8 +126,11 @@ impl Qemu {
         if let Some(dtb) = &self.dtb {
             dtb.metadata().with_context(|| format!("cannot read {}", dtb.display()))?;
             qemu.arg("-dtb").arg(path::absolute(dtb)?);
+        } else if self.board == Board::Raspi4b {
+            qemu.arg("-dtb").arg(self.pi4_tree()?);
         }
-        let words: String = command_line.iter().flat_map(|word| [",arg=", word]).collect();
+        let words = command_line.iter().map(String::as_str).chain(settings);
+        let words: String = words.flat_map(|word| [",arg=", word]).collect();
         ensure!(words.len() <= LONGEST_COMMAND_LINE, "the program's arguments exceed 120 KiB");
         qemu.args(["-semihosting-config", &format!("enable=on,target=native{words}")]);
         qemu.arg("-kernel").arg(image);
@@ -118,23 +139,36 @@ impl Qemu {
 
     /// The value of `-M`, and the size of memory.
     fn machine(&self) -> Result<(String, u64)> {
-        if self.board == Board::Raspi3b {
+        let fixed = match self.board {
+            Board::Virt => None,
+            Board::Raspi3b => Some(("raspi3b", 1)),
+            Board::Raspi4b => Some(("raspi4b", 2)),
+        };
+        if let Some((name, gibibytes)) = fixed {
             ensure!(
-                self.cores.is_none_or(|it| it == CORES) && self.memory.is_none_or(|it| it == GIB),
-                "raspi3b always has four cores and 1G of memory: --cores and --memory are for virt"
+                self.cores.is_none_or(|it| it == CORES)
+                    && self.memory.is_none_or(|it| it == gibibytes * GIB),
+                "{name} always has four cores and {gibibytes}G of memory: --cores and --memory are for virt"
             );
-            return Ok(("raspi3b".into(), GIB));
+            return Ok((name.into(), gibibytes * GIB));
         }
         let el2 = if self.el2 { ",virtualization=on" } else { "" };
         let memory = self.memory.unwrap_or(if self.rubbish { 256 * MIB } else { GIB });
         Ok((format!("virt,gic-version=2{el2}"), memory))
     }
 
-    /// A line for a shell that runs the program. The image that it names is left in place.
-    pub fn shell_command(&self, program: &Program, launch: &Launch) -> Result<Vec<u8>> {
+    fn pi4_tree(&self) -> Result<PathBuf> {
+        let made = TempDir::with_prefix("bare-objc-tree-")?;
+        fs::write(made.path().join("raspi4b.dtb"), pi4::device_tree()?)?;
+        Ok(self.scratch.get_or_init(|| made).path().join("raspi4b.dtb"))
+    }
+
+    /// A line for a shell that runs the program. The files that it names are left in place.
+    pub fn shell_command(self, program: &Program, launch: &Launch) -> Result<Vec<u8>> {
         let image = write_image(program)?;
         let qemu = self.command(&image, &protocol::command_line(launch))?;
         image.keep()?;
+        Arc::into_inner(self.scratch).and_then(OnceLock::into_inner).map(TempDir::keep);
         let words = iter::once(qemu.get_program()).chain(qemu.get_args());
         let mut line = shlex::bytes::try_join(words.map(|word| word.as_encoded_bytes()))?;
         line.push(b'\n');
@@ -142,66 +176,19 @@ impl Qemu {
     }
 }
 
-impl Machine for Qemu {
-    fn boot(&self, program: &Program, launch: &Launch) -> Result<Ending> {
-        let image = write_image(program)?;
-        let mut command_line = protocol::command_line(launch);
-        command_line.push(protocol::USE_PACKETS.into());
-        let mut qemu = self.command(&image, &command_line)?;
-        // In a group of its own, so that Ctrl-C reaches only us and QEMU has nothing to say of it.
-        qemu.stdin(Stdio::piped()).stdout(Stdio::piped()).process_group(0);
-        let mut child =
-            interrupt::bind_to_parent(&mut qemu).spawn().context("cannot start QEMU")?;
-        let mut packets = BufReader::new(child.stdout.take().context("QEMU has no stdout")?);
-        let answers = child.stdin.take().context("QEMU has no stdin")?;
-        thread::scope(|scope| {
-            let (sender, relayed) = mpsc::channel();
-            scope.spawn(move || {
-                // QEMU closes its output only by exiting, and its status is the one that counts.
-                let outcome = protocol::relay(program, launch, &mut packets, answers)
-                    .and_then(|_| Ok(io::copy(&mut packets, &mut io::sink()).map(drop)?));
-                _ = sender.send(outcome);
-            });
-            let ending = supervise(&mut child, &relayed, launch.timeout, self.debugger.as_ref());
-            child.kill()?;
-            child.wait()?;
-            ending
-        })
-    }
-
-    fn capacity(&self) -> usize {
-        thread::available_parallelism().map_or(1, usize::from)
-    }
-}
-
-fn supervise(
-    qemu: &mut Child,
-    relayed: &mpsc::Receiver<Result<()>>,
-    timeout: Option<Duration>,
-    debugger: Option<&Debugger>,
-) -> Result<Ending> {
-    let started = Instant::now();
-    let outcome = loop {
-        match relayed.recv_timeout(Duration::from_millis(20)) {
-            Err(RecvTimeoutError::Timeout) => interrupt::check()?,
-            outcome => break outcome?,
-        }
-        if debugger.is_some_and(|it| it.has_quit.load(Relaxed)) {
-            return Ok(Ending::Exited(0));
-        }
-        if let Some(limit) = timeout.filter(|&limit| started.elapsed() >= limit) {
-            return Ok(Ending::TimedOut(limit));
-        }
-    };
-    if let Err(error) = outcome {
-        interrupt::check()?;
-        return Ending::after(&error, timeout).ok_or(error.context("cannot serve the program"));
-    }
-    let status = qemu.wait()?;
-    match status.code() {
-        Some(code) => Ok(Ending::Exited(code as u8)),
-        None => bail!("QEMU was killed by signal {}", status.signal().unwrap_or_default()),
-    }
+/// QEMU has had the Pi 4, and either Pi's I²C and SPI, since then.
+fn require_version_9(feature: &str) -> Result<()> {
+    let output = tools::QEMU.command()?.arg("--version").output().context("cannot start QEMU")?;
+    let text = String::from_utf8_lossy(&output.stdout);
+    let version =
+        text.split_whitespace().skip_while(|&word| word != "version").nth(1).unwrap_or("unknown");
+    ensure!(
+        version.split('.').next().and_then(|major| major.parse().ok()) >= Some(9_u32),
+        "{feature} needs QEMU 9 or later, and this is {version}. Debian 13, Debian 12's backports \
+         and Homebrew have one. {} may name it",
+        tools::QEMU.variable
+    );
+    Ok(())
 }
 
 pub fn write_image(program: &Program) -> Result<TempPath> {

@@ -1,0 +1,133 @@
+//! Files on the card. Needs dosfstools and mtools.
+
+use std::fs;
+use std::io::{Cursor, Read};
+
+use crate::board::{Board, Desk, RASPI3B};
+
+const SECTOR: usize = 512;
+/// Where `image --sd` puts the partition.
+const PARTITION: usize = 4 << 20;
+const BOOT_FILES: [&str; 6] =
+    ["bootcode.bin", "start.elf", "fixup.dat", "bcm2710-rpi-3-b.dtb", "config.txt", "kernel8.img"];
+
+/// It holds `files.img`, and a `card.img` that would boot the loader.
+fn desk() -> Desk {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("firmware")).unwrap();
+    for name in &BOOT_FILES[..4] {
+        fs::write(desk.path("firmware").join(name), name.repeat(200)).unwrap();
+    }
+    desk.succeeds("$B image --loader --sd card.img --firmware firmware");
+    desk.succeeds("$B image $ROOT/cli/tests/pi/programs/files.c -o files.img");
+    desk
+}
+
+/// Boots the program as a board would, with this drive in the slot.
+fn boot(desk: &Desk, drive: &str, argument: &str) -> Board {
+    let drive = drive.replace("DESK", desk.0.path().to_str().unwrap());
+    Board::boot(&format!("{RASPI3B} -drive if=sd,{drive}"), |image| {
+        image.arg(desk.path("files.img")).args(["--", argument])
+    })
+}
+
+fn assert_is_clean(desk: &Desk) {
+    fs::write(desk.path("partition"), &fs::read(desk.path("card.img")).unwrap()[PARTITION..])
+        .unwrap();
+    assert_eq!(
+        desk.succeeds("fsck.fat -n partition").lines().count(),
+        2,
+        "only its name and the totals"
+    );
+}
+
+/// Each sector that was written, in order, from the log of QEMU's `blklogwrites`.
+fn writes(log: &[u8]) -> Vec<(usize, &[u8])> {
+    let mut sectors = log.chunks_exact(SECTOR).skip(1);
+    let mut writes = Vec::new();
+    while let Some(entry) = sectors.next() {
+        let [first, count] = [0, 1].map(|at| u64::from_le_bytes(entry.as_chunks().0[at]) as usize);
+        writes.extend((first..first + count).zip(&mut sectors));
+    }
+    writes
+}
+
+/// A file's contents, as another implementation of FAT reads them.
+fn read(card: &mut [u8], path: &str) -> Option<Vec<u8>> {
+    let volume =
+        fatfs::FileSystem::new(Cursor::new(&mut card[PARTITION..]), fatfs::FsOptions::new())
+            .unwrap();
+    let mut bytes = Vec::new();
+    volume.root_dir().open_file(path).ok()?.read_to_end(&mut bytes).unwrap();
+    Some(bytes)
+}
+
+#[test]
+fn a_cut_at_any_write_leaves_a_card_that_boots_and_every_closed_file() {
+    let desk = desk();
+    let mut card = fs::read(desk.path("card.img")).unwrap();
+    fs::write(desk.path("log"), "").unwrap();
+    let drive = "driver=blklogwrites,file.driver=file,file.filename=DESK/card.img,log.driver=file,log.filename=DESK/log";
+    assert!(boot(&desk, drive, "steps").read_through("ended with").ends_with("status 0\r\n"));
+    assert_is_clean(&desk);
+
+    let boot_files = BOOT_FILES.map(|name| read(&mut card, name).unwrap());
+    let letters = |step: usize, count| vec![b'a' + step as u8; count];
+    let (log, mut done) = (fs::read(desk.path("log")).unwrap(), 0);
+    for (cut, (sector, bytes)) in writes(&log).into_iter().enumerate() {
+        assert!(sector * SECTOR >= PARTITION);
+        card[sector * SECTOR..][..SECTOR].copy_from_slice(bytes);
+        assert!(BOOT_FILES.map(|name| read(&mut card, name).unwrap()) == boot_files, "cut {cut}");
+        done += usize::from(read(&mut card, &format!("logs/done{done}")).is_some());
+        for step in 0..done {
+            let found = read(&mut card, &format!("logs/a long name, né {step}.txt"));
+            assert!(found == Some(letters(step, 700 * step)), "cut {cut}, step {step}");
+        }
+        if done > 0 {
+            let journal: Vec<u8> = (0..done).flat_map(|step| letters(step, 300)).collect();
+            assert!(read(&mut card, "journal.txt").unwrap().starts_with(&journal), "cut {cut}");
+            let latest = read(&mut card, "latest.txt");
+            assert!(
+                [done - 1, done].iter().any(|&step| latest == Some(letters(step, 600))),
+                "cut {cut}: {latest:?}"
+            );
+        }
+    }
+    assert!(done == 8 && card == fs::read(desk.path("card.img")).unwrap(), "the log is whole");
+}
+
+#[test]
+fn a_file_outlasts_a_reset() {
+    let desk = desk();
+    let said = boot(&desk, "format=raw,file=DESK/card.img", "boots").read_through("ended with");
+    assert!(said.starts_with("boot 1\r\nboot 2\r\nboot 3\r\n"), "{said}");
+    assert_is_clean(&desk);
+}
+
+#[test]
+fn reading_writes_nothing_and_a_file_left_open_is_kept() {
+    let desk = desk();
+    let before = fs::read(desk.path("card.img")).unwrap();
+    let run = |arguments| {
+        desk.succeeds(&format!(
+            "$B run --timeout 120 --board raspi4b --card card.img files.img -- {arguments}"
+        ))
+    };
+    assert_eq!(run("read /overlays/../START.ELF"), "1800\n");
+    assert!(fs::read(desk.path("card.img")).unwrap() == before);
+    run("unclosed");
+    assert_is_clean(&desk);
+    assert_eq!(run("read unclosed"), "4\n");
+}
+
+#[test]
+fn a_missing_full_or_foreign_card_is_an_error() {
+    let desk = desk();
+    let run =
+        |options| format!("$B run --timeout 300 --board raspi3b files.img {options} -- flood");
+    desk.fails(&run("--env BARE_CARD=1"), "failed: No medium found");
+    desk.succeeds("yes | head -c 2097152 > foreign.img && cp foreign.img before && mkfs.fat -C small.img 1024");
+    desk.fails(&run("--card foreign.img"), "failed: Wrong medium type");
+    desk.fails(&run("--card small.img"), "failed: No space left on device");
+    desk.succeeds("cmp foreign.img before && fsck.fat -n small.img");
+}
