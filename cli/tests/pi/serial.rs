@@ -120,9 +120,8 @@ fn an_upload_settles_on_the_highest_rate_that_the_line_holds() {
     };
     let bench = Bench::new(RASPI3B, outward, CLEAN);
     // SAFETY: the descriptor is a new one, for a terminal.
-    PORT.get_or_init(|| {
-        unsafe { TTYPort::from_raw_fd(bench.port.try_clone().unwrap().into_raw_fd()) }.into()
-    });
+    let port = unsafe { TTYPort::from_raw_fd(bench.port.try_clone().unwrap().into_raw_fd()) };
+    PORT.get_or_init(|| port.into());
     PORT.wait().lock().unwrap().set_exclusive(false).unwrap();
     bench.port.unlock().unwrap();
     bench.check_run(b"");
