@@ -49,6 +49,8 @@ fn sources(root: &Path) -> Result<Files> {
         "cli",
         "examples",
         "linker.ld",
+        "optimiser/Cargo.toml",
+        "optimiser/src",
         "scripts",
         "tests",
     ];
@@ -78,6 +80,7 @@ fn libraries(root: &Path, out: &Path) -> Result<Files> {
     for variant in Variant::ALL {
         build(&variant.file_name(), &|cargo| variant.configure(cargo, root, &target_dir))?;
     }
+    build(recipe::FAST_PATHS, &|cargo| recipe::configure_fast_paths(cargo, root, &target_dir))?;
     build(recipe::LOADER, &|cargo| recipe::configure_loader(cargo, root, &target_dir))?;
     Ok(files)
 }

@@ -89,6 +89,7 @@ impl Case {
             .stdin(Stdio::null())
             .output()?;
         let [stdout, stderr] = [&stdout, &stderr].map(|bytes| String::from_utf8_lossy(bytes));
+        ensure!(!stderr.contains("building file by file"), "the optimiser gave up:\n{stderr}");
         match &self.expectation {
             Expectation::Prints(expected) => ensure!(
                 status.success() && stdout == *expected,

@@ -185,6 +185,7 @@ pub fn on_edge(
 }
 
 fn attach(trigger: Trigger, action: Action) -> Result<HandlerId, Error> {
+    bare_objc_runtime::starting_concurrency();
     let mut action = Some(action); // dropping it may run any code, so never under the lock
     HANDLERS.with(|handlers| {
         let index = handlers.slots.iter().position(Option::is_none).ok_or(Error::TooMany)?;

@@ -43,6 +43,11 @@ mod root;
 mod c_api;
 
 #[cfg(target_os = "none")]
+#[allow(unsafe_code, missing_docs, reason = "only `optimiser/inline` uses it")]
+#[doc(hidden)]
+pub mod inlined;
+
+#[cfg(target_os = "none")]
 #[allow(unsafe_code)]
 mod host;
 #[cfg(all(feature = "inspect", target_os = "none"))]
@@ -57,6 +62,7 @@ pub use platform::context::Context;
 #[cfg(target_os = "none")]
 pub use {
     bytemuck::Zeroable,
+    class::binding::starting_concurrency,
     class::metadata::ClassFlags,
     root::ns_object::{NS_OBJECT, NSObject},
     rust_api::allocation::{Allocation, Instance, Zone, ZoneAllocator},
@@ -79,6 +85,7 @@ pub use {
 #[cfg(target_os = "none")]
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::class::binding::LongClass;
     pub use crate::class::metadata::*;
     pub use crate::rust_api::allocation::with_ivars;
     pub use crate::rust_api::calling::incoming::{INTEGERS, Init, Plain, entry};

@@ -20,9 +20,20 @@ pub const PREBUILT: &str = "lib";
 /// The serial loader's package, and its ELF file.
 pub const LOADER: &str = "bare-objc-loader";
 
+/// The IR of the fast paths that the optimiser inlines.
+pub const FAST_PATHS: &str = "fast-paths.ll";
+
 /// Everything in the workspace that the library depends on.
-pub const LIBRARY_SOURCES: &[&str] =
-    &[".cargo", "Cargo.lock", "Cargo.toml", "foundation", "kernel", "libc", "runtime"];
+pub const LIBRARY_SOURCES: &[&str] = &[
+    ".cargo",
+    "Cargo.lock",
+    "Cargo.toml",
+    "foundation",
+    "kernel",
+    "libc",
+    "optimiser/inline",
+    "runtime",
+];
 
 /// One build of `bare-objc-system`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,15 +69,25 @@ impl Variant {
         format!("libsystem{suffix}.a")
     }
 
+    /// As a setting of cargo's.
+    fn rustflags(self) -> String {
+        let mut flags = vec![
+            // The library runs with the MMU on, so it may load a word from any address. The Pi 3's
+            // core has an erratum in multiplying and adding after a load.
+            "-Ctarget-feature=-strict-align,+fix-cortex-a53-835769",
+            // The command follows references between sections, so each static needs its own.
+            "-Cllvm-args=-aarch64-enable-global-merge=false",
+        ];
+        // An event follows them out to the program's line.
+        flags.extend(self.inspect.then_some("-Cforce-frame-pointers=yes"));
+        format!("target.{RUST_TARGET}.rustflags = {flags:?}")
+    }
+
     /// Sets `cargo` up to build this variant, and returns where the archive will be.
     pub fn configure(self, cargo: &mut Command, root: &Path, target_dir: &Path) -> PathBuf {
-        let products = configure_for_board(cargo, root, target_dir);
+        let products = configure_for_board(cargo.arg("build"), root, target_dir);
         cargo.args(["--package", "bare-objc-system", "--features", &self.features().join(",")]);
-        if self.inspect {
-            // An event follows them out to the program's line.
-            let flags = format!("target.{RUST_TARGET}.rustflags = ['-Cforce-frame-pointers=yes']");
-            cargo.args(["--config", &flags]);
-        }
+        cargo.args(["--config", &self.rustflags()]);
         if self.debug {
             for profile in ["release", "release.package.bare-objc-runtime"] {
                 cargo.args(["--config", &format!("profile.{profile}.opt-level = 0")]);
@@ -78,13 +99,25 @@ impl Variant {
 
 /// Sets `cargo` up to build the serial loader, and returns where its ELF file will be.
 pub fn configure_loader(cargo: &mut Command, root: &Path, target_dir: &Path) -> PathBuf {
-    let products = configure_for_board(cargo, root, target_dir);
+    let products = configure_for_board(cargo.arg("build"), root, target_dir);
     cargo.args(["--package", LOADER, "--features", "program"]);
     products.join(LOADER)
 }
 
+/// Sets `cargo` up to emit the optimiser's fast paths, and returns where their IR will be.
+pub fn configure_fast_paths(cargo: &mut Command, root: &Path, target_dir: &Path) -> PathBuf {
+    let products = configure_for_board(cargo.arg("rustc"), root, target_dir);
+    let ir = products.join(FAST_PATHS);
+    let mut emit = std::ffi::OsString::from("--emit=llvm-ir=");
+    emit.push(&ir);
+    // The library's own, so that the two share what they depend on.
+    cargo.args(["--config", &Variant::default().rustflags()]);
+    cargo.args(["--package", "bare-objc-inline", "--", "-Cdebuginfo=0"]).arg(emit);
+    ir
+}
+
 fn configure_for_board(cargo: &mut Command, root: &Path, target_dir: &Path) -> PathBuf {
-    cargo.current_dir(root).args(["build", "--release", "--target", RUST_TARGET]);
+    cargo.current_dir(root).args(["--release", "--target", RUST_TARGET]);
     cargo.arg("--target-dir").arg(target_dir);
     // Flags meant for the host would replace the workspace's own for the board.
     cargo.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");

@@ -110,7 +110,7 @@ fn missing_symbols(linker: &Output) -> Vec<String> {
 }
 
 /// Spares a misspelt name or a forgotten file the wait for Foundation to be built.
-fn may_be_foundations(symbol: &str) -> bool {
+pub fn may_be_foundations(symbol: &str) -> bool {
     ["NS", "CF"].iter().any(|mark| symbol.contains(mark))
 }
 

@@ -10,6 +10,7 @@ mod parallel;
 mod sources;
 pub mod system;
 mod target;
+mod whole_program;
 
 use std::ffi::OsString;
 use std::fs;
@@ -37,6 +38,10 @@ pub struct BuildOptions {
     #[arg(long, hide = true, allow_hyphen_values = true)]
     pub clang: Vec<OsString>,
 
+    /// Say how many sends the optimiser bound, and which lines kept it from doing more
+    #[arg(long)]
+    pub explain: bool,
+
     /// The features that the system library needs whatever the program uses.
     #[arg(skip)]
     pub variant: Variant,
@@ -60,7 +65,7 @@ impl BuildOptions {
         let distribution = Distribution::locate()?;
         let scratch =
             TempDir::with_prefix("bare-objc-").context("cannot make a temporary folder")?;
-        let objects = compile::compile(&sources, &self.clang, &distribution, scratch.path())?;
+        let objects = whole_program::compile(&sources, self, &distribution, scratch.path())?;
         let elf = scratch.path().join("program.elf");
         link::link(&objects, self, &distribution, &elf)?;
         Ok(Program { name: stem(&sources[0].path), elf, _scratch: Some(scratch) })

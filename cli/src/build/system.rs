@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use object::read::archive::ArchiveFile;
@@ -14,11 +14,28 @@ pub use recipe::Variant;
 
 /// The library's archive, which cargo builds first if the sources have changed.
 pub fn library(variant: Variant, distribution: &Distribution) -> Result<PathBuf> {
-    if let Some(prebuilt) = distribution.prebuilt(&variant.file_name())? {
+    let configure =
+        |cargo: &mut Command, root: &Path, to: &Path| variant.configure(cargo, root, to);
+    built(&variant.file_name(), &variant.to_string(), configure, distribution)
+}
+
+/// The IR of the fast paths that the optimiser inlines, which is built likewise.
+pub fn fast_paths(distribution: &Distribution) -> Result<PathBuf> {
+    let description = "the optimiser's fast paths";
+    built(recipe::FAST_PATHS, description, recipe::configure_fast_paths, distribution)
+}
+
+fn built(
+    name: &str,
+    description: &str,
+    configure: impl Fn(&mut Command, &Path, &Path) -> PathBuf,
+    distribution: &Distribution,
+) -> Result<PathBuf> {
+    if let Some(prebuilt) = distribution.prebuilt(name)? {
         return Ok(prebuilt);
     }
     let folder = distribution.root.join("target/system");
-    let archive = folder.join(variant.file_name());
+    let archive = folder.join(name);
     let stamp = archive.with_extension("stamp");
     // Asking cargo whether anything has changed takes longer than compiling and booting.
     let sources = cache::fingerprint(&distribution.root, recipe::LIBRARY_SOURCES)?;
@@ -33,11 +50,11 @@ pub fn library(variant: Variant, distribution: &Distribution) -> Result<PathBuf>
     let lock = File::create(folder.join("lock"))?;
     lock.lock()?;
     if !is_current() {
-        eprintln!("bare-objc: building {variant}; later runs reuse it");
+        eprintln!("bare-objc: building {description}; later runs reuse it");
         let mut cargo = tools::cargo_for_board()?;
-        let built = variant.configure(&mut cargo, &distribution.root, &folder);
+        let built = configure(&mut cargo, &distribution.root, &folder);
         let status = cargo.stdin(Stdio::null()).stdout(std::io::stderr()).status()?;
-        ensure!(status.success(), "cannot build {variant}; `bare-objc doctor` may say why");
+        ensure!(status.success(), "cannot build {description}; `bare-objc doctor` may say why");
         // Renamed into place, since another run may be linking against the old one.
         let copy = archive.with_extension("new");
         fs::copy(built, &copy)?;

@@ -36,7 +36,10 @@ impl Payload {
             !self.build.files.is_empty(),
             "name the program's files, or use --loader. `bare-objc run` with no file shows the demo"
         );
-        let program = self.build.build()?;
+        // What goes on a board is meant to be fast. An `-O` of the user's comes later, and wins.
+        let mut build = self.build.clone();
+        build.clang.insert(0, "-O2".into());
+        let program = build.build()?;
         let (argv, environment) =
             &protocol::arguments_and_environment(&program, &self.arguments, &self.environment)?;
         let launch = Launch { argv, environment, ..Launch::default() };

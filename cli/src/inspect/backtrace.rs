@@ -136,7 +136,11 @@ pub fn describe(symbols: &Symbols, calls: &[u64], palette: Palette) -> String {
     let mut frames: Vec<Frame> = Vec::new();
     for &address in calls {
         let here = known.entry(address).or_insert_with(|| symbols.frames(address));
-        frames.extend(here.iter().filter(|frame| !is_plumbing(frame)).cloned());
+        for frame in here.iter().filter(|frame| !is_plumbing(frame)) {
+            if !is_optimisers(frame, frames.last()) {
+                frames.push(frame.clone());
+            }
+        }
     }
     let mut text = String::new();
     let mut number = 0;
@@ -157,6 +161,13 @@ pub fn describe(symbols: &Symbols, calls: &[u64], palette: Palette) -> String {
         text += &format!("      {}\n", palette.paint(FAINT, "… and the stack goes on"));
     }
     text
+}
+
+/// A thunk has the name of the function that it calls, and no line.
+fn is_optimisers(frame: &Frame, callee: Option<&Frame>) -> bool {
+    frame.function.starts_with(bare_objc_optimiser::GLUE_PREFIX)
+        || frame.line.is_none()
+            && callee.is_some_and(|it| it.line.is_some() && it.function == frame.function)
 }
 
 fn is_plumbing(frame: &Frame) -> bool {

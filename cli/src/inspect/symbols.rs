@@ -86,6 +86,7 @@ impl<'a> Symbols<'a> {
     pub fn function(&self, address: u64) -> Option<Cow<'a, str>> {
         let after = self.functions.partition_point(|&(start, ..)| start <= address);
         let &(start, size, name) = self.functions[..after].last()?;
+        let name = name.strip_suffix(bare_objc_optimiser::BODY_SUFFIX).unwrap_or(name);
         (address - start < size).then(|| addr2line::demangle_auto(name.into(), None))
     }
 

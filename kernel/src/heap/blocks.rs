@@ -69,6 +69,17 @@ pub unsafe fn put_cached(block: NonNull<u8>) -> bool {
     unsafe { list(Class::small(map::small_size(block.addr().get()))).push(block) }
 }
 
+/// The same, for a caller that knows the block's size.
+///
+/// # Safety
+/// `block` is a live block of `size` bytes, at most 4096, and is not used again once freed.
+#[inline(always)]
+#[cfg_attr(feature = "inspect", expect(dead_code))]
+pub unsafe fn put_cached_sized(block: NonNull<u8>, size: usize) -> bool {
+    // SAFETY: a small block's size names its class.
+    unsafe { list(Class::small(size)).push(block) }
+}
+
 /// A 16-aligned block of at least `size` bytes.
 #[inline(always)]
 pub fn allocate(size: usize) -> Option<NonNull<u8>> {

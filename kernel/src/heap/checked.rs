@@ -31,6 +31,14 @@ pub unsafe fn put_cached(_block: NonNull<u8>) -> bool {
 }
 
 /// Declines likewise.
+///
+/// # Safety
+/// None.
+pub unsafe fn put_cached_sized(_block: NonNull<u8>, _size: usize) -> bool {
+    false
+}
+
+/// Declines likewise.
 pub fn allocate_listed(_size: usize) -> Option<NonNull<u8>> {
     None
 }

@@ -28,7 +28,7 @@ use checked as front;
 pub(crate) use front::is_refused;
 pub use front::{
     allocate, allocate_aligned, allocate_listed, allocate_listed_large, allocate_listed_zeroed,
-    allocate_zeroed, fail_after, failure_is_pending, free, live_bytes, put_cached, reallocate,
-    size_of_block, take_cached,
+    allocate_zeroed, fail_after, failure_is_pending, free, live_bytes, put_cached,
+    put_cached_sized, reallocate, size_of_block, take_cached,
 };
 pub(crate) use pages::{give_pages, take_pages, take_zeroed_pages};

@@ -124,6 +124,7 @@ pub unsafe fn start(
         // SAFETY: the caller of `start` answers for the call, and nothing here needs dropping.
         unsafe { exit(bare_objc_runtime::with_pool(|| body(argument))) }
     }
+    bare_objc_runtime::starting_concurrency();
     if heap::is_refused() {
         return Err(Error::NoRoom);
     }

@@ -8,6 +8,7 @@
 extern crate alloc;
 
 pub mod attributes;
+pub mod binding;
 pub mod encoding;
 pub mod isa;
 pub mod ivars;

@@ -24,6 +24,8 @@ pub mod description {
     pub const STRONG_LAYOUT: usize = 16;
     /// Points at the name.
     pub const NAME: usize = 24;
+    /// Null, or points at a [`list`](super::list) of [`method`](super::method)s.
+    pub const METHODS: usize = 32;
     /// Null, or points at a [`list`](super::list) of [`ivar`](super::ivar)s.
     pub const IVARS: usize = 48;
     /// Null, or points at the layout of the weak ivars.
@@ -52,4 +54,22 @@ pub mod ivar {
     pub const ALIGNMENT_LOG2: usize = 24;
     /// 32 bits: the size.
     pub const SIZE: usize = 28;
+}
+
+/// objc4's `method_t`, in the form that holds pointers.
+pub mod method {
+    /// Points at the selector's name.
+    pub const NAME: usize = 0;
+    /// Points at the function.
+    pub const IMPLEMENTATION: usize = 16;
+    /// The size of an entry.
+    pub const SIZE: usize = 24;
+}
+
+/// objc4's `category_t`.
+pub mod category {
+    /// Points at the class.
+    pub const CLASS: usize = 8;
+    /// Each is null, or points at a list: of the instance methods, and of the class methods.
+    pub const METHODS: [usize; 2] = [16, 24];
 }

@@ -3,6 +3,7 @@
 use core::ptr::{self, NonNull};
 
 use super::{export, export_throwing};
+use crate::class::binding;
 use crate::class::class_object::Class;
 use crate::class::id::Id;
 use crate::class::info::Info;
@@ -110,7 +111,9 @@ export_throwing!(
 export!(
     fn object_getIndexedIvars(id: Id) -> *mut u8 {
         id.as_object().map_or(ptr::null_mut(), |object| {
-            object.block().as_ptr().wrapping_add(object.class().info().instance_size())
+            let info = object.class().info();
+            let numbers = if info.is_metaclass() { binding::room_for_numbers() } else { 0 };
+            object.block().as_ptr().wrapping_add(info.instance_size() + numbers)
         })
     }
 

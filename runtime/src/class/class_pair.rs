@@ -4,6 +4,7 @@ use alloc::boxed::Box;
 use core::ptr;
 use core::sync::atomic::Ordering::Relaxed;
 
+use super::binding;
 use super::class_lock::{self, Locked};
 use super::class_object::Class;
 use super::info::{Info, Members};
@@ -18,7 +19,8 @@ const CLASS_SIZE: usize = size_of::<EmittedClass>();
 
 /// An empty class or metaclass, followed by `extra_bytes`. `None` if there is no memory for it.
 fn blank(name: Text, flags: ClassFlags, extra_bytes: usize) -> Option<Blueprint> {
-    let block = platform::allocate(CLASS_SIZE.checked_add(extra_bytes)?)?;
+    let block =
+        platform::allocate((CLASS_SIZE + binding::room_for_numbers()).checked_add(extra_bytes)?)?;
     let mut members = Members {
         under_construction: true,
         version: if flags.contains(ClassFlags::META) { 7 } else { 0 },
@@ -57,6 +59,10 @@ pub fn allocate(superclass: Option<Info>, name: Text, extra_bytes: usize) -> Opt
         }
         return None;
     };
+    if let Some(superclass) = superclass {
+        binding::inherit(class.class, superclass.class);
+        binding::inherit(metaclass.class, superclass.class.metaclass());
+    }
     class.instance_start = superclass.map_or(0, |info| info.ivars_end.load(Relaxed));
     class.ivars_end = class.instance_start.max(size_of::<usize>() as u32);
     Some(realize_pair(class, metaclass, superclass, locked))

@@ -7,6 +7,7 @@ use core::sync::atomic::{AtomicU32, AtomicUsize};
 
 use super::lookup;
 
+use super::binding;
 use super::class_lock::{self, Locked};
 use super::class_object::Class;
 use super::info::Info;
@@ -36,6 +37,7 @@ fn methods_changed(info: Info, methods: &[Method], locked: &mut Locked) {
 
 fn add_methods(info: Info, methods: Box<[Method]>, locked: &mut Locked) {
     if !methods.is_empty() {
+        methods.iter().for_each(|method| binding::editing(info, method.name, locked));
         let methods = info.members_mut(locked).methods.add(methods);
         methods_changed(info, methods, locked);
         advance_generation(locked);
@@ -43,8 +45,9 @@ fn add_methods(info: Info, methods: Box<[Method]>, locked: &mut Locked) {
 }
 
 fn swap_implementation(method: &Method, imp: Option<Imp>, locked: &mut Locked) -> Option<Imp> {
-    let old = method.swap_imp(imp);
     let owner = method.owner.info_if_realized().expect("only a realised class has methods");
+    binding::editing(owner, method.name, locked);
+    let old = method.swap_imp(imp);
     methods_changed(owner, core::slice::from_ref(method), locked);
     old
 }
@@ -182,6 +185,7 @@ pub fn set_superclass(info: Info, superclass: Info) {
         stop!("superclass cycle: class {} cannot inherit from {}", info.name, superclass.name);
     }
     for (half, parent) in moves {
+        binding::unbind_below(half, locked);
         half.unlink(locked);
         half.link(Some(parent), locked);
         half.refresh_below(locked);

@@ -1,6 +1,8 @@
 //! Classes and what they are made of. Nothing here runs the program's code.
 
 #[allow(unsafe_code)]
+pub mod binding;
+#[allow(unsafe_code)]
 pub mod cache;
 #[allow(unsafe_code)]
 pub mod class_lock;

@@ -9,6 +9,7 @@ use core::sync::atomic::Ordering::{Relaxed, Release};
 
 use super::call::call;
 use super::thrown::Thrown;
+use crate::class::binding;
 use crate::class::class_lock::{self, Locked};
 use crate::class::class_object::Class;
 use crate::class::info::initialization::{AWAITS_SUPERCLASS, FINISHED, NOT_STARTED, RUNNING};
@@ -112,6 +113,7 @@ pub fn finish(info: Info) {
             if is_ready {
                 below.initialization.store(FINISHED, Release);
                 below.publish_answers(locked);
+                binding::initialized(below, locked);
             }
             is_ready
         });

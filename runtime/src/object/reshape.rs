@@ -6,6 +6,7 @@ use bare_objc_abi::isa::{HAS_CXX_DTOR, Isa, NONPOINTER, SHIFTCLS};
 
 use super::alloc::{self, Request};
 use super::ivar;
+use crate::class::binding;
 use crate::class::class_object::Class;
 use crate::class::edit;
 use crate::class::id::{Id, Obj};
@@ -50,6 +51,7 @@ pub unsafe fn set_class(object: Obj, info: Info) -> Result<Option<Class>, Thrown
         // A class is realised through its isa, so that must happen before the isa changes.
         object.class().info();
     }
+    binding::reclassing(object.class(), info);
     if info.needs_raw_isa() {
         count::make_raw(object);
     }

@@ -7,6 +7,7 @@ use core::sync::atomic::Ordering::Relaxed;
 
 use super::{builtin, ns_object};
 use crate::ClassType;
+use crate::class::binding;
 use crate::class::class_lock;
 use crate::class::class_object::Class;
 use crate::class::edit;
@@ -132,6 +133,8 @@ pub unsafe fn load() {
     for (class, category) in unsafe { categories(listed) } {
         edit::attach_category(class.info(), category);
     }
+    classes().filter(|&class| binding::is_numbered(class)).for_each(|class| _ = class.info());
+    binding::image_loaded();
 }
 
 /// Initialises `NSObject`. Then runs each class's `+load`, superclasses first, then each category's.
@@ -155,6 +158,10 @@ pub unsafe fn run_load_methods() -> Result<(), Thrown> {
     let outcome = initialize::ensure(ns_object::NSObject::class().0.info());
     builtins.into_iter().for_each(initialize::finish);
     outcome?;
+    // These have no `+initialize` to run, so nobody can tell that it comes early.
+    classes()
+        .filter(|&class| binding::is_early(class))
+        .try_for_each(|class| initialize::ensure(class.info()))?;
     for (class, imp) in calls {
         // SAFETY: `+load` takes no arguments. It is called, not sent, so nothing is initialised.
         unsafe { call(imp, [class.address(), Sel::LOAD.address()]) }?;

@@ -121,7 +121,7 @@ macro_rules! class {
             static __OFFSET: __objc::IvarsOffset<($($ivars)?)> = __objc::IvarsOffset::zero();
 
             impl $name {
-                const __EMITTED: *const __objc::EmittedClass = &raw const __CLASS;
+                const __EMITTED: *const __objc::EmittedClass = &raw const __CLASS.0;
 
                 // A function of its own, so that a `return` in the value cannot skip the write.
                 #[inline(always)]
@@ -193,15 +193,15 @@ macro_rules! class {
 
             // The loader works out a metaclass's own isa and superclass from the class's.
             #[unsafe(export_name = concat!("OBJC_METACLASS_$_", stringify!($name)))]
-            static __METACLASS: __objc::EmittedClass = __objc::EmittedClass::new(&__METACLASS, ::core::ptr::null(), &__DESCRIPTIONS[1]);
+            static __METACLASS: __objc::LongClass = __objc::LongClass::new(__objc::EmittedClass::new(&raw const __METACLASS.0, ::core::ptr::null(), &__DESCRIPTIONS[1]));
             #[unsafe(export_name = $crate::class!(@first $($symbol,)? concat!("OBJC_CLASS_$_", stringify!($name))))]
-            static __CLASS: __objc::EmittedClass = __objc::EmittedClass::new(&__METACLASS, __objc::superclass::<$name>(), &__DESCRIPTIONS[0]);
+            static __CLASS: __objc::LongClass = __objc::LongClass::new(__objc::EmittedClass::new(&__METACLASS.0, __objc::superclass::<$name>(), &__DESCRIPTIONS[0]));
             #[used]
             #[unsafe(link_section = "objc_classlist")]
-            static __ENTRY: &__objc::EmittedClass = &__CLASS;
+            static __ENTRY: &__objc::EmittedClass = &__CLASS.0;
             #[used]
             #[unsafe(link_section = "objc_nlclslist")]
-            static __LOAD: [&__objc::EmittedClass; __METHODS.has_load() as usize] = [&__CLASS; _];
+            static __LOAD: [&__objc::EmittedClass; __METHODS.has_load() as usize] = [&__CLASS.0; _];
         };
     };
     (@type $is_unsafe:literal [$($head:tt)*] $name:ident: $super:ty, $($sync:ident)?, $emitted:expr, $ivars:ty) => {
