@@ -6,9 +6,6 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-/// The workload that the peers were measured on.
-const COMMON_WORKLOAD: &str = "ops";
-
 /// How much dearer than its recorded figure a row may get.
 const TOLERANCE: f64 = 1.03;
 
@@ -29,35 +26,44 @@ impl Figure {
 }
 
 pub fn read_recorded(path: &Path) -> Result<Vec<Figure>> {
-    read_table(path, |cells| {
-        let [workload, row, instructions, atomics] = cells else { return None };
+    read_table(path, |cell| {
         Some(Figure {
-            workload: workload.to_string(),
-            row: row.to_string(),
-            instructions: instructions.parse().ok()?,
-            atomics: atomics.parse().ok(),
+            workload: cell("workload")?,
+            row: cell("row")?,
+            instructions: cell("instructions")?.parse().ok()?,
+            atomics: cell("atomics")?.parse().ok(),
         })
     })
 }
 
-/// The best that any peer does on each row.
-pub fn read_peers(path: &Path) -> Result<Vec<Figure>> {
-    read_table(path, |cells| {
-        let [row, .., instructions, atomics] = cells else { return None };
+/// The best that any peer does on each row of a workload, if `folder` has a table for it.
+/// `NAME-VARIANT` has the peers of `NAME`.
+pub fn read_peers(folder: &Path, workload: &str) -> Result<Vec<Figure>> {
+    let path = folder.join(workload.split('-').next().unwrap_or_default()).with_extension("tsv");
+    if !path.exists() {
+        return Ok(Vec::new());
+    }
+    read_table(&path, |cell| {
         Some(Figure {
-            workload: COMMON_WORKLOAD.into(),
-            row: row.to_string(),
-            instructions: instructions.parse().ok()?,
-            atomics: Some(atomics.parse().ok()?),
+            workload: workload.into(),
+            row: cell("row")?,
+            instructions: cell("best")?.parse().ok()?,
+            atomics: cell("best_atomics").and_then(|it| it.parse().ok()),
         })
     })
 }
 
-fn read_table(path: &Path, parse: impl Fn(&[&str]) -> Option<Figure>) -> Result<Vec<Figure>> {
+/// `parse` is given a line's cells, by the names in the first line.
+fn read_table(
+    path: &Path,
+    parse: impl Fn(&dyn Fn(&str) -> Option<String>) -> Option<Figure>,
+) -> Result<Vec<Figure>> {
     let text =
         fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let names = text.lines().next().unwrap_or_default();
     let parse_line = |line: &str| {
-        parse(&line.split('\t').collect::<Vec<_>>())
+        let cells = || names.split('\t').zip(line.split('\t'));
+        parse(&|name| Some(cells().find(|cell| cell.0 == name)?.1.into()))
             .with_context(|| format!("{} has a bad line: {line}", path.display()))
     };
     text.lines().skip(1).map(parse_line).collect()
@@ -95,17 +101,26 @@ pub fn table(figures: &[Figure], peers: &[Figure]) -> Result<String> {
     for ours in figures {
         write!(text, "{:width$} {:12.1} {:>8}", ours.row, ours.instructions, tenths(ours.atomics))?;
         if let Some(peer) = ours.counterpart(peers) {
-            let (theirs, atomics) = (peer.instructions, peer.atomics.unwrap_or_default());
-            write!(text, " {theirs:10} {atomics:8} {:6.2}", theirs / ours.instructions)?;
+            let (theirs, atomics) = (peer.instructions, tenths(peer.atomics));
+            write!(text, " {theirs:10} {atomics:>8} {:6.2}", theirs / ours.instructions)?;
         }
         text.push('\n');
     }
-    if !ratios.is_empty() {
-        for (label, mean) in [
-            ("geometric mean", geometric_mean(&ratios, |_| true)),
-            ("  without throw_catch", geometric_mean(&ratios, |row| row != "throw_catch")),
-            ("  of the alloc_* rows", geometric_mean(&ratios, |row| row.starts_with("alloc_"))),
-        ] {
+    let has_row = |name| ratios.iter().any(|it| it.0 == name);
+    for (label, is_shown, mean) in [
+        ("geometric mean", !ratios.is_empty(), geometric_mean(&ratios, |_| true)),
+        (
+            "  without throw_catch",
+            has_row("throw_catch"),
+            geometric_mean(&ratios, |row| row != "throw_catch"),
+        ),
+        (
+            "  of the alloc_* rows",
+            has_row("alloc_16"),
+            geometric_mean(&ratios, |row| row.starts_with("alloc_")),
+        ),
+    ] {
+        if is_shown {
             writeln!(text, "{label:width$} {mean:48.2}")?;
         }
     }

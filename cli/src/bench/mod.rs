@@ -3,6 +3,7 @@
 //! A workload calls `bench_counter` before and after each row, then prints
 //! `row NAME OPERATIONS NANOSECONDS_PER_OPERATION`, with ` WRONG` after it if a result was wrong.
 
+pub mod catalogue;
 pub mod chart;
 pub mod figures;
 mod listing;
@@ -35,13 +36,14 @@ struct Row {
 }
 
 pub struct Workload {
+    name: String,
     program: Program,
     rows: Vec<Row>,
 }
 
 impl Workload {
     /// Runs the program once, to check its results and learn its rows.
-    pub fn new(program: Program) -> Result<Self> {
+    pub fn new(name: &str, program: Program) -> Result<Self> {
         let mut transcript = tempfile::tempfile()?;
         let launch = Launch {
             argv: &program.argv(&[]),
@@ -59,7 +61,7 @@ impl Workload {
             "the workload {} failed ({ending:?}):\n{output}",
             program.name
         );
-        Ok(Self { program, rows })
+        Ok(Self { name: name.into(), program, rows })
     }
 
     pub fn figures(&self) -> Result<Vec<Figure>> {
@@ -70,21 +72,24 @@ impl Workload {
         });
         let listing = Listing::of(&self.program)?;
         let traced = trace::rows(&self.program, &listing, affordable.count())?;
-        let figures = self.rows.iter().enumerate().map(|(at, row)| {
-            let mut figure = Figure {
-                workload: self.program.name.clone(),
-                row: row.name.clone(),
-                instructions: row.instructions,
-                atomics: None,
-            };
-            if let Some(counts) = traced.get(at) {
-                figure.instructions = row.cost(counts, |_| true);
-                figure.atomics = Some(row.cost(counts, |at| listing.synchronises(at)));
-                row.confirm(figure.instructions)?;
-            }
-            Ok(figure)
-        });
-        figures.collect()
+        let mut figures = self.by_the_clock();
+        for ((figure, row), counts) in figures.iter_mut().zip(&self.rows).zip(&traced) {
+            figure.instructions = row.cost(counts, |_| true);
+            figure.atomics = Some(row.cost(counts, |at| listing.synchronises(at)));
+            row.confirm(figure.instructions)?;
+        }
+        Ok(figures)
+    }
+
+    /// The figures as the workload reported them, with no atomics.
+    pub fn by_the_clock(&self) -> Vec<Figure> {
+        let figure = |row: &Row| Figure {
+            workload: self.name.clone(),
+            row: row.name.clone(),
+            instructions: row.instructions,
+            atomics: None,
+        };
+        self.rows.iter().map(figure).collect()
     }
 
     /// Where the named row's instructions go, if this workload has such a row.

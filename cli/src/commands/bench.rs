@@ -1,20 +1,17 @@
 //! `bare-objc bench`, which `scripts/bench` runs.
 
-use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
+use crate::bench::catalogue::{self, Entry, PLAIN_PROGRAMS, SINGLE_OPERATIONS};
 use crate::bench::figures::{self, Figure};
 use crate::bench::{Workload, chart, size};
-use crate::build::{BuildOptions, Program};
 use crate::distribution::Distribution;
-use crate::tools;
 
-const PEERS: &str = "bench/peers.tsv";
+const PEERS: &str = "bench/peers";
 const RECORD: &str = "bench/recorded.tsv";
 const CHART: &str = "docs/bench.svg";
 
@@ -25,7 +22,8 @@ pub struct Options {
     /// Workloads in bench/, by name or path, or any source or ELF file [default: all of bench/]
     workloads: Vec<PathBuf>,
 
-    /// Fail if a row is more than 3% dearer than bench/recorded.tsv says
+    /// Fail if a row is more than 3% dearer than bench/recorded.tsv says, or a single operation
+    /// is that much dearer with the optimiser than without
     #[arg(long, conflicts_with_all = ["workloads", "record", "profile"])]
     check: bool,
 
@@ -42,19 +40,34 @@ impl Options {
     pub fn execute(self) -> Result<u8> {
         let distribution = Distribution::locate()?;
         let root = &distribution.root;
-        let peers = figures::read_peers(&root.join(PEERS))?;
-        let mut all: Vec<Figure> = Vec::new();
-        for source in self.sources(root)? {
-            let workload = Workload::new(build(&source, root)?)?;
-            if let Some(row) = &self.profile {
-                let Some(profile) = workload.profile(row)? else { continue };
-                // It is long, and often cut short by `head`.
-                _ = io::stdout().write_all(profile.as_bytes());
-                return Ok(0);
+        let (mut all, mut all_peers, mut faults) = (Vec::new(), Vec::new(), Vec::new());
+        for entries in self.entries(root)?.chunk_by(|one, next| one.workload == next.workload) {
+            let mut figures = Vec::new();
+            for entry in entries {
+                let workload = Workload::new(&entry.workload, entry.build(root)?)?;
+                if let Some(row) = &self.profile {
+                    let Some(profile) = workload.profile(row)? else { continue };
+                    // It is long, and often cut short by `head`.
+                    _ = io::stdout().write_all(profile.as_bytes());
+                    return Ok(0);
+                }
+                if self.check && SINGLE_OPERATIONS.contains(&&*entry.workload) {
+                    faults.extend(harm_of_optimiser(entry, &workload.by_the_clock(), root)?);
+                }
+                // These are only there to compare with, and the longest to trace.
+                let is_baseline = entry.workload == PLAIN_PROGRAMS;
+                figures.extend(if is_baseline {
+                    workload.by_the_clock()
+                } else {
+                    workload.figures()?
+                });
             }
-            let figures = workload.figures()?;
-            _ = writeln!(io::stdout(), "{}", figures::table(&figures, &peers)?);
+            let peers = figures::read_peers(&root.join(PEERS), &entries[0].workload)?;
+            if !figures.is_empty() {
+                _ = writeln!(io::stdout(), "{}", figures::table(&figures, &peers)?);
+            }
             all.extend(figures);
+            all_peers.extend(peers);
         }
         if let Some(row) = self.profile {
             bail!("no workload has a row named {row}");
@@ -66,10 +79,10 @@ impl Options {
         );
         if self.record {
             fs::write(root.join(RECORD), figures::to_tsv(&all))?;
-            fs::write(root.join(CHART), chart::svg(&all, &peers)?)?;
+            fs::write(root.join(CHART), chart::svg(&all, &all_peers)?)?;
         }
         if self.check {
-            let faults = figures::regressions(&all, &figures::read_recorded(&root.join(RECORD))?);
+            faults.extend(figures::regressions(&all, &figures::read_recorded(&root.join(RECORD))?));
             ensure!(
                 faults.is_empty(),
                 "the figures have changed; if that is meant, run scripts/bench --record\n{}",
@@ -79,40 +92,20 @@ impl Options {
         Ok(0)
     }
 
-    fn sources(&self, root: &Path) -> Result<Vec<PathBuf>> {
-        let entries = fs::read_dir(root.join("bench"))?.map(|entry| Ok(entry?.path()));
-        let mut known: Vec<PathBuf> = entries.collect::<Result<_>>()?;
-        known.retain(|it| it.extension().is_some_and(|it| it == "m" || it == "mm" || it == "rs"));
-        // The common workload first.
-        known.sort_by_key(|it| (!it.ends_with("ops.m"), it.clone()));
-        if self.workloads.is_empty() {
-            return Ok(known);
-        }
-        let by_name =
-            |name: &PathBuf| known.iter().find(|it| it.file_stem() == Some(name.as_ref()));
-        Ok(self.workloads.iter().map(|name| by_name(name).unwrap_or(name).clone()).collect())
+    fn entries(&self, root: &Path) -> Result<Vec<Entry>> {
+        let known = catalogue::all(root)?;
+        let named = |name: &PathBuf| {
+            let found = Vec::from_iter(known.iter().filter(|it| it.is_named(name)).cloned());
+            if found.is_empty() { vec![Entry::of(name)] } else { found }
+        };
+        let chosen: Vec<Entry> = self.workloads.iter().flat_map(named).collect();
+        Ok(if chosen.is_empty() { known } else { chosen })
     }
 }
 
-fn build(source: &Path, root: &Path) -> Result<Program> {
-    match source.file_stem().filter(|_| source.extension().is_some_and(|it| it == "rs")) {
-        Some(name) => build_with_cargo(name, root),
-        None => {
-            let (files, clang) = (vec![source.into()], vec!["-O2".into()]);
-            BuildOptions { files, clang, ..BuildOptions::default() }.build()
-        }
-    }
-}
-
-/// `bench/NAME.rs` is the example `NAME` of the package in `bench/`.
-fn build_with_cargo(name: &OsStr, root: &Path) -> Result<Program> {
-    let mut cargo = tools::CARGO.command()?;
-    cargo.current_dir(root.join("bench")).args(["build", "--release", "--example"]).arg(name);
-    let output =
-        cargo.arg("--message-format=json-render-diagnostics").stderr(Stdio::inherit()).output()?;
-    ensure!(output.status.success(), "cannot build the workload {}", name.display());
-    let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter().flatten();
-    let elf =
-        messages.filter_map(|it: serde_json::Value| it["executable"].as_str().map(PathBuf::from));
-    Ok(Program::from_elf(&elf.last().context("cargo built no program")?))
+/// A line for each row that the optimiser makes dearer than it is `without`.
+fn harm_of_optimiser(entry: &Entry, without: &[Figure], root: &Path) -> Result<Vec<String>> {
+    let with = Workload::new(&entry.workload, entry.with_optimiser().build(root)?)?.by_the_clock();
+    let faults = figures::regressions(&with, without).into_iter();
+    Ok(faults.map(|fault| format!("{fault}, with the optimiser")).collect())
 }
