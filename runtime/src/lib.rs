@@ -93,6 +93,7 @@ pub mod __private {
     pub use crate::rust_api::calling::registers::assert_fit;
     pub use crate::rust_api::calling::untyped::{send_inferred, send_super_inferred};
     pub use crate::rust_api::class::SelectorReference;
+    pub use crate::rust_api::define::inherited::Inheritance;
     pub use crate::rust_api::define::layout::*;
     pub use crate::rust_api::define::method::{Methods, c_str, signature};
 }

@@ -42,11 +42,18 @@ typedef NS_OPTIONS(NSUInteger, NSBinarySearchingOptions) {
 - (NSUInteger)indexOfObject:(ObjectType)object;
 - (NSUInteger)indexOfObject:(ObjectType)object inRange:(NSRange)range;
 - (NSUInteger)indexOfObjectIdenticalTo:(ObjectType)object;
+- (NSUInteger)indexOfObjectIdenticalTo:(ObjectType)object inRange:(NSRange)range;
+- (ObjectType)firstObjectCommonWithArray:(NSArray<ObjectType> *)other;
 - (NSUInteger)indexOfObject:(ObjectType)object
               inSortedRange:(NSRange)range
                     options:(NSBinarySearchingOptions)options
             usingComparator:(NSComparator NS_NOESCAPE)comparator;
 - (NSUInteger)indexOfObjectPassingTest:(BOOL(NS_NOESCAPE ^)(ObjectType, NSUInteger, BOOL *))test;
+- (NSUInteger)indexOfObjectWithOptions:(NSEnumerationOptions)options
+                           passingTest:(BOOL(NS_NOESCAPE ^)(ObjectType, NSUInteger, BOOL *))test;
+- (NSIndexSet *)indexesOfObjectsWithOptions:(NSEnumerationOptions)options
+                                passingTest:(BOOL(NS_NOESCAPE ^)(ObjectType, NSUInteger, BOOL *))
+                                                test;
 - (NSIndexSet *)indexesOfObjectsPassingTest:(BOOL(NS_NOESCAPE ^)(ObjectType, NSUInteger, BOOL *))
                                                 test;
 
@@ -68,6 +75,9 @@ typedef NS_OPTIONS(NSUInteger, NSBinarySearchingOptions) {
 - (void)enumerateObjectsUsingBlock:(void(NS_NOESCAPE ^)(ObjectType, NSUInteger, BOOL *))block;
 - (void)enumerateObjectsWithOptions:(NSEnumerationOptions)options
                          usingBlock:(void(NS_NOESCAPE ^)(ObjectType, NSUInteger, BOOL *))block;
+- (void)enumerateObjectsAtIndexes:(NSIndexSet *)indexes
+                          options:(NSEnumerationOptions)options
+                       usingBlock:(void(NS_NOESCAPE ^)(ObjectType, NSUInteger, BOOL *))block;
 - (void)makeObjectsPerformSelector:(SEL)selector;
 - (void)makeObjectsPerformSelector:(SEL)selector withObject:(id)argument;
 @end
@@ -88,11 +98,13 @@ typedef NS_OPTIONS(NSUInteger, NSBinarySearchingOptions) {
 - (void)setObject:(ObjectType)object atIndexedSubscript:(NSUInteger)index;
 - (void)setArray:(NSArray<ObjectType> *)other;
 - (void)exchangeObjectAtIndex:(NSUInteger)first withObjectAtIndex:(NSUInteger)second;
+- (void)replaceObjectsAtIndexes:(NSIndexSet *)indexes withObjects:(NSArray<ObjectType> *)objects;
 - (void)replaceObjectsInRange:(NSRange)range withObjectsFromArray:(NSArray<ObjectType> *)other;
 
 - (void)removeLastObject;
 - (void)removeAllObjects;
 - (void)removeObject:(ObjectType)object;
+- (void)removeObject:(ObjectType)object inRange:(NSRange)range;
 - (void)removeObjectIdenticalTo:(ObjectType)object;
 - (void)removeObjectsInArray:(NSArray<ObjectType> *)other;
 - (void)removeObjectsInRange:(NSRange)range;

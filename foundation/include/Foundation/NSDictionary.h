@@ -38,12 +38,19 @@
 - (NSArray<ObjectType> *)objectsForKeys:(NSArray<KeyType> *)keys notFoundMarker:(ObjectType)marker;
 - (NSArray<KeyType> *)keysSortedByValueUsingSelector:(SEL)comparison;
 - (NSArray<KeyType> *)keysSortedByValueUsingComparator:(NSComparator NS_NOESCAPE)comparator;
+- (NSArray<KeyType> *)keysSortedByValueWithOptions:(NSSortOptions)options
+                                   usingComparator:(NSComparator NS_NOESCAPE)comparator;
+- (void)getObjects:(ObjectType __unsafe_unretained[])objects
+           andKeys:(KeyType __unsafe_unretained[])keys
+             count:(NSUInteger)count;
 - (BOOL)isEqualToDictionary:(NSDictionary<KeyType, ObjectType> *)other;
 
 - (NSEnumerator<ObjectType> *)objectEnumerator;
 - (void)enumerateKeysAndObjectsUsingBlock:(void(NS_NOESCAPE ^)(KeyType, ObjectType, BOOL *))block;
 - (void)enumerateKeysAndObjectsWithOptions:(NSEnumerationOptions)options
                                 usingBlock:(void(NS_NOESCAPE ^)(KeyType, ObjectType, BOOL *))block;
+- (NSSet<KeyType> *)keysOfEntriesWithOptions:(NSEnumerationOptions)options
+                                 passingTest:(BOOL(NS_NOESCAPE ^)(KeyType, ObjectType, BOOL *))test;
 - (NSSet<KeyType> *)keysOfEntriesPassingTest:(BOOL(NS_NOESCAPE ^)(KeyType, ObjectType, BOOL *))test;
 @end
 

@@ -11,6 +11,7 @@
 @property(readonly, copy) NSString *pathExtension;
 @property(readonly, copy) NSString *stringByDeletingLastPathComponent;
 @property(readonly, copy) NSString *stringByDeletingPathExtension;
+@property(readonly, copy) NSString *stringByStandardizingPath;
 - (NSString *)stringByAppendingPathComponent:(NSString *)component;
 - (NSString *)stringByAppendingPathExtension:(NSString *)extension;
 @end

@@ -9,11 +9,14 @@ typedef unsigned short unichar;
 
 typedef NS_OPTIONS(NSUInteger, NSStringCompareOptions) {
     NSCaseInsensitiveSearch = 1,
-    /// Every search is literal: no text is normalised.
+    /// Unit by unit. Without it, the spellings of a character that Unicode calls equivalent match.
     NSLiteralSearch = 2,
     NSBackwardsSearch = 4,
     NSAnchoredSearch = 8,
     NSNumericSearch = 64,
+    NSDiacriticInsensitiveSearch = 128,
+    NSWidthInsensitiveSearch = 256,
+    NSForcedOrderingSearch = 512,
 };
 
 typedef NS_OPTIONS(NSUInteger, NSStringEnumerationOptions) {
@@ -21,8 +24,10 @@ typedef NS_OPTIONS(NSUInteger, NSStringEnumerationOptions) {
     NSStringEnumerationByParagraphs = 1,
     NSStringEnumerationByComposedCharacterSequences = 2,
     NSStringEnumerationByWords = 3,
+    NSStringEnumerationBySentences = 4,
     NSStringEnumerationReverse = 1 << 8,
     NSStringEnumerationSubstringNotRequired = 1 << 9,
+    NSStringEnumerationLocalized = 1 << 10,
 };
 
 typedef NSUInteger NSStringEncoding;
@@ -30,6 +35,20 @@ enum : NSStringEncoding {
     NSASCIIStringEncoding = 1,
     NSUTF8StringEncoding = 4,
     NSISOLatin1StringEncoding = 5,
+    NSUnicodeStringEncoding = 10,
+    NSWindowsCP1252StringEncoding = 12,
+    NSMacOSRomanStringEncoding = 30,
+    NSUTF16StringEncoding = NSUnicodeStringEncoding,
+    NSUTF16BigEndianStringEncoding = 0x90000100,
+    NSUTF16LittleEndianStringEncoding = 0x94000100,
+    NSUTF32StringEncoding = 0x8c000100,
+    NSUTF32BigEndianStringEncoding = 0x98000100,
+    NSUTF32LittleEndianStringEncoding = 0x9c000100,
+};
+
+typedef NS_OPTIONS(NSUInteger, NSStringEncodingConversionOptions) {
+    NSStringEncodingConversionAllowLossy = 1,
+    NSStringEncodingConversionExternalRepresentation = 2,
 };
 
 @interface NSString : NSObject <NSCopying, NSMutableCopying>
@@ -44,6 +63,7 @@ enum : NSStringEncoding {
 + (instancetype)stringWithUTF8String:(const char *)text;
 + (instancetype)stringWithCString:(const char *)text encoding:(NSStringEncoding)encoding;
 + (instancetype)stringWithFormat:(NSString *)format, ... NS_FORMAT_FUNCTION(1, 2);
++ (instancetype)localizedStringWithFormat:(NSString *)format, ... NS_FORMAT_FUNCTION(1, 2);
 - (instancetype)init;
 - (instancetype)initWithString:(NSString *)string;
 - (instancetype)initWithCharacters:(const unichar *)characters length:(NSUInteger)length;
@@ -52,6 +72,13 @@ enum : NSStringEncoding {
 - (instancetype)initWithBytes:(const void *)bytes
                        length:(NSUInteger)length
                      encoding:(NSStringEncoding)encoding;
+- (instancetype)initWithBytesNoCopy:(void *)bytes
+                             length:(NSUInteger)length
+                           encoding:(NSStringEncoding)encoding
+                       freeWhenDone:(BOOL)frees;
+- (instancetype)initWithCharactersNoCopy:(unichar *)characters
+                                  length:(NSUInteger)length
+                            freeWhenDone:(BOOL)frees;
 - (instancetype)initWithData:(NSData *)data encoding:(NSStringEncoding)encoding;
 - (instancetype)initWithFormat:(NSString *)format, ... NS_FORMAT_FUNCTION(1, 2);
 - (instancetype)initWithFormat:(NSString *)format
@@ -63,6 +90,17 @@ enum : NSStringEncoding {
 - (BOOL)getCString:(char *)buffer maxLength:(NSUInteger)size encoding:(NSStringEncoding)encoding;
 - (NSUInteger)lengthOfBytesUsingEncoding:(NSStringEncoding)encoding;
 - (NSData *)dataUsingEncoding:(NSStringEncoding)encoding;
+- (NSData *)dataUsingEncoding:(NSStringEncoding)encoding allowLossyConversion:(BOOL)lossy;
+- (NSUInteger)maximumLengthOfBytesUsingEncoding:(NSStringEncoding)encoding;
+- (BOOL)canBeConvertedToEncoding:(NSStringEncoding)encoding;
+- (BOOL)getBytes:(void *)buffer
+         maxLength:(NSUInteger)size
+        usedLength:(NSUInteger *)used
+          encoding:(NSStringEncoding)encoding
+           options:(NSStringEncodingConversionOptions)options
+             range:(NSRange)range
+    remainingRange:(NSRangePointer)remaining;
+@property(class, readonly) NSStringEncoding defaultCStringEncoding;
 - (void)getCharacters:(unichar *)buffer;
 - (void)getCharacters:(unichar *)buffer range:(NSRange)range;
 
@@ -85,7 +123,7 @@ enum : NSStringEncoding {
                       options:(NSStringCompareOptions)options
                         range:(NSRange)range;
 - (NSComparisonResult)caseInsensitiveCompare:(NSString *)other;
-// There are no locales. These order by letter first, and then put lower case before upper.
+// There are no locales. These order by letter, then by accent, then with lower case first.
 - (NSComparisonResult)localizedCompare:(NSString *)other;
 - (NSComparisonResult)localizedCaseInsensitiveCompare:(NSString *)other;
 - (NSComparisonResult)localizedStandardCompare:(NSString *)other;
@@ -94,6 +132,8 @@ enum : NSStringEncoding {
 - (BOOL)hasSuffix:(NSString *)suffix;
 - (BOOL)containsString:(NSString *)part;
 - (BOOL)localizedCaseInsensitiveContainsString:(NSString *)part;
+- (BOOL)localizedStandardContainsString:(NSString *)part;
+- (NSRange)localizedStandardRangeOfString:(NSString *)part;
 - (NSRange)rangeOfString:(NSString *)part;
 - (NSRange)rangeOfString:(NSString *)part options:(NSStringCompareOptions)options;
 - (NSRange)rangeOfString:(NSString *)part
@@ -105,6 +145,17 @@ enum : NSStringEncoding {
                            options:(NSStringCompareOptions)options
                              range:(NSRange)range;
 - (NSRange)rangeOfComposedCharacterSequenceAtIndex:(NSUInteger)index;
+- (NSRange)rangeOfComposedCharacterSequencesForRange:(NSRange)range;
+- (NSRange)lineRangeForRange:(NSRange)range;
+- (NSRange)paragraphRangeForRange:(NSRange)range;
+- (void)getLineStart:(NSUInteger *)start
+                 end:(NSUInteger *)end
+         contentsEnd:(NSUInteger *)contentsEnd
+            forRange:(NSRange)range;
+- (void)getParagraphStart:(NSUInteger *)start
+                      end:(NSUInteger *)end
+              contentsEnd:(NSUInteger *)contentsEnd
+                 forRange:(NSRange)range;
 - (NSString *)commonPrefixWithString:(NSString *)other options:(NSStringCompareOptions)options;
 
 - (NSString *)substringFromIndex:(NSUInteger)start;
@@ -126,6 +177,20 @@ enum : NSStringEncoding {
 @property(readonly, copy) NSString *uppercaseString;
 @property(readonly, copy) NSString *lowercaseString;
 @property(readonly, copy) NSString *capitalizedString;
+@property(readonly, copy) NSString *localizedUppercaseString;
+@property(readonly, copy) NSString *localizedLowercaseString;
+@property(readonly, copy) NSString *localizedCapitalizedString;
+@property(readonly, copy) NSString *decomposedStringWithCanonicalMapping;
+@property(readonly, copy) NSString *precomposedStringWithCanonicalMapping;
+@property(readonly, copy) NSString *decomposedStringWithCompatibilityMapping;
+@property(readonly, copy) NSString *precomposedStringWithCompatibilityMapping;
+@property(readonly, copy) NSString *stringByRemovingPercentEncoding;
+- (NSString *)stringByAddingPercentEncodingWithAllowedCharacters:(NSCharacterSet *)allowed;
+/// There are no locales, so these ignore theirs.
+- (NSString *)uppercaseStringWithLocale:(id)locale;
+- (NSString *)lowercaseStringWithLocale:(id)locale;
+- (NSString *)capitalizedStringWithLocale:(id)locale;
+- (NSString *)stringByFoldingWithOptions:(NSStringCompareOptions)options locale:(id)locale;
 
 - (NSArray<NSString *> *)componentsSeparatedByString:(NSString *)separator;
 - (NSArray<NSString *> *)componentsSeparatedByCharactersInSet:(NSCharacterSet *)set;

@@ -1,11 +1,12 @@
 //! Format strings: C's, with `%@`, `%C`, `%S` and numbered arguments.
 
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::iter::repeat_n;
 
-use super::{float, utf16};
+use super::digits::Digits;
+use super::float;
+use super::search::find_byte;
+use super::text::{Buffer, Text};
 
 /// Which kind of register an argument travels in.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,27 +22,39 @@ pub trait Arguments {
     /// The bits of the next argument.
     fn next(&mut self, kind: Kind) -> u64;
 
-    fn push_description(&mut self, out: &mut Vec<u16>, object: usize) -> Result<(), Self::Error>;
+    fn push_description(&mut self, out: &mut Buffer, object: usize) -> Result<(), Self::Error>;
 
     /// What lies at `address`, up to a zero or `limit` elements.
     fn terminated<T: Copy + Default + PartialEq>(&self, address: usize, limit: usize) -> &[T];
 }
 
-const PERCENT: u16 = b'%' as u16;
-const SPACE: u16 = b' ' as u16;
-
 /// Appends the formatted text.
 pub fn format<A: Arguments>(
-    out: &mut Vec<u16>,
-    template: &[u16],
+    out: &mut Buffer,
+    template: Text,
     arguments: &mut A,
 ) -> Result<(), A::Error> {
-    let numbered = read_numbered(template, arguments);
-    let mut rest = template;
-    while let Some(start) = rest.iter().position(|&unit| unit == PERCENT) {
-        out.extend_from_slice(&rest[..start]);
-        rest = &rest[start + 1..];
+    // Conversions are all ASCII, so they are read from one byte for each unit.
+    let narrowed: Vec<u8>;
+    let bytes = match template {
+        Text::Ascii(bytes) => bytes,
+        Text::Wide(units) => {
+            narrowed = units.iter().map(|&unit| unit.min(0xff) as u8).collect();
+            &narrowed
+        }
+    };
+    let mut numbered = Vec::new();
+    let (mut rest, place) = (bytes, |rest: &[u8]| bytes.len() - rest.len());
+    while let Some(length) = find_byte(rest, b'%') {
+        if length > 0 {
+            out.push(template.slice(place(rest)..place(rest) + length));
+        }
+        let conversion = &rest[length..];
+        rest = &conversion[1..];
         let mut spec = Spec::parse(&mut rest);
+        if spec.is_numbered() && numbered.is_empty() {
+            numbered = read_numbered(conversion, arguments);
+        }
         let mut fetch = |number: Option<usize>, kind| match number {
             Some(number) => numbered.get(number).copied().unwrap_or(0),
             None => arguments.next(kind),
@@ -56,18 +69,20 @@ pub fn format<A: Arguments>(
         match spec.kind() {
             Some(kind) => spec.write(out, fetch(spec.number, kind), arguments)?,
             // As on a Mac, what is no conversion loses only its percent sign.
-            None => out.extend((spec.conversion != 0).then_some(spec.conversion)),
+            None if spec.letter == 0 => {}
+            None => out.push(template.slice(place(rest) - 1..place(rest))),
         }
     }
-    out.extend_from_slice(rest);
+    out.push(template.after(place(rest)));
     Ok(())
 }
 
 /// Reads every argument that has a number, as only the whole format says what kind each is.
-fn read_numbered(template: &[u16], arguments: &mut impl Arguments) -> Vec<u64> {
+#[cold]
+fn read_numbered(template: &[u8], arguments: &mut impl Arguments) -> Vec<u64> {
     let mut kinds = Vec::new();
-    let mut rest = if template.contains(&b'$'.into()) { template } else { &[] };
-    while let Some(start) = rest.iter().position(|&unit| unit == PERCENT) {
+    let mut rest = template;
+    while let Some(start) = find_byte(rest, b'%') {
         rest = &rest[start + 1..];
         let spec = Spec::parse(&mut rest);
         let sizes = [spec.width_argument, spec.precision_argument].into_iter().flatten().flatten();
@@ -95,65 +110,89 @@ struct Spec {
     precision: Option<usize>,
     precision_argument: Option<Option<usize>>,
     integer_bits: u32,
-    conversion: u16,
+    letter: u8,
 }
 
 impl Spec {
     /// Reads what follows a percent sign.
-    fn parse(rest: &mut &[u16]) -> Self {
-        let mut spec = Self { number: take_number(rest), integer_bits: 32, ..Self::default() };
-        while let Some(flag) = take(rest, b"-0#+ '") {
-            match flag {
-                b'-' => spec.left = true,
-                b'0' => spec.zeros = true,
-                b'#' => spec.alternate = true,
-                b'+' => spec.positive_sign = "+",
-                b' ' if spec.positive_sign.is_empty() => spec.positive_sign = " ",
-                _ => {}
-            }
+    #[inline(always)]
+    fn parse(rest: &mut &[u8]) -> Self {
+        let mut spec = Self { integer_bits: 32, ..Self::default() };
+        // Flags, digits and the like all come before `@`.
+        if rest.first().is_some_and(|&first| first < b'@') {
+            spec.parse_layout(rest);
         }
-        spec.width_argument = take(rest, b"*").map(|_| take_number(rest));
-        spec.width = take_digits(rest);
-        if take(rest, b".").is_some() {
-            spec.precision_argument = take(rest, b"*").map(|_| take_number(rest));
-            spec.precision = Some(take_digits(rest));
-        }
-        while let Some(length) = take(rest, b"hlqztjL") {
+        while let Some(length) = take(rest, b"lhzqtjL") {
             spec.integer_bits = if length == b'h' { (spec.integer_bits / 2).max(8) } else { 64 };
         }
-        spec.conversion = rest.split_off_first().copied().unwrap_or(0);
+        spec.letter = rest.split_off_first().copied().unwrap_or(0);
         spec
     }
 
-    fn letter(&self) -> u8 {
-        self.conversion.try_into().unwrap_or(0)
-    }
-
-    fn kind(&self) -> Option<Kind> {
-        match self.letter().to_ascii_lowercase() {
-            b'f' | b'e' | b'g' | b'a' => Some(Kind::Double),
-            _ => b"@diuoxXDUOpcCsSn".contains(&self.letter()).then_some(Kind::Word),
+    #[inline(always)]
+    fn parse_layout(&mut self, rest: &mut &[u8]) {
+        self.number = take_number(rest);
+        while let Some(flag) = take(rest, b"-0#+ '") {
+            match flag {
+                b'-' => self.left = true,
+                b'0' => self.zeros = true,
+                b'#' => self.alternate = true,
+                b'+' => self.positive_sign = "+",
+                b' ' if self.positive_sign.is_empty() => self.positive_sign = " ",
+                _ => {}
+            }
+        }
+        self.width_argument = take(rest, b"*").map(|_| take_number(rest));
+        self.width = take_digits(rest);
+        if take(rest, b".").is_some() {
+            self.precision_argument = take(rest, b"*").map(|_| take_number(rest));
+            self.precision = Some(take_digits(rest));
         }
     }
 
+    #[inline(always)]
+    fn is_numbered(&self) -> bool {
+        self.number
+            .or(self.width_argument.flatten())
+            .or(self.precision_argument.flatten())
+            .is_some()
+    }
+
+    #[inline(always)]
+    fn kind(&self) -> Option<Kind> {
+        match self.letter {
+            b'@' | b'd' | b'i' | b'u' | b'o' | b'x' | b'X' | b'D' | b'U' | b'O' | b'p' => {
+                Some(Kind::Word)
+            }
+            b'c' | b'C' | b's' | b'S' | b'n' => Some(Kind::Word),
+            b'f' | b'e' | b'g' | b'a' | b'F' | b'E' | b'G' | b'A' => Some(Kind::Double),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
     fn write<A: Arguments>(
         &self,
-        out: &mut Vec<u16>,
+        out: &mut Buffer,
         bits: u64,
         arguments: &mut A,
     ) -> Result<(), A::Error> {
         let (word, limit) = (bits as usize, self.precision.unwrap_or(usize::MAX));
-        match self.letter() {
-            b'@' | b's' | b'S' if word == 0 => self.pad(out, &utf16::from_str("(null)")),
+        match self.letter {
+            b'@' | b's' | b'S' if word == 0 => self.pad(out, Text::Ascii(b"(null)")),
             // As on a Mac, an object takes no notice of the width.
             b'@' => arguments.push_description(out, word)?,
             b's' => {
-                let text = String::from_utf8_lossy(arguments.terminated(word, limit));
-                self.pad(out, &utf16::from_str(&text));
+                let bytes = arguments.terminated(word, limit);
+                if super::bytes::is_ascii(bytes) {
+                    self.pad(out, Text::Ascii(bytes));
+                } else {
+                    self.pad(out, Buffer::from(&*String::from_utf8_lossy(bytes)).text());
+                }
             }
-            b'S' => self.pad(out, arguments.terminated(word, limit)),
-            b'c' => self.pad(out, &[(word as u8).into()]),
-            b'C' => self.pad(out, &[word as u16]),
+            b'S' => self.pad(out, Text::Wide(arguments.terminated(word, limit))),
+            b'c' => self.pad(out, Text::Wide(&[(word as u8).into()])),
+            b'C' => self.pad(out, Text::Wide(&[word as u16])),
             b'n' => {}
             _ => match self.kind() {
                 Some(Kind::Double) => self.write_float(out, f64::from_bits(bits)),
@@ -163,11 +202,11 @@ impl Spec {
         Ok(())
     }
 
-    fn write_integer(&self, out: &mut Vec<u16>, word: u64) {
-        let unused = if self.letter() == b'p' { 0 } else { 64 - self.integer_bits };
+    fn write_integer(&self, out: &mut Buffer, word: u64) {
+        let unused = if self.letter == b'p' { 0 } else { 64 - self.integer_bits };
         let (signed, unsigned) = ((word << unused) as i64 >> unused, word << unused >> unused);
         let marked = self.alternate && unsigned != 0;
-        let (prefix, mut rest, base) = match self.letter() {
+        let (prefix, size, base) = match self.letter {
             b'd' | b'i' | b'D' => (self.sign(signed < 0), signed.unsigned_abs(), 10),
             b'p' => ("0x", unsigned, 16),
             b'x' => (if marked { "0x" } else { "" }, unsigned, 16),
@@ -175,37 +214,50 @@ impl Spec {
             b'o' | b'O' => ("", unsigned, 8),
             _ => ("", unsigned, 10),
         };
-        let alphabet =
-            if self.letter() == b'X' { b"0123456789ABCDEF" } else { b"0123456789abcdef" };
-        let mut buffer = [0; 22];
-        let mut start = buffer.len();
-        while rest != 0 {
-            start -= 1;
-            buffer[start] = alphabet[(rest % base) as usize];
-            rest /= base;
+        let mut digits = Digits::default();
+        match base {
+            10 => digits.prepend::<10>(size, 0),
+            16 => digits.prepend::<16>(size, 0),
+            _ => digits.prepend::<8>(size, 0),
         }
-        let digits = &buffer[start..];
+        let digits = digits.bytes_mut();
+        if self.letter == b'X' {
+            digits.make_ascii_uppercase();
+        }
         let zeros = self.precision.unwrap_or(1).saturating_sub(digits.len());
         let zeros = zeros.max((self.alternate && base == 8).into());
         self.pad_number(out, prefix, zeros, digits, self.precision.is_none());
     }
 
-    fn write_float(&self, out: &mut Vec<u16>, value: f64) {
-        let mut prefix =
-            String::from(if value.is_nan() { "" } else { self.sign(value.is_sign_negative()) });
+    fn write_float(&self, out: &mut Buffer, value: f64) {
+        let sign = if value.is_nan() { "" } else { self.sign(value.is_sign_negative()) };
         let precision = self.precision.unwrap_or(6);
-        let mut digits = match self.letter().to_ascii_lowercase() {
+        let short = match self.letter {
+            _ if self.alternate => None,
+            b'f' => Digits::fixed(value, precision),
+            b'g' => Digits::general(value, precision),
+            _ => None,
+        };
+        match short {
+            Some(digits) => self.pad_number(out, sign, 0, digits.bytes(), true),
+            None => self.write_any_float(out, value, sign.into(), precision),
+        }
+    }
+
+    #[cold]
+    fn write_any_float(&self, out: &mut Buffer, value: f64, mut prefix: String, precision: usize) {
+        let mut digits = match self.letter.to_ascii_lowercase() {
             _ if value.is_nan() => "nan".into(),
             _ if value.is_infinite() => "inf".into(),
             b'f' => float::fixed(value, precision, self.alternate),
             b'e' => float::scientific(value, precision, self.alternate),
             b'g' => float::general(value, precision, self.alternate),
             _ => {
-                prefix = format!("{prefix}0x");
+                prefix += "0x";
                 float::hexadecimal(value, self.precision, self.alternate)
             }
         };
-        if self.letter().is_ascii_uppercase() {
+        if self.letter.is_ascii_uppercase() {
             prefix.make_ascii_uppercase();
             digits.make_ascii_uppercase();
         }
@@ -216,54 +268,62 @@ impl Spec {
         if is_negative { "-" } else { self.positive_sign }
     }
 
+    #[inline(always)]
     fn pad_number(
         &self,
-        out: &mut Vec<u16>,
+        out: &mut Buffer,
         prefix: &str,
         zeros: usize,
         digits: &[u8],
         may_fill: bool,
     ) {
+        if self.width == 0 && zeros == 0 && prefix.is_empty() {
+            return out.push(Text::Ascii(digits));
+        }
         let spare = self.width.saturating_sub(prefix.len() + zeros + digits.len());
         let (before, zeros, after) = match () {
             () if self.left => (0, zeros, spare),
             () if self.zeros && may_fill => (0, zeros + spare, 0),
             () => (spare, zeros, 0),
         };
-        out.extend(repeat_n(SPACE, before));
-        utf16::push_str(out, prefix);
-        out.extend(repeat_n(u16::from(b'0'), zeros));
-        out.extend(digits.iter().map(|&digit| u16::from(digit)));
-        out.extend(repeat_n(SPACE, after));
+        out.repeat(b' ', before);
+        out.push(Text::Ascii(prefix.as_bytes()));
+        out.repeat(b'0', zeros);
+        out.push(Text::Ascii(digits));
+        out.repeat(b' ', after);
     }
 
-    fn pad(&self, out: &mut Vec<u16>, text: &[u16]) {
+    fn pad(&self, out: &mut Buffer, text: Text) {
         let spare = self.width.saturating_sub(text.len());
-        out.extend(repeat_n(SPACE, if self.left { 0 } else { spare }));
-        out.extend_from_slice(text);
-        out.extend(repeat_n(SPACE, if self.left { spare } else { 0 }));
+        out.repeat(b' ', if self.left { 0 } else { spare });
+        out.push(text);
+        out.repeat(b' ', if self.left { spare } else { 0 });
     }
 }
 
 /// Takes the next character, if it is one of these.
 #[inline(always)]
-fn take(rest: &mut &[u16], choices: &[u8]) -> Option<u8> {
+fn take(rest: &mut &[u8], choices: &[u8]) -> Option<u8> {
     // Not `contains`, which calls `memchr` where this is a few comparisons.
-    let byte = u8::try_from(*rest.first()?)
-        .ok()
-        .filter(|byte| choices.iter().any(|choice| choice == byte))?;
+    let byte = rest.first().copied().filter(|byte| choices.iter().any(|choice| choice == byte))?;
     *rest = &rest[1..];
     Some(byte)
 }
 
-fn take_digits(rest: &mut &[u16]) -> usize {
-    let digits = core::iter::from_fn(|| take(rest, b"0123456789"));
+#[inline(always)]
+fn take_digits(rest: &mut &[u8]) -> usize {
+    let digits = core::iter::from_fn(|| {
+        let digit = rest.first().copied().filter(u8::is_ascii_digit)?;
+        *rest = &rest[1..];
+        Some(digit)
+    });
     digits.fold(0, |sum: i32, digit| sum.saturating_mul(10).saturating_add((digit - b'0').into()))
         as usize
 }
 
 /// Takes an argument's number, such as `2$`.
-fn take_number(rest: &mut &[u16]) -> Option<usize> {
+#[inline(always)]
+fn take_number(rest: &mut &[u8]) -> Option<usize> {
     let mut after = *rest;
     let number = take_digits(&mut after).checked_sub(1)?;
     take(&mut after, b"$")?;

@@ -1,10 +1,18 @@
 //! The algorithms, on plain values. Nothing here knows an object, so it all runs on the host too.
 
+pub mod bytes;
+pub mod case;
+pub mod collate;
+pub mod compare;
+pub mod digits;
+pub mod encoding;
 pub mod float;
+pub mod fold;
 pub mod format;
 pub mod memo;
 pub mod parse;
 pub mod path;
+pub mod points;
 pub mod ranges;
 pub mod runs;
 pub mod scalar;
@@ -12,7 +20,9 @@ pub mod search;
 pub mod segments;
 pub mod sort;
 pub mod table;
-pub mod utf16;
+pub mod text;
 
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod text_tests;

@@ -42,3 +42,16 @@ pub fn split_extension(path: &str) -> (&str, &str) {
         _ => (path, ""),
     }
 }
+
+/// Without empty names or `.`. As on a Mac, `..` is resolved only in an absolute path.
+pub fn standardized(path: &str) -> String {
+    let mut kept = Vec::new();
+    for name in parts(path) {
+        match name {
+            ".." if path.starts_with('/') => kept.truncate(kept.len().max(2) - 1),
+            "." if path != "." => {}
+            _ => kept.push(name),
+        }
+    }
+    join(kept)
+}

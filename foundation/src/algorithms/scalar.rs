@@ -1,9 +1,10 @@
 //! The value of an `NSNumber`, and its forms as C types.
 
-use alloc::string::{String, ToString};
 use core::cmp::Ordering;
 
+use super::digits::Digits;
 use super::float;
+use super::text::Text;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Scalar {
@@ -75,6 +76,18 @@ impl Scalar {
         }
     }
 
+    /// As [`integer`](Self::integer), but a float beyond the range stops at its nearest end.
+    #[inline]
+    pub fn signed(self) -> i64 {
+        if let Float(_) | Double(_) = self { self.double() as i64 } else { self.integer() as i64 }
+    }
+
+    /// As [`signed`](Self::signed), for C's `int`.
+    #[inline]
+    pub fn int(self) -> i32 {
+        if let Float(_) | Double(_) = self { self.double() as i32 } else { self.integer() as i32 }
+    }
+
     #[inline]
     pub fn double(self) -> f64 {
         match self {
@@ -124,12 +137,21 @@ impl Scalar {
         }
     }
 
-    pub fn describe(self) -> String {
-        match self {
-            Float(value) => float::signed_general(value.into(), 7),
-            Double(value) => float::signed_general(value, 16),
-            _ => self.integer().to_string(),
+    /// Lends its description to `show`.
+    #[inline]
+    pub fn describe<R>(self, show: impl FnOnce(Text) -> R) -> R {
+        let precision = if let Float(_) = self { 7 } else { 16 };
+        let digits = match self {
+            Float(_) | Double(_) => Digits::general(self.double(), precision),
+            _ => Some(Digits::integer(self.integer().unsigned_abs() as u64)),
+        };
+        let Some(mut digits) = digits else {
+            return show(Text::Ascii(float::signed_general(self.double(), precision).as_bytes()));
+        };
+        if self.double().is_sign_negative() {
+            digits.prepend_byte(b'-');
         }
+        show(Text::Ascii(digits.bytes()))
     }
 
     /// Reads the type that `letter` encodes from the low bytes of a word, if it is a number.

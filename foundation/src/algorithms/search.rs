@@ -1,106 +1,222 @@
-//! Comparing and searching UTF-16 text.
+//! Finding one text in another, in time that is at worst linear in their lengths.
 
-use core::cmp::Ordering;
+use alloc::vec;
+use alloc::vec::Vec;
 use core::ops::Range;
 
-bitflags::bitflags! {
-    /// `NSStringCompareOptions`.
-    #[derive(Clone, Copy)]
-    pub struct Options: usize {
-        const CASE_INSENSITIVE = 1;
-        const BACKWARDS = 4;
-        const ANCHORED = 8;
-        const NUMERIC = 64;
-    }
-}
+use memchr::memmem;
 
-impl Options {
-    /// What a unit is compared as.
-    #[inline]
-    pub fn fold(self, unit: u16) -> u16 {
-        fn only(mut characters: impl ExactSizeIterator<Item = char>) -> Option<char> {
-            characters.next().filter(|_| characters.len() == 0)
-        }
-        match char::from_u32(unit.into()) {
-            _ if !self.contains(Self::CASE_INSENSITIVE) => unit,
-            Some(ascii @ '\0'..='\x7f') => ascii.to_ascii_lowercase() as u16,
-            // By way of the capital, so that both forms of sigma meet.
-            Some(other) => only(only(other.to_uppercase()).unwrap_or(other).to_lowercase())
-                .map_or(unit, |lower| lower as u16),
-            None => unit,
-        }
-    }
-
-    /// How many units the two share at their start.
-    pub fn common_prefix(self, left: &[u16], right: &[u16]) -> usize {
-        left.iter()
-            .zip(right)
-            .take_while(|&(&a, &b)| a == b || self.fold(a) == self.fold(b))
-            .count()
-    }
-}
-
-pub fn compare(mut left: &[u16], mut right: &[u16], options: Options) -> Ordering {
-    let is_digit = |unit: &u16| (0x30..=0x39).contains(unit);
-    let number_in = |text: &[u16]| {
-        let end = text.iter().take_while(|unit| is_digit(unit)).count();
-        let zeros = text[..end].iter().take_while(|&&unit| unit == 0x30).count();
-        (zeros, end)
-    };
-    while let (Some(a), Some(b)) = (left.first(), right.first()) {
-        let (order, used_left, used_right) =
-            if options.contains(Options::NUMERIC) && is_digit(a) && is_digit(b) {
-                let ((a_start, a_end), (b_start, b_end)) = (number_in(left), number_in(right));
-                let (a, b) = (&left[a_start..a_end], &right[b_start..b_end]);
-                ((a.len(), a).cmp(&(b.len(), b)), a_end, b_end)
-            } else {
-                (options.fold(*a).cmp(&options.fold(*b)), 1, 1)
-            };
-        if order.is_ne() {
-            return order;
-        }
-        (left, right) = (&left[used_left..], &right[used_right..]);
-    }
-    left.len().cmp(&right.len())
-}
+use super::fold::{Options, extends};
+use super::text::Text;
 
 /// Where `part` first occurs, or last. An empty part occurs nowhere.
-pub fn find(text: &[u16], part: &[u16], options: Options) -> Option<Range<usize>> {
-    let last = text.len().checked_sub(part.len()).filter(|_| !part.is_empty())?;
-    let matches = |&start: &usize| options.common_prefix(&text[start..], part) == part.len();
+#[inline]
+pub fn find(text: Text, part: Text, options: Options) -> Option<Range<usize>> {
+    match (text, part) {
+        (Text::Ascii(text), Text::Ascii(part)) if !options.contains(Options::CASE_INSENSITIVE) => {
+            find_bytes(text, part, options)
+        }
+        _ => Pattern::new(text, part, options).find(text),
+    }
+}
+
+/// Passes on each occurrence that overlaps none found before it, in the order of the search.
+#[inline]
+pub fn find_each<E>(
+    text: Text,
+    part: Text,
+    options: Options,
+    mut found: impl FnMut(Range<usize>) -> Result<(), E>,
+) -> Result<(), E> {
+    if let (Text::Ascii(text), Text::Ascii(&[byte]), true) = (text, part, options.is_empty()) {
+        let mut start = 0;
+        while let Some(offset) = find_byte(&text[start..], byte) {
+            start += offset + 1;
+            found(start - 1..start)?;
+        }
+        return Ok(());
+    }
+    let is_plain = matches!((text, part), (Text::Ascii(_), Text::Ascii(_)))
+        && !options.contains(Options::CASE_INSENSITIVE);
+    let pattern = (!is_plain).then(|| Pattern::new(text, part, options));
+    let mut rest = 0..text.len();
+    loop {
+        let within = text.slice(rest.clone());
+        let next =
+            pattern.as_ref().map_or_else(|| find(within, part, options), |it| it.find(within));
+        let Some(next) = next else { return Ok(()) };
+        let next = rest.start + next.start..rest.start + next.end;
+        rest = match () {
+            () if options.contains(Options::ANCHORED) => 0..0,
+            () if options.contains(Options::BACKWARDS) => rest.start..next.start,
+            () => next.end..rest.end,
+        };
+        found(next)?;
+    }
+}
+
+/// A separator is most often near, and then one word finds it before `memchr` would have started.
+#[inline(always)]
+pub fn find_byte(text: &[u8], byte: u8) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 0xff;
+    let Some((&first, rest)) = text.split_first_chunk() else {
+        return text.iter().position(|&it| it == byte);
+    };
+    let differences = u64::from_le_bytes(first) ^ (ONES * u64::from(byte));
+    match differences.wrapping_sub(ONES) & !differences & (ONES << 7) {
+        0 => memchr::memchr(byte, rest).map(|offset| offset + 8),
+        zeros => Some(zeros.trailing_zeros() as usize / 8),
+    }
+}
+
+fn find_bytes(text: &[u8], part: &[u8], options: Options) -> Option<Range<usize>> {
+    /// Up to this many places to try, it is quicker to try them than to prepare a search.
+    const FEW: usize = 4;
+    let (last, &first) = (text.len().checked_sub(part.len())?, part.first()?);
+    let is_at = |start: &usize| super::bytes::equal(&text[*start..][..part.len()], part);
     let start = match (options.contains(Options::ANCHORED), options.contains(Options::BACKWARDS)) {
-        (false, false) => (0..last + 1).find(matches),
-        (false, true) => (0..last + 1).rfind(matches),
-        (true, false) => Some(0).filter(matches),
-        (true, true) => Some(last).filter(matches),
+        (true, backwards) => Some(if backwards { last } else { 0 }).filter(is_at),
+        (false, true) => memmem::rfind(text, part),
+        (false, false) => 'search: {
+            let mut from = 0;
+            for _ in 0..FEW {
+                from += find_byte(&text[from..=last], first)?;
+                if is_at(&from) {
+                    break 'search Some(from);
+                }
+                from += 1;
+            }
+            memmem::find(&text[from..], part).map(|offset| from + offset)
+        }
     }?;
     Some(start..start + part.len())
 }
 
-/// Each occurrence that overlaps none found before it, in the order of the search.
-pub fn find_all(
-    text: &[u16],
-    part: &[u16],
+/// What is looked for, folded and in the order of the search, for Knuth, Morris and Pratt's method.
+struct Pattern {
+    units: Vec<u16>,
+    /// For each prefix, the length of the longest that is also a proper suffix of it.
+    borders: Vec<usize>,
     options: Options,
-) -> impl Iterator<Item = Range<usize>> {
-    let mut rest = 0..text.len();
-    core::iter::from_fn(move || {
-        let found = find(&text[rest.clone()], part, options)?;
-        let found = rest.start + found.start..rest.start + found.end;
-        rest = match () {
-            () if options.contains(Options::ANCHORED) => 0..0,
-            () if options.contains(Options::BACKWARDS) => rest.start..found.start,
-            () => found.end..rest.end,
-        };
-        Some(found)
-    })
+    /// Whether the text's own units can be matched, each folded alone.
+    is_unit_by_unit: bool,
 }
 
-/// The stretches of `0..length` that lie between the separators, which are in order.
-pub fn between(
-    length: usize,
-    separators: impl IntoIterator<Item = Range<usize>>,
-) -> impl Iterator<Item = Range<usize>> {
-    let separators = separators.into_iter().chain(core::iter::once(length..length));
-    separators.scan(0, |start, next| Some(core::mem::replace(start, next.end)..next.start))
+impl Pattern {
+    fn new(text: Text, part: Text, options: Options) -> Self {
+        let is_exact = !options.intersects(Options::INSENSITIVE);
+        // The Kelvin sign, a Greek question mark and a Greek accent decompose to these three.
+        let has_one_spelling = || part.units().all(|it| it < 0x80 && !b"K;`".contains(&(it as u8)));
+        let is_unit_by_unit = matches!(text, Text::Ascii(_))
+            || is_exact && (options.contains(Options::LITERAL) || has_one_spelling());
+        let mut units: Vec<_> = options.folded(part).collect();
+        if options.contains(Options::BACKWARDS) {
+            units.reverse();
+        }
+        let mut pattern = Self { borders: vec![0; units.len()], units, options, is_unit_by_unit };
+        for at in 1..pattern.units.len() {
+            pattern.borders[at] = pattern.advance(pattern.borders[at - 1], pattern.units[at]);
+        }
+        pattern
+    }
+
+    /// How many units match once this one has followed `matched` others.
+    #[inline(always)]
+    fn advance(&self, mut matched: usize, unit: u16) -> usize {
+        while self.units.get(matched) != Some(&unit) {
+            let Some(last) = matched.checked_sub(1) else { return 0 };
+            matched = self.borders[last];
+        }
+        matched + 1
+    }
+
+    fn find(&self, text: Text) -> Option<Range<usize>> {
+        match text {
+            _ if self.units.is_empty() => None,
+            _ if !self.is_unit_by_unit => self.find_sequences(text),
+            Text::Ascii(bytes) if self.options.contains(Options::CASE_INSENSITIVE) => {
+                self.find_units(text, bytes.iter().map(|byte| byte.to_ascii_lowercase().into()))
+            }
+            Text::Ascii(bytes) => self.find_units(text, bytes.iter().map(|&byte| byte.into())),
+            Text::Wide(units) => self.find_units(text, units.iter().copied()),
+        }
+    }
+
+    #[inline(always)]
+    fn find_units(
+        &self,
+        text: Text,
+        units: impl DoubleEndedIterator<Item = u16> + ExactSizeIterator,
+    ) -> Option<Range<usize>> {
+        let (length, total) = (self.units.len(), text.len());
+        let is_whole = |end: usize| {
+            self.options.contains(Options::LITERAL)
+                || !text.point_at(end).is_some_and(|(next, _)| extends(next))
+        };
+        let end = if self.options.contains(Options::BACKWARDS) {
+            let read = self.scan(units.rev(), |read| is_whole(total - read + length))?;
+            total - read + length
+        } else {
+            self.scan(units, is_whole)?
+        };
+        Some(end - length..end)
+    }
+
+    /// How many units are read up to the end of the first match that is accepted.
+    #[inline(always)]
+    fn scan(
+        &self,
+        mut units: impl ExactSizeIterator<Item = u16>,
+        accepts: impl Fn(usize) -> bool,
+    ) -> Option<usize> {
+        let (total, length, mut matched) = (units.len(), self.units.len(), 0);
+        if self.options.contains(Options::ANCHORED) {
+            let is_there = units.take(length).eq(self.units.iter().copied());
+            return (is_there && accepts(length)).then_some(length);
+        }
+        let first = self.units[0];
+        loop {
+            matched = match matched {
+                0 => units.find(|&unit| unit == first).map(|_| 1)?,
+                _ => self.advance(matched, units.next()?),
+            };
+            if matched == length && accepts(total - units.len()) {
+                return Some(total - units.len());
+            }
+        }
+    }
+
+    fn find_sequences(&self, text: Text) -> Option<Range<usize>> {
+        let (options, length) = (self.options, self.units.len());
+        let backwards = options.contains(Options::BACKWARDS);
+        // For each of the last folded units, where its sequence began if it was the first of that.
+        let mut origins = vec![None; length];
+        let (mut read, mut matched, mut folded) = (0, 0, Vec::new());
+        let mut at = if backwards { text.len() } else { 0 };
+        loop {
+            let (from, next) = match backwards {
+                true => (at, options.sequence_start(text, at)),
+                false => (at, options.sequence_end(text, at)),
+            };
+            if next == from || options.contains(Options::ANCHORED) && read >= length {
+                return None;
+            }
+            at = next;
+            folded.clear();
+            options.fold(text.slice(from.min(at)..from.max(at)), &mut folded);
+            if backwards {
+                folded.reverse();
+            }
+            for (index, &unit) in folded.iter().enumerate() {
+                origins[read % length] = (index == 0).then_some(from);
+                (read, matched) = (read + 1, self.advance(matched, unit));
+            }
+            if matched == length
+                && (read == length || !options.contains(Options::ANCHORED))
+                && let Some(origin) = origins[read % length]
+            {
+                return Some(origin.min(at)..origin.max(at));
+            }
+        }
+    }
 }

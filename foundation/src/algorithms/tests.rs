@@ -13,9 +13,9 @@ use super::memo::Memo;
 use super::ranges::Ranges;
 use super::runs::Runs;
 use super::scalar::Scalar;
-use super::search::{Options, between, find_all};
-use super::table::Table;
-use super::{parse, segments, sort, utf16};
+use super::table::{Hash, Table};
+use super::text::Buffer;
+use super::{parse, sort};
 
 /// One argument, as often as it is asked for.
 struct Repeating(u64);
@@ -27,7 +27,7 @@ impl Arguments for Repeating {
         self.0
     }
 
-    fn push_description(&mut self, _: &mut Vec<u16>, _: usize) -> Result<(), ()> {
+    fn push_description(&mut self, _: &mut Buffer, _: usize) -> Result<(), ()> {
         Err(())
     }
 
@@ -37,9 +37,9 @@ impl Arguments for Repeating {
 }
 
 fn formatted(template: &str, bits: u64) -> String {
-    let mut out = Vec::new();
-    format(&mut out, &utf16::from_str(template), &mut Repeating(bits)).unwrap();
-    utf16::to_string(&out)
+    let mut out = Buffer::default();
+    format(&mut out, Buffer::from(template).text(), &mut Repeating(bits)).unwrap();
+    out.text().to_utf8().into()
 }
 
 macro_rules! printed_by_c {
@@ -55,21 +55,27 @@ fn pick(choices: &'static [&'static str]) -> impl Strategy<Value = &'static str>
     proptest::sample::select(choices)
 }
 
-fn joined(choices: &'static [&'static str], most: usize) -> impl Strategy<Value = String> {
+pub fn joined(choices: &'static [&'static str], most: usize) -> impl Strategy<Value = String> {
     vec(pick(choices), 0..most).prop_map(|pieces| pieces.concat())
 }
 
 /// Flags, a width and a precision.
 fn layouts() -> impl Strategy<Value = String> {
     let flags = joined(&["-", "+", " ", "0", "#"], 3);
-    (flags, pick(&["", "1", "9", "30"]), pick(&["", ".", ".1", ".4", ".17", ".40"]))
+    (flags, pick(&["", "1", "9", "30"]), pick(&["", ".", ".1", ".4", ".6", ".16", ".17", ".40"]))
         .prop_map(|(flags, width, precision)| format!("%{flags}{width}{precision}"))
 }
 
 fn doubles() -> impl Strategy<Value = f64> {
     use proptest::num::f64::{INFINITE, NEGATIVE, NORMAL, POSITIVE, ZERO};
     let eighths = (-99_999..99_999).prop_map(|count| f64::from(count) / 8.0);
-    prop_oneof![POSITIVE | NEGATIVE | NORMAL | ZERO | INFINITE, eighths, -1.0..1.0]
+    prop_oneof![
+        POSITIVE | NEGATIVE | NORMAL | ZERO | INFINITE,
+        eighths,
+        -1.0..1.0,
+        -1e7..1e7,
+        -0.002..0.002
+    ]
 }
 
 fn scalars() -> impl Strategy<Value = Scalar> {
@@ -118,8 +124,8 @@ proptest! {
 
     #[test]
     fn numbers_are_read_back(integer: i64, double in -1e300..1e300, rest in pick(&["", "x", "e", " 1"])) {
-        prop_assert_eq!(parse::integer(&utf16::from_str(&format!(" {integer}{rest}"))), integer);
-        prop_assert_eq!(parse::float(&utf16::from_str(&format!("{double:e}{rest}"))), double);
+        prop_assert_eq!(parse::integer(Buffer::from(&*format!(" {integer}{rest}")).text()), integer);
+        prop_assert_eq!(parse::float(Buffer::from(&*format!("{double:e}{rest}")).text()), double);
     }
 
     #[test]
@@ -152,15 +158,17 @@ proptest! {
     fn the_table_holds_what_a_set_would(keys in vec(0..40usize, 0..120)) {
         let (mut table, mut model) = (Table::default(), BTreeSet::new());
         for key in keys {
-            let found = table.positions(key / 4).find(|&at| table.entries()[at].item == key);
-            prop_assert_eq!(table.first(key / 4).is_some(), model.iter().any(|it| it / 4 == key / 4));
+            let hash = Hash::of(key / 4);
+            let mut same = std::iter::successors(table.first(hash), |&(at, _)| table.next(at));
+            let found = same.find(|&(_, &item)| item == key).map(|(at, _)| at);
+            prop_assert_eq!(table.first(hash).is_some(), model.iter().any(|it| it / 4 == key / 4));
             prop_assert_eq!(found.is_some(), model.remove(&key));
             match found {
                 Some(position) => prop_assert_eq!(table.remove(position), key),
-                None => (table.push(key / 4, key), model.insert(key)).0,
+                None => (table.push(hash, key), model.insert(key)).0,
             }
         }
-        prop_assert_eq!(BTreeSet::from_iter(table.entries().iter().map(|it| it.item)), model);
+        prop_assert_eq!(BTreeSet::from_iter((0..table.len()).map(|at| *table.get(at).unwrap())), model);
     }
 
     #[test]
@@ -204,24 +212,6 @@ proptest! {
         prop_assert!(ranges.iter().flatten().eq(model));
     }
 
-    #[test]
-    fn text_splits_as_in_rust(text in joined(&["a", "b", "é"], 20), part in pick(&["a", "ab", "aa"])) {
-        let (units, separator) = (utf16::from_str(&text), utf16::from_str(part));
-        let pieces = between(units.len(), find_all(&units, &separator, Options::empty()));
-        prop_assert!(pieces.map(|piece| utf16::to_string(&units[piece])).eq(text.split(part)));
-    }
-
-    #[test]
-    fn a_character_found_nearby_is_one_of_the_whole_text(
-        text in joined(&["a", "\u{301}", "🇩", "🇩🇪🇩🇪🇩🇪", "👩", "\u{200d}", "\r", "\n"], 30),
-    ) {
-        let units = utf16::from_str(&text);
-        for segment in segments::characters(&units) {
-            for index in segment.piece.clone() {
-                prop_assert_eq!(segments::character_at(&units, index), segment.piece.clone());
-            }
-        }
-    }
 }
 
 #[test]
@@ -234,4 +224,13 @@ fn a_memo_works_each_text_out_once_while_it_has_room() {
         assert_eq!(found.as_deref(), Some(&number));
     }
     assert_eq!(NUMBERS.get(b"first", || None).as_deref(), Some(&5));
+}
+
+#[test]
+fn keys_of_any_stride_spread_over_the_buckets() {
+    for (shift, step) in (0..52).flat_map(|shift| [1, 3, 1000].map(|step| (shift, step))) {
+        let keys = (0..4096u64).map(|key| (key * step).rotate_left(shift));
+        let buckets = BTreeSet::from_iter(keys.map(|key| super::bytes::mix(key) % 8192));
+        assert!(buckets.len() > 3000, "steps of {step} << {shift} fill {} buckets", buckets.len());
+    }
 }

@@ -4,7 +4,9 @@
 use alloc::boxed::Box;
 use core::cell::Cell;
 
-use super::array::array;
+use super::array::{array, count, peek};
+use super::elements::Elements;
+use super::hashed::Hashed;
 use crate::define::*;
 
 /// `NSFastEnumerationState`.
@@ -34,16 +36,15 @@ methods! { const METHODS for NSEnumerator {
     "countByEnumeratingWithState:objects:count:" =>
     fn fast_enumerate(
         &self,
-        state: *mut EnumerationState,
+        state: &mut EnumerationState,
         buffer: *mut Id,
         capacity: usize,
     ) -> Result<usize> {
-        // SAFETY: the arguments are a `for in` loop's, and `nextObject` returns an object.
-        unsafe {
-            let next: Id = send!(self, "nextObject")?;
-            let end = (*state).next + usize::from(!next.is_null());
-            fill(state, buffer, capacity, None, end, |_| Ok(next))
-        }
+        // SAFETY: `nextObject` takes nothing and returns an object, which the loop only borrows.
+        let next: Id = unsafe { send!(self, "nextObject") }?;
+        let end = state.next + usize::from(!next.is_null());
+        // SAFETY: the arguments are a `for in` loop's.
+        unsafe { Loop::new(state, buffer, capacity) }.fill(None, end, |_| Ok(next))
     }
 } }
 
@@ -85,50 +86,80 @@ pub fn drain(enumerator: Any) -> Result<Vec<Owned>> {
     core::iter::from_fn(|| enumerator?.treat_as::<NSEnumerator>().next().transpose()).collect()
 }
 
-/// Gives a loop its next batch of a collection's `count` objects, and returns the batch's size.
-///
-/// # Safety
-/// The first three arguments are those of `countByEnumeratingWithState:objects:count:`.
-#[inline]
-pub unsafe fn fill(
-    state: *mut EnumerationState,
-    buffer: *mut Id,
-    capacity: usize,
-    mutations: Option<&Cell<usize>>,
-    count: usize,
-    object_at: impl Fn(usize) -> Result<Id>,
-) -> Result<usize> {
-    static NEVER: usize = 0;
-    // SAFETY: the loop's state is the loop's own, and nothing else refers to it.
-    let state = unsafe { &mut *state };
-    let size = count.saturating_sub(state.next).min(capacity);
-    for offset in 0..size {
-        // SAFETY: the buffer holds `capacity` objects.
-        unsafe { buffer.add(offset).write(object_at(state.next + offset)?) };
-    }
-    (state.next, state.items) = (state.next + size, buffer);
-    state.mutations = mutations.map_or(&NEVER, |counter| counter.as_ptr());
-    Ok(size)
+/// An enumerator of a list that was made from a collection.
+pub fn listing(collection: &Object, list: Vec<Owned>) -> Result<Owned> {
+    over(collection, |_| 0, move |_, step| Ok(list.get(step).map_or(NIL, |it| it.as_ptr())))
 }
 
-/// As [`fill`], for a program's own dictionary or set. Its objects are listed once, in the pool.
-///
-/// # Safety
-/// As for [`fill`].
-pub unsafe fn fill_from_list(
-    state: *mut EnumerationState,
+/// Runs a step for each item, until one stops.
+pub fn until_stopped<T>(items: &[T], mut step: impl FnMut(&T, Stop) -> Result<()>) -> Result<()> {
+    for item in items {
+        if stops(|stop| step(item, stop))? {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// A `for in` loop that is asking for its next batch. Each function returns the batch's size.
+pub struct Loop<'a> {
+    state: &'a mut EnumerationState,
     buffer: *mut Id,
     capacity: usize,
-    list: impl FnOnce() -> Result<Vec<Owned>>,
-) -> Result<usize> {
-    // SAFETY: the arguments are a loop's, and it runs inside the pool that keeps the list.
-    unsafe {
-        if (*state).next == 0 {
-            (*state).extra[0] = ffi::autorelease(array(list()?)?) as usize;
+}
+
+impl<'a> Loop<'a> {
+    /// # Safety
+    /// These are the arguments of `countByEnumeratingWithState:objects:count:`.
+    #[inline(always)]
+    pub unsafe fn new(state: &'a mut EnumerationState, buffer: *mut Id, capacity: usize) -> Self {
+        Self { state, buffer, capacity }
+    }
+
+    /// The loop reads the array's own memory. It looks for a change before each element.
+    #[inline(always)]
+    pub fn lend(self, elements: &Elements) -> usize {
+        let (items, size) = elements.run_from(self.state.next);
+        (self.state.next, self.state.items) = (self.state.next + size, items.cast_mut());
+        self.state.mutations = elements.mutations().as_ptr();
+        size
+    }
+
+    /// From a collection of `count` objects.
+    #[inline]
+    pub fn fill(
+        self,
+        mutations: Option<&Cell<usize>>,
+        count: usize,
+        object_at: impl Fn(usize) -> Result<Id>,
+    ) -> Result<usize> {
+        static NEVER: usize = 0;
+        let Self { state, buffer, capacity } = self;
+        let (first, size) = (state.next, count.saturating_sub(state.next).min(capacity));
+        for offset in 0..size {
+            // SAFETY: the buffer holds `capacity` objects.
+            unsafe { buffer.add(offset).write(object_at(first + offset)?) };
         }
-        let listed = &*((*state).extra[0] as Id);
-        fill(state, buffer, capacity, None, super::array::count(listed)?, |index| {
-            super::array::peek(listed, index)
-        })
+        (state.next, state.items) = (first + size, buffer);
+        state.mutations = mutations.map_or(&NEVER, |counter| counter.as_ptr());
+        Ok(size)
+    }
+
+    /// From `contents`, or else from a list that is made once and kept in the pool.
+    #[inline]
+    pub fn fill_with_keys<V>(
+        self,
+        contents: Option<&Hashed<V>>,
+        list: impl FnOnce() -> Result<Vec<Owned>>,
+    ) -> Result<usize> {
+        if let Some(it) = contents {
+            return self
+                .fill(Some(it.mutations()), it.count(), |position| Ok(it.peek_key(position)));
+        } else if self.state.next == 0 {
+            self.state.extra[0] = ffi::autorelease(array(list()?)?) as usize;
+        }
+        // SAFETY: the first batch put the list there, and the loop runs inside the pool that has it.
+        let listed = unsafe { &*(self.state.extra[0] as Id) };
+        self.fill(None, count(listed)?, |index| peek(listed, index))
     }
 }

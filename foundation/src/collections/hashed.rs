@@ -1,169 +1,223 @@
 //! The contents of a dictionary or a set: values by object.
+//!
+//! Each function here borrows the table only while it runs none of the program's code. It retains
+//! and releases nothing meanwhile, and what it removes, it returns.
 #![allow(unsafe_code)]
 
-use super::enumerator::{self, EnumerationState};
-use super::equality::{at_a_glance, equal_or_nil, hash};
-use crate::algorithms::table::Table;
+use core::cell::Cell;
+
+use super::equality::{at_a_glance, hash};
+use crate::algorithms::table::{Hash, Table};
 use crate::define::*;
 
-pub struct Hashed<V>(Storage<Table<(Owned, V)>>);
+pub struct Hashed<V>(Unguarded<Table<(Owned, V)>>);
 
 impl<V> Default for Hashed<V> {
+    #[inline]
     fn default() -> Self {
-        Self(Storage::default())
+        Self(Unguarded::default())
+    }
+}
+
+/// Where a key is, or would go. It is good until the program's code next runs.
+pub enum Place {
+    Taken(usize),
+    Free(Hash),
+}
+
+impl Place {
+    #[inline(always)]
+    pub fn position(self) -> Option<usize> {
+        if let Self::Taken(position) = self { Some(position) } else { None }
     }
 }
 
 impl<V> Hashed<V> {
+    #[inline]
     pub fn with_capacity(count: usize) -> Self {
-        Self(Storage::new(Table::with_capacity(count)))
+        Self(Unguarded::new(Table::with_capacity(count)))
     }
 
+    #[inline(always)]
     pub fn count(&self) -> usize {
-        self.0.read(|table| table.entries().len())
+        // SAFETY: the borrow ends here, and no function of this module calls another inside one.
+        unsafe { self.0.get() }.len()
     }
 
-    pub fn mutation_count(&self) -> usize {
-        self.0.mutations().get()
+    #[inline(always)]
+    pub fn mutations(&self) -> &Cell<usize> {
+        self.0.mutations()
     }
 
     /// The key at a position, or nil. It is good until the contents next change.
-    #[inline]
-    pub fn key_at(&self, position: usize) -> Id {
-        self.0
-            .read(|table| table.entries().get(position).map_or(NIL, |entry| entry.item.0.as_ptr()))
+    #[inline(always)]
+    pub fn peek_key(&self, position: usize) -> Id {
+        // SAFETY: only the address outlives the borrow.
+        unsafe { self.0.get() }.get(position).map_or(NIL, |(key, _)| key.as_ptr())
     }
 
-    /// `look` runs none of the program's code.
-    #[inline]
-    pub fn value_at<R>(&self, position: usize, look: impl FnOnce(&V) -> R) -> Option<R> {
-        self.0.read(|table| table.entries().get(position).map(|entry| look(&entry.item.1)))
-    }
-
-    /// `change` runs none of the program's code.
-    pub fn update_at<R>(&self, position: usize, change: impl FnOnce(&mut V) -> R) -> R {
-        self.0.write(|table| change(&mut table.item_mut(position).1))
+    #[inline(always)]
+    pub fn key_at(&self, position: usize) -> Option<Owned> {
+        // SAFETY: the table has a count of it, and nothing has run since it was read.
+        unsafe { keep(self.peek_key(position)) }
     }
 
     pub fn keys(&self) -> Vec<Owned> {
-        // SAFETY: nothing has run since the table gave it.
-        (0..self.count()).map_while(|position| unsafe { keep(self.key_at(position)) }).collect()
+        let mut keys = Vec::with_capacity(self.count());
+        keys.extend((0..self.count()).map_while(|position| self.key_at(position)));
+        keys
     }
 
-    /// Where the key is. The position is good until the program's code next runs.
     #[inline(always)]
     pub fn position(&self, key: &Object) -> Result<Option<usize>> {
-        self.find(key, hash(key)?)
+        self.place(key).map(Place::position)
     }
 
     #[inline(always)]
-    fn find(&self, key: &Object, hash: usize) -> Result<Option<usize>> {
-        // Nearly always, the first entry with the whole hash settles it.
-        let first = self.0.read(
-            #[inline(always)]
-            |table| {
-                table.first(hash).map(|(position, (other, _))| (position, at_a_glance(key, other)))
-            },
-        );
-        match first {
-            None => Ok(None),
-            Some((position, Some(true))) => Ok(Some(position)),
-            Some(_) => self.ask_each(key, hash),
-        }
+    pub fn place(&self, key: &Object) -> Result<Place> {
+        let hash = Hash::of(hash(key)?);
+        // SAFETY: only the position and the address outlive the borrow.
+        let first =
+            unsafe { self.0.get() }.first(hash).map(|(at, (other, _))| (at, other.as_ptr()));
+        Ok(match first {
+            None => Place::Free(hash),
+            Some((position, other)) if other == key.as_ptr() => Place::Taken(position),
+            Some((position, _)) => {
+                self.compare_from(key, position)?.map_or(Place::Free(hash), Place::Taken)
+            }
+        })
+    }
+
+    /// Compares the key with each that has the same hash.
+    #[inline(never)]
+    fn compare_from(&self, key: &Object, position: usize) -> Result<Option<usize>> {
+        // SAFETY: a glance runs none of the program's code.
+        let glance = unsafe { self.0.get() }.get(position).and_then(|it| at_a_glance(key, &it.0));
+        if glance == Some(true) { Ok(Some(position)) } else { self.ask_from(key, position) }
     }
 
     #[inline(never)]
-    fn ask_each(&self, key: &Object, hash: usize) -> Result<Option<usize>> {
-        let positions: Vec<usize> = self.0.read(|table| table.positions(hash).collect());
-        for position in positions {
-            // SAFETY: the contents have not changed since the position was found.
-            let other = unsafe { keep(self.key_at(position)) };
-            if self.unchanged_by(|| equal_or_nil(Some(key), other.as_deref()))? {
+    fn ask_from(&self, key: &Object, mut position: usize) -> Result<Option<usize>> {
+        loop {
+            let is_equal =
+                || super::equality::equal_or_nil(Some(key), self.key_at(position).as_deref());
+            if self.unchanged_by(is_equal)? {
                 return Ok(Some(position));
             }
+            // SAFETY: only the position outlives the borrow.
+            let Some((next, _)) = unsafe { self.0.get() }.next(position) else { return Ok(None) };
+            position = next;
         }
-        Ok(None)
     }
 
     /// Runs the program's code in the middle of a search, which any change would spoil.
-    fn unchanged_by<R>(&self, callback: impl FnOnce() -> Result<R>) -> Result<R> {
-        let expected = self.mutation_count();
+    #[inline(always)]
+    pub fn unchanged_by<R>(&self, callback: impl FnOnce() -> Result<R>) -> Result<R> {
+        let expected = self.mutations().get();
         let result = callback()?;
-        if self.mutation_count() != expected {
-            return Err(raise!(
-                NSGenericException,
-                "*** Collection was mutated while a key was being compared or copied."
-            ));
-        }
-        Ok(result)
+        if self.mutations().get() == expected { Ok(result) } else { Err(spoilt()) }
     }
 
-    /// Adds `own_key(key)` with the value, or has `merge` combine it with the value that is there.
-    /// `merge` runs none of the program's code, and returns whatever should be released.
+    /// Adds an entry whose place is free.
+    #[inline(always)]
+    pub fn push(&self, hash: Hash, key: Owned, value: V) {
+        // SAFETY: moving them runs no code, nor does the allocator run the program's.
+        unsafe { self.0.get_mut() }.push(hash, (key, value));
+    }
+
+    /// Puts this value at a position, and returns whichever of the two is left over.
+    #[inline(always)]
+    pub fn replace_value(&self, position: usize, mut value: V) -> V {
+        // SAFETY: moving them runs no code.
+        if let Some((_, old)) = unsafe { self.0.get_mut() }.get_mut(position) {
+            core::mem::swap(old, &mut value);
+        }
+        value
+    }
+
+    /// As [`replace_value`](Self::replace_value), for a key that is equal to the one there.
+    pub fn replace_key(&self, position: usize, mut key: Owned) -> Owned {
+        // SAFETY: moving them runs no code.
+        if let Some((old, _)) = unsafe { self.0.get_mut() }.get_mut(position) {
+            core::mem::swap(old, &mut key);
+        }
+        key
+    }
+
     #[inline]
-    pub fn insert<R>(
+    pub fn remove_at(&self, position: usize) {
+        // SAFETY: the borrow ends before what was removed is released.
+        let removed = unsafe { self.0.get_mut() }.remove(position);
+        drop(removed);
+    }
+
+    pub fn clear(&self) {
+        // SAFETY: the borrow ends before what was removed is released.
+        let removed = core::mem::take(unsafe { self.0.get_mut() });
+        drop(removed);
+    }
+
+    /// The same keys, which are neither hashed nor compared again.
+    pub fn map<W>(&self, value_at: impl Fn(usize) -> Option<W>) -> Hashed<W> {
+        let copy = Hashed::with_capacity(self.count());
+        for position in 0..self.count() {
+            // SAFETY: only the hash outlives the borrow.
+            let hash = unsafe { self.0.get() }.hash_at(position);
+            if let (Some(hash), Some(key), Some(value)) =
+                (hash, self.key_at(position), value_at(position))
+            {
+                copy.push(hash, key, value);
+            }
+        }
+        copy
+    }
+
+    /// Runs a step for each position, until one stops, and raises if one changes the contents.
+    #[inline]
+    pub fn visit(
         &self,
-        key: &Object,
-        value: V,
-        own_key: impl FnOnce(&Object) -> Result<Owned>,
-        merge: impl FnOnce(&mut V, V) -> R,
+        owner: &Object,
+        mut step: impl FnMut(usize, Stop) -> Result<()>,
     ) -> Result<()> {
-        let hash = hash(key)?;
-        match self.find(key, hash)? {
-            Some(position) => drop(self.update_at(position, |old| merge(old, value))),
-            None => {
-                let key = self.unchanged_by(|| own_key(key))?;
-                self.0.write(|table| table.push(hash, (key, value)));
+        let (owner, expected) = (owner.retain(), self.mutations().get());
+        for position in 0..self.count() {
+            if stops(|stop| step(position, stop))? {
+                break;
+            } else if self.mutations().get() != expected {
+                return Err(mutated(&owner));
             }
         }
         Ok(())
     }
+}
 
-    pub fn remove_at(&self, position: usize) {
-        drop(self.0.write(|table| table.remove(position)));
+impl Hashed<Owned> {
+    /// The value at a position, or nil. It is good until the contents next change.
+    #[inline(always)]
+    pub fn peek_value(&self, position: usize) -> Id {
+        // SAFETY: only the address outlives the borrow.
+        unsafe { self.0.get() }.get(position).map_or(NIL, |(_, value)| value.as_ptr())
     }
 
-    pub fn clear(&self) {
-        drop(self.0.replace(Table::default()));
+    #[inline(always)]
+    pub fn value_at(&self, position: usize) -> Option<Owned> {
+        // SAFETY: the table has a count of it, and nothing has run since it was read.
+        unsafe { keep(self.peek_value(position)) }
     }
 }
 
-/// Serves a `for in` loop with the keys of `contents`, or with `list` for a program's subclass.
-///
-/// # Safety
-/// As for [`enumerator::fill`].
-pub unsafe fn fill<V>(
-    contents: Option<&Hashed<V>>,
-    state: *mut EnumerationState,
-    buffer: *mut Id,
-    capacity: usize,
-    list: impl FnOnce() -> Result<Vec<Owned>>,
-) -> Result<usize> {
-    let Some(contents) = contents else {
-        // SAFETY: the first three arguments are a loop's, as this function demands.
-        return unsafe { enumerator::fill_from_list(state, buffer, capacity, list) };
-    };
-    let mutations = Some(contents.0.mutations());
-    let key_at = |position| Ok(contents.key_at(position));
-    // SAFETY: the first three arguments are a loop's, as this function demands.
-    unsafe { enumerator::fill(state, buffer, capacity, mutations, contents.count(), key_at) }
+impl Hashed<usize> {
+    #[inline(always)]
+    pub fn count_at(&self, position: usize) -> usize {
+        // SAFETY: only the number outlives the borrow.
+        unsafe { self.0.get() }.get(position).map_or(0, |&(_, count)| count)
+    }
 }
 
-/// Runs a step for each item, until one stops, and raises if one changes the collection.
-pub fn visit<T, V>(
-    collection: &Object,
-    contents: Option<&Hashed<V>>,
-    items: Vec<T>,
-    mut step: impl FnMut(T, Stop) -> Result<()>,
-) -> Result<()> {
-    let expected = contents.map(Hashed::mutation_count);
-    for item in items {
-        if stops(|stop| step(item, stop))? {
-            break;
-        }
-        if contents.map(Hashed::mutation_count) != expected {
-            return Err(mutated(collection));
-        }
-    }
-    Ok(())
+#[cold]
+fn spoilt() -> Exception {
+    raise!(
+        NSGenericException,
+        "*** Collection was mutated while a key was being compared or copied."
+    )
 }

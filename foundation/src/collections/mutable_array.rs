@@ -1,77 +1,77 @@
 //! `NSMutableArray`. What leaves an array is released only once the array is whole again.
 
-use super::array::{Elements, NSArray, at, count, element, elements, elements_or_none, primitives};
+use super::array::{NSArray, at, count, elements, elements_or_none, mutable, peek, primitives};
 use super::contents;
+use super::elements::Elements;
 use super::equality::equal;
-use super::hashed::Hashed;
 use super::index_set::NSIndexSet;
+use super::set::distinct;
 use super::sorting::SORTING;
+use crate::define::cluster::Maker;
 use crate::define::*;
 
 class! {
     pub abstract struct NSMutableArray: NSArray {
-        include: [CONSTRUCTORS, ADDING, REMOVING, SORTING],
+        include: [ADDING, REMOVING, SORTING],
     }
 }
 
 class! {
     pub struct __NSArrayM: NSMutableArray {
-        ivars: Elements = Storage::default(),
-        include: [PRIMITIVES, CHANGING_PRIMITIVES],
+        ivars: Elements = Elements::default(),
+        include: [PRIMITIVES, CHANGING],
     }
 }
 
 primitives!(__NSArrayM);
 
-methods! { const CHANGING_PRIMITIVES for __NSArrayM {
+methods! { const CHANGING for __NSArrayM {
+    // As on a Mac, a replacement of the next method sees what this one adds, nil included.
     "addObject:" => fn add(&self, object: Any) -> Result<()> {
-        let Some(object) = object.map(Object::retain) else {
-            // As on a Mac, it is this method that refuses nil, unless it has been swizzled.
-            return self.insert(None, count(self)?);
-        };
-        self.ivars().write(|all| all.push_back(object));
-        Ok(())
+        let elements = self.ivars();
+        match object {
+            Some(object)
+                if self.class() == __NSArrayM::class()
+                    && unchanged!(CHANGING["insertObject:atIndex:"] in __NSArrayM) =>
+            {
+                elements.try_push(object.retain()).or_else(|it| elements.insert(elements.len(), it))
+            }
+            _ => self.insert(object, elements.len()),
+        }
     }
 
     "insertObject:atIndex:" => fn insert(&self, object: &Object, index: usize) -> Result<()> {
-        let object = object.retain();
-        self.check(index, 0)?;
-        self.ivars().write(|all| all.insert(index, object));
-        Ok(())
+        self.ivars().insert(index, object.retain())
     }
 
     "removeObjectAtIndex:" => fn remove(&self, index: usize) -> Result<()> {
-        self.check(index, 1)?;
-        drop(self.ivars().write(|all| all.remove(index)));
-        Ok(())
+        self.ivars().remove(index).map(drop)
     }
 
     "replaceObjectAtIndex:withObject:" =>
     fn replace(&self, index: usize, object: &Object) -> Result<()> {
-        let object = object.retain();
-        self.check(index, 1)?;
-        drop(self.ivars().write(|all| core::mem::replace(&mut all[index], object)));
-        Ok(())
+        self.ivars().replace(index, object.retain()).map(drop)
     }
-} }
 
-impl __NSArrayM {
-    /// That there are `needed` elements from `index` on.
-    #[inline]
-    fn check(&self, index: usize, needed: usize) -> Result<()> {
-        let count = self.ivars().read(|all| all.len());
-        if index.saturating_add(needed) <= count { Ok(()) } else { Err(no_element(index, count)) }
-    }
-}
-
-methods! { const CONSTRUCTORS for NSMutableArray {
-    "initWithCapacity:" / "arrayWithCapacity:" =>
-    init with_capacity(&self, _hint: usize) -> Result<Option<Owned>> {
-        self.init()
+    "exchangeObjectAtIndex:withObjectAtIndex:" =>
+    fn exchange(&self, first: usize, second: usize) -> Result<()> {
+        self.ivars().swap(first, second)
     }
 } }
 
 methods! { const ADDING for NSMutableArray {
+    "initWithCapacity:" =>
+    pub init init_with_capacity(&self, _hint: usize) -> Result<Option<Owned>> {
+        self.init()
+    }
+
+    "arrayWithCapacity:" => fn with_capacity(class, hint: usize) -> Result<Option<Owned>> {
+        if class == NSMutableArray::class() {
+            return mutable(Vec::with_capacity(hint.min(super::MOST_HINTED))).map(Some);
+        }
+        Maker::from(class).init(|allocated: &NSMutableArray| allocated.init_with_capacity(hint))
+    }
+
     "insertObject:atIndex:" => pub fn insert(&self, _object: Any, _index: usize) -> Result<()> {
         Err(is_abstract())
     }
@@ -96,19 +96,41 @@ methods! { const ADDING for NSMutableArray {
 
     "insertObjects:atIndexes:" =>
     fn insert_all(&self, objects: Option<&NSArray>, indexes: &NSIndexSet) -> Result<()> {
-        let (objects, ranges, old) =
-            (elements_or_none(objects)?, indexes.ranges(), elements(self)?);
-        if objects.len() != ranges.count() {
-            return Err(invalid("the counts of objects and of indexes differ"));
+        let (objects, ranges) = (elements_or_none(objects)?, indexes.ranges());
+        let new_count = count(self)? + objects.len();
+        check_indexes(indexes, Some(objects.len()), new_count)?;
+        let (Some(first), Some(last)) = (ranges.at_least(0), ranges.at_most(new_count)) else {
+            return Ok(());
+        };
+        if contents!(self, __NSArrayM).is_none() {
+            return ranges
+                .iter()
+                .flatten()
+                .zip(&objects)
+                .try_for_each(|(index, it)| self.insert(Some(it), index));
         }
-        let (old_count, new_count) = (old.len(), old.len() + objects.len());
-        if let Some(beyond) = ranges.at_least(new_count) {
-            return Err(no_element(beyond, new_count));
+        // Only what lies between the first index and the last is put together afresh.
+        let between = first..last + 1 - objects.len();
+        let (mut old, mut new, mut merged) = (between.clone(), objects.into_iter(), Vec::new());
+        for range in ranges.iter() {
+            for index in old.by_ref().take(range.start - first - merged.len()) {
+                merged.push(at(self, index)?);
+            }
+            merged.extend(new.by_ref().take(range.len()));
         }
-        let mut sources = [old.into_iter(), objects.into_iter()];
-        let merged =
-            (0..new_count).filter_map(|index| sources[usize::from(ranges.contains(index))].next());
-        splice(self, 0..old_count, merged.collect())
+        splice(self, between, merged)
+    }
+
+    "replaceObjectsAtIndexes:withObjects:" =>
+    fn replace_each(&self, indexes: &NSIndexSet, objects: Option<&NSArray>) -> Result<()> {
+        let objects = elements_or_none(objects)?;
+        check_indexes(indexes, Some(objects.len()), count(self)?)?;
+        indexes
+            .ranges()
+            .iter()
+            .flatten()
+            .zip(&objects)
+            .try_for_each(|(index, it)| self.replace_at(index, it))
     }
 
     "setArray:" => fn set_all(&self, other: Option<&NSArray>) -> Result<()> {
@@ -117,7 +139,7 @@ methods! { const ADDING for NSMutableArray {
 
     "replaceObjectsInRange:withObjectsFromArray:" =>
     fn replace_range(&self, range: NSRange, other: Option<&NSArray>) -> Result<()> {
-        splice(self, checked(self, range)?, elements_or_none(other)?)
+        splice(self, range.within(count(self)?)?, elements_or_none(other)?)
     }
 
     "exchangeObjectAtIndex:withObjectAtIndex:" =>
@@ -142,82 +164,102 @@ methods! { const REMOVING for NSMutableArray {
     }
 
     "removeObjectsInRange:" => fn remove_range(&self, range: NSRange) -> Result<()> {
-        splice(self, checked(self, range)?, Vec::new())
+        splice(self, range.within(count(self)?)?, Vec::new())
     }
 
     "removeObject:" => fn remove_equal(&self, object: Any) -> Result<()> {
-        let Some(object) = object.map(Object::retain) else { return Ok(()) };
-        remove_where(self, |element, _| equal(&object, element))
+        remove_equal(self, object, 0..count(self)?)
     }
 
-    "removeObjectIdenticalTo:" => fn remove_same(&self, object: Id) -> Result<()> {
-        remove_where(self, |element, _| Ok(element.as_ptr() == object))
+    "removeObject:inRange:" =>
+    fn remove_equal_in(&self, object: Any, range: NSRange) -> Result<()> {
+        remove_equal(self, object, range.within(count(self)?)?)
+    }
+
+    "removeObjectIdenticalTo:" => fn remove_same(&self, object: Any) -> Result<()> {
+        remove_where(self, 0..count(self)?, |index| Ok(peek(self, index)? == id_of(object)))
     }
 
     "removeObjectsInArray:" => fn remove_all(&self, other: Option<&NSArray>) -> Result<()> {
         /// Up to this many are compared one by one, which suits a class that has no `hash` too.
         const FEW: usize = 32;
         let unwanted = elements_or_none(other)?;
-        if unwanted.len() <= FEW {
-            return remove_where(self, |element, _| {
-                unwanted.iter().try_fold(false, |found, it| Ok(found || equal(it, element)?))
-            });
-        }
-        let lookup = Hashed::default();
-        unwanted
-            .iter()
-            .try_for_each(|it| lookup.insert(it, (), |it| Ok(it.retain()), |_, ()| ()))?;
-        remove_where(self, |element, _| Ok(lookup.position(element)?.is_some()))
+        let lookup = (unwanted.len() > FEW).then(|| distinct(&unwanted)).transpose()?;
+        remove_where(self, 0..count(self)?, |index| match (&lookup, at(self, index)?) {
+            (Some(lookup), element) => Ok(lookup.position(&element)?.is_some()),
+            (None, element) => {
+                unwanted.iter().try_fold(false, |found, it| Ok(found || equal(it, &element)?))
+            }
+        })
     }
 
     "removeObjectsAtIndexes:" => fn remove_indexes(&self, indexes: &NSIndexSet) -> Result<()> {
-        let (ranges, count) = (indexes.ranges(), count(self)?);
-        match ranges.at_least(count) {
-            Some(beyond) => Err(no_element(beyond, count)),
-            None => remove_where(self, |_, index| Ok(ranges.contains(index))),
-        }
+        check_indexes(indexes, None, count(self)?)?;
+        remove_ranges(self, &Vec::from_iter(indexes.ranges().iter()))
     }
 } }
 
-fn checked(array: &Object, range: NSRange) -> Result<Range<usize>> {
-    range.within(count(array)?)
+/// That there is an index for each of so many objects, and that all are below `limit`.
+fn check_indexes(indexes: &NSIndexSet, objects: Option<usize>, limit: usize) -> Result<()> {
+    let ranges = indexes.ranges();
+    if objects.is_some_and(|count| count != ranges.count()) {
+        return Err(invalid("the counts of objects and of indexes differ"));
+    }
+    ranges.at_least(limit).map_or(Ok(()), |beyond| Err(no_element(beyond, limit)))
+}
+
+fn remove_equal(array: &NSMutableArray, object: Any, range: Range<usize>) -> Result<()> {
+    let Some(object) = object.map(Object::retain) else { return Ok(()) };
+    match contents!(array, __NSArrayM) {
+        Some(elements) => remove_where(array, range, |index| elements.equals_at(index, &object)),
+        None => remove_where(array, range, |index| equal(&object, &*at(array, index)?)),
+    }
 }
 
 /// Asks about every element before it removes any, so an exception leaves the array as it was.
-fn remove_where(array: &Object, unwanted: impl Fn(&Object, usize) -> Result<bool>) -> Result<()> {
-    let (all, mut kept) = (elements(array)?, Vec::new());
-    for (index, element) in all.iter().enumerate() {
-        if !unwanted(element, index)? {
-            kept.push(element.clone());
+fn remove_where(
+    array: &NSMutableArray,
+    range: Range<usize>,
+    is_unwanted: impl Fn(usize) -> Result<bool>,
+) -> Result<()> {
+    let (old_count, mut ranges) = (count(array)?, Vec::<Range<usize>>::new());
+    for index in range {
+        if is_unwanted(index)? {
+            let start = ranges.pop_if(|last| last.end == index).map_or(index, |last| last.start);
+            ranges.push(start..index + 1);
         }
     }
-    if kept.len() == all.len() { Ok(()) } else { replace_all(array, all.len(), kept) }
+    if count(array)? == old_count { remove_ranges(array, &ranges) } else { Err(mutated(array)) }
 }
 
-/// Installs what was worked out from the array's `old_count` elements, unless those have changed.
-pub fn replace_all(array: &Object, old_count: usize, new: Vec<Owned>) -> Result<()> {
-    if count(array)? == old_count { splice(array, 0..old_count, new) } else { Err(mutated(array)) }
+fn remove_ranges(array: &NSMutableArray, ranges: &[Range<usize>]) -> Result<()> {
+    match contents!(array, __NSArrayM) {
+        Some(elements) => elements.remove_ranges(ranges).map(drop),
+        None => ranges.iter().cloned().flatten().rev().try_for_each(|index| array.remove_at(index)),
+    }
 }
 
-pub fn splice(array: &Object, range: Range<usize>, new: Vec<Owned>) -> Result<()> {
-    let Some(storage) = contents!(array, __NSArrayM) else {
-        range
-            .clone()
-            .rev()
-            .try_for_each(|index| array.treat_as::<NSMutableArray>().remove_at(index))?;
-        return (range.start..).zip(&new).try_for_each(|(index, it)| {
-            array.treat_as::<NSMutableArray>().insert(Some(it), index)
-        });
-    };
-    let range = checked(array, range.into())?;
-    let removed: Vec<Owned> = storage.write(|all| {
-        let removed = all.drain(range.clone()).collect();
-        if !new.is_empty() {
-            let tail = all.split_off(range.start);
-            all.extend(new.into_iter().chain(tail));
-        }
-        removed
-    });
-    drop(removed);
-    Ok(())
+/// Installs what `reorder` makes of the elements, unless the array's length changes meanwhile.
+pub fn reorder(
+    array: &NSMutableArray,
+    reorder: impl FnOnce(Vec<Owned>) -> Result<Vec<Owned>>,
+) -> Result<()> {
+    let in_order = reorder(elements(array)?)?;
+    if count(array)? == in_order.len() {
+        splice(array, 0..in_order.len(), in_order)
+    } else {
+        Err(mutated(array))
+    }
+}
+
+/// A program's subclass has its elements replaced as far as they go, so a view need not resize.
+pub fn splice(array: &NSMutableArray, range: Range<usize>, new: Vec<Owned>) -> Result<()> {
+    if let Some(elements) = contents!(array, __NSArrayM) {
+        return elements.splice(range, new).map(drop);
+    }
+    let (replacing, adding) = new.split_at(new.len().min(range.len()));
+    let rest = range.start + replacing.len()..range.end;
+    (range.start..).zip(replacing).try_for_each(|(index, it)| array.replace_at(index, it))?;
+    (rest.start..).zip(adding).try_for_each(|(index, it)| array.insert(Some(it), index))?;
+    rest.rev().try_for_each(|index| array.remove_at(index))
 }

@@ -1,90 +1,105 @@
 //! `NSMutableDictionary`.
 
 use super::array::{NSArray, elements_or_none};
-use super::dictionary::{NSDictionary, Pair, keys, own, pairs_or_none, put};
-use super::hashed::Hashed;
+use super::dictionary::{Entries, NSDictionary, keys, of_kind, pairs_or_none, primitives};
+use crate::define::cluster::{Kind, Maker};
 use crate::define::*;
 use crate::text::string::NSString;
 
 class! {
     pub abstract struct NSMutableDictionary: NSDictionary {
-        include: [CONSTRUCTORS, CHANGING],
+        include: [METHODS],
     }
 }
 
 class! {
     pub struct __NSDictionaryM: NSMutableDictionary {
-        ivars: Hashed<Owned> = Hashed::default(),
+        ivars: Entries = Entries::default(),
+        include: [PRIMITIVES, CHANGING],
     }
 }
 
-methods! { const CONSTRUCTORS for NSMutableDictionary {
-    "initWithCapacity:" / "dictionaryWithCapacity:" =>
-    init with_capacity(&self, _hint: usize) -> Result<Option<Owned>> {
-        self.init()
-    }
-} }
+primitives!(__NSDictionaryM);
 
-methods! { const CHANGING for NSMutableDictionary {
-    "setObject:forKey:" => pub fn set(&self, object: &Object, key: &Object) -> Result<()> {
-        put(own(self)?, key, object.retain())
+methods! { const CHANGING for __NSDictionaryM {
+    "setObject:forKey:" => fn set(&self, object: &Object, key: &Object) -> Result<()> {
+        self.ivars().set(key, object.retain())
     }
 
-    "removeObjectForKey:" => pub fn remove(&self, key: &Object) -> Result<()> {
-        let entries = own(self)?;
-        if let Some(position) = entries.position(key)? {
-            entries.remove_at(position);
+    "setObject:forKeyedSubscript:" => fn subscript(&self, object: Any, key: &Object) -> Result<()> {
+        match object {
+            Some(object)
+                if self.class() == __NSDictionaryM::class()
+                    && unchanged!(CHANGING["setObject:forKey:"] in __NSDictionaryM) =>
+            {
+                self.ivars().set(key, object.retain())
+            }
+            _ => self.set_or_remove(object, key),
+        }
+    }
+
+    "removeObjectForKey:" => fn remove(&self, key: &Object) -> Result<()> {
+        if let Some(position) = self.ivars().position(key)? {
+            self.ivars().remove_at(position);
         }
         Ok(())
     }
 
-    "setObject:forKeyedSubscript:" => fn subscript(&self, value: Any, key: &Object) -> Result<()> {
-        set_or_remove(self, value, key)
+    "removeAllObjects" => fn clear(&self) { self.ivars().clear() }
+} }
+
+methods! { const METHODS for NSMutableDictionary {
+    "initWithCapacity:" =>
+    pub init init_with_capacity(&self, _hint: usize) -> Result<Option<Owned>> {
+        self.init()
+    }
+
+    "dictionaryWithCapacity:" => fn with_capacity(class, hint: usize) -> Result<Option<Owned>> {
+        if class == NSMutableDictionary::class() {
+            return of_kind(Kind::Mutable, Entries::with_capacity(hint.min(super::MOST_HINTED)))
+                .map(Some);
+        }
+        Maker::from(class)
+            .init(|allocated: &NSMutableDictionary| allocated.init_with_capacity(hint))
+    }
+
+    "setObject:forKey:" => pub fn set(&self, _object: &Object, _key: &Object) -> Result<()> {
+        Err(is_abstract())
+    }
+
+    "removeObjectForKey:" => pub fn remove(&self, _key: &Object) -> Result<()> {
+        Err(is_abstract())
+    }
+
+    "setObject:forKeyedSubscript:" => fn subscript(&self, object: Any, key: &Object) -> Result<()> {
+        self.set_or_remove(object, key)
     }
 
     "setValue:forKey:" => fn set_value(&self, value: Any, key: &NSString) -> Result<()> {
-        set_or_remove(self, value, key)
+        self.set_or_remove(value, key)
     }
 
     "addEntriesFromDictionary:" => fn add_all(&self, other: Option<&NSDictionary>) -> Result<()> {
-        set_each(self, &pairs_or_none(other)?)
+        pairs_or_none(other)?.iter().try_for_each(|(key, value)| self.set(value, key))
     }
 
     "setDictionary:" => fn set_all(&self, other: Option<&NSDictionary>) -> Result<()> {
         let pairs = pairs_or_none(other)?;
-        clear(self)?;
-        set_each(self, &pairs)
+        self.clear()?;
+        pairs.iter().try_for_each(|(key, value)| self.set(value, key))
     }
 
     "removeObjectsForKeys:" => fn remove_all(&self, keys: Option<&NSArray>) -> Result<()> {
-        remove_each(self, &elements_or_none(keys)?)
+        elements_or_none(keys)?.iter().try_for_each(|key| self.remove(key))
     }
 
-    "removeAllObjects" => fn remove_everything(&self) -> Result<()> { clear(self) }
+    "removeAllObjects" => pub fn clear(&self) -> Result<()> {
+        keys(self)?.iter().try_for_each(|key| self.remove(key))
+    }
 } }
 
-#[inline]
-fn set_or_remove(this: &NSMutableDictionary, value: Any, key: &Object) -> Result<()> {
-    match value {
-        Some(value) => this.set(value, key),
-        None => this.remove(key),
+impl NSMutableDictionary {
+    fn set_or_remove(&self, object: Any, key: &Object) -> Result<()> {
+        object.map_or_else(|| self.remove(key), |object| self.set(object, key))
     }
-}
-
-fn set_each(dictionary: &Object, pairs: &[Pair]) -> Result<()> {
-    pairs
-        .iter()
-        .try_for_each(|(key, value)| dictionary.treat_as::<NSMutableDictionary>().set(value, key))
-}
-
-fn remove_each(dictionary: &Object, keys: &[Owned]) -> Result<()> {
-    keys.iter().try_for_each(|key| dictionary.treat_as::<NSMutableDictionary>().remove(key))
-}
-
-fn clear(dictionary: &Object) -> Result<()> {
-    match dictionary.downcast::<__NSDictionaryM>() {
-        Some(own) => own.ivars().clear(),
-        None => remove_each(dictionary, &keys(dictionary)?)?,
-    }
-    Ok(())
 }

@@ -3,89 +3,124 @@
 use alloc::format;
 
 use super::array::{NSArray, elements_or_none};
-use super::hashed::Hashed;
-use super::set::{Members, NSSet, add, has, members, members_or_none, own, storage};
+use super::set::{Members, NSSet, count_of, has, members, members_or_none, primitives, storage};
 use crate::define::*;
 use crate::text::concrete::string_of;
 use crate::text::formatting::describe;
 
 class! {
     pub abstract struct NSMutableSet: NSSet {
-        include: [CONSTRUCTORS, CHANGING],
+        include: [METHODS],
     }
 }
 
 class! {
     pub struct __NSSetM: NSMutableSet {
-        ivars: Members = Hashed::default(),
+        ivars: Members = Members::default(),
+        include: [PRIMITIVES, CHANGING],
     }
 }
 
 class! {
     pub struct NSCountedSet: NSMutableSet {
-        ivars: Members = Hashed::default(),
-        include: [COUNTING],
+        ivars: Members = Members::default(),
+        include: [COUNTED_PRIMITIVES, COUNTING],
     }
 }
 
-methods! { const CONSTRUCTORS for NSMutableSet {
+primitives!(PRIMITIVES for __NSSetM);
+primitives!(COUNTED_PRIMITIVES for NSCountedSet);
+
+methods! { const CHANGING for __NSSetM {
+    "addObject:" => fn add(&self, object: &Object) -> Result<()> {
+        self.ivars().add(object).map(drop)
+    }
+
+    "removeObject:" => fn remove(&self, object: &Object) -> Result<()> { self.expel(object) }
+} }
+
+methods! { const METHODS for NSMutableSet {
     "initWithCapacity:" / "setWithCapacity:" =>
     init with_capacity(&self, _hint: usize) -> Result<Option<Owned>> {
         self.init()
     }
-} }
 
-methods! { const CHANGING for NSMutableSet {
-    "addObject:" => pub fn add(&self, object: &Object) -> Result<()> {
-        add(own(self)?, object, 1, |_, _| ())
-    }
-
-    "removeObject:" => pub fn remove(&self, object: &Object) -> Result<()> {
-        let members = own(self)?;
-        if let Some(position) = members.position(object)? {
-            match members.value_at(position, |&count| count) {
-                Some(2..) => members.update_at(position, |count| *count -= 1),
-                _ => members.remove_at(position),
-            }
-        }
-        Ok(())
-    }
+    "addObject:" => pub fn add(&self, _object: &Object) -> Result<()> { Err(is_abstract()) }
+    "removeObject:" => pub fn remove(&self, _object: &Object) -> Result<()> { Err(is_abstract()) }
 
     "addObjectsFromArray:" => fn add_all(&self, other: Option<&NSArray>) -> Result<()> {
-        add_each(self, &elements_or_none(other)?)
+        self.add_each(&elements_or_none(other)?)
     }
 
     "unionSet:" => fn union(&self, other: Option<&NSSet>) -> Result<()> {
-        add_each(self, &members_or_none(other)?)
+        self.add_each(&members_or_none(other)?)
     }
 
     "minusSet:" => fn minus(&self, other: Option<&NSSet>) -> Result<()> {
-        members_or_none(other)?.iter().try_for_each(|member| self.remove(member))
+        let Some(other) = other else { return Ok(()) };
+        let fewer = if self.count()? < other.count()? { &**self } else { other };
+        let remove =
+            |it: &Owned| if fewer == other || has(other, it)? { self.remove(it) } else { Ok(()) };
+        members(fewer)?.iter().try_for_each(remove)
     }
 
     "intersectSet:" => fn intersect(&self, other: Option<&NSSet>) -> Result<()> {
+        let stays = |member: &Object| other.map_or(Ok(false), |other| has(other, member));
         members(self)?
             .iter()
-            .try_for_each(|member| if has(other, member)? { Ok(()) } else { expel(self, member) })
+            .try_for_each(|member| if stays(member)? { Ok(()) } else { self.expel(member) })
     }
 
     "setSet:" => fn set_all(&self, other: Option<&NSSet>) -> Result<()> {
         let wanted = members_or_none(other)?;
-        clear(self)?;
-        add_each(self, &wanted)
+        self.clear()?;
+        self.add_each(&wanted)
     }
 
-    "removeAllObjects" => fn remove_everything(&self) -> Result<()> { clear(self) }
+    "removeAllObjects" => pub fn clear(&self) -> Result<()> {
+        match storage(self) {
+            Some(members) => members.clear(),
+            None => members(self)?.iter().try_for_each(|member| self.remove(member))?,
+        }
+        Ok(())
+    }
 } }
+
+impl NSMutableSet {
+    fn add_each(&self, objects: &[Owned]) -> Result<()> {
+        objects.iter().try_for_each(|object| self.add(object))
+    }
+
+    /// Removes a member, whatever its count.
+    fn expel(&self, member: &Object) -> Result<()> {
+        let Some(members) = storage(self) else { return self.remove(member) };
+        members
+            .position(member)
+            .map(|found| found.map_or((), |position| members.remove_at(position)))
+    }
+}
 
 methods! { const COUNTING for NSCountedSet {
     "addObject:" => fn add(&self, object: &Object) -> Result<()> {
-        add(self.ivars(), object, 1, |count, more| *count += more)
+        let members = self.ivars();
+        if let Some(position) = members.add(object)? {
+            members.replace_value(position, members.count_at(position) + 1);
+        }
+        Ok(())
+    }
+
+    "removeObject:" => fn remove(&self, object: &Object) -> Result<()> {
+        let members = self.ivars();
+        match members.position(object)?.map(|position| (position, members.count_at(position))) {
+            Some((position, count @ 2..)) => _ = members.replace_value(position, count - 1),
+            Some((position, _)) => members.remove_at(position),
+            None => {}
+        }
+        Ok(())
     }
 
     "countForObject:" => fn count_for(&self, object: Any) -> Result<usize> {
-        let position = object.map_or(Ok(None), |object| self.ivars().position(object))?;
-        Ok(position.map_or(0, |position| self.count_at(position)))
+        object.map_or(Ok(0), |object| count_of(self, object))
     }
 
     "copyWithZone:" => fn copy(&self, _zone: Zone) -> Result<Strong<NSCountedSet>> {
@@ -98,45 +133,16 @@ methods! { const COUNTING for NSCountedSet {
 
     "description" => fn description(&self) -> Result<Owned> {
         check_depth(self)?;
-        let entry =
-            |(member, count): (Owned, usize)| Ok(format!("{} [{count}]", describe(Some(&member))?));
-        let entries = self.counts().into_iter().map(entry).collect::<Result<Vec<_>>>()?;
+        let entry = |member: &Owned| {
+            Ok(format!("{} [{}]", describe(Some(member))?, count_of(self, member)?))
+        };
+        let entries = self.ivars().keys().iter().map(entry).collect::<Result<Vec<_>>>()?;
         string_of(format!("{} ({})", Identity(self), entries.join(", ")))
     }
 } }
 
 impl NSCountedSet {
-    fn count_at(&self, position: usize) -> usize {
-        self.ivars().value_at(position, |&count| count).unwrap_or(0)
-    }
-
-    fn counts(&self) -> Vec<(Owned, usize)> {
-        self.ivars().keys().into_iter().zip((0..).map(|position| self.count_at(position))).collect()
-    }
-
     fn duplicate(&self) -> Result<Strong<Self>> {
-        let copy = Hashed::default();
-        self.counts()
-            .iter()
-            .try_for_each(|(member, count)| add(&copy, member, *count, |_, _| ()))?;
-        Self::with_ivars(copy)
+        Self::with_ivars(self.ivars().map(|position| Some(self.ivars().count_at(position))))
     }
-}
-
-fn add_each(set: &Object, objects: &[Owned]) -> Result<()> {
-    objects.iter().try_for_each(|object| set.treat_as::<NSMutableSet>().add(object))
-}
-
-/// Removes a member, whatever its count.
-fn expel(set: &Object, member: &Object) -> Result<()> {
-    let Some(members) = storage(set) else { return set.treat_as::<NSMutableSet>().remove(member) };
-    members.position(member).map(|found| found.map_or((), |position| members.remove_at(position)))
-}
-
-fn clear(set: &Object) -> Result<()> {
-    match storage(set) {
-        Some(members) => members.clear(),
-        None => members(set)?.iter().try_for_each(|member| expel(set, member))?,
-    }
-    Ok(())
 }

@@ -2,14 +2,15 @@
 #![allow(unsafe_code)]
 
 use super::array::{NSArray, array, elements_or_none};
-use super::enumerator::{self, EnumerationState};
-use super::hashed::{Hashed, fill, visit};
+use super::enumerator::{self, EnumerationState, Loop, NSEnumerator};
+use super::hashed::{Hashed, Place};
 use super::mutable_set::{__NSSetM, NSCountedSet, NSMutableSet};
 use super::{contents, copy_if, description, from_c_array, perform_on_each, to_c_array};
-use crate::define::cluster::Kind;
+use crate::define::cluster::{Kind, Maker};
 use crate::define::*;
 
 pub type Members = Hashed<usize>;
+type Visitor<R = ()> = Block<(Id, Stop), R>;
 
 class! {
     pub abstract struct NSSet: NSObject {
@@ -18,17 +19,54 @@ class! {
     }
 }
 
+/// Programs swizzle these on one private class at a time, so each has its own.
+macro_rules! primitives {
+    ($list:ident for $class:ident) => {
+        methods! { const $list for $class {
+            "count" => fn count(&self) -> usize { self.ivars().count() }
+
+            "member:" => fn member(&self, object: Any) -> Result<Id> {
+                let position = object.map_or(Ok(None), |object| self.ivars().position(object))?;
+                Ok(position.map_or(NIL, |position| self.ivars().peek_key(position)))
+            }
+
+            "containsObject:" => fn contains(&self, object: Any) -> Result<bool> {
+                let Some(object) = object else { return Ok(false) };
+                if self.class() == $class::class() && unchanged!($list["member:"] in $class) {
+                    return Ok(self.ivars().position(object)?.is_some());
+                }
+                has(self, object)
+            }
+
+            "objectEnumerator" => fn members(&self) -> Result<Owned> {
+                $crate::collections::set::enumerate(self)
+            }
+        } }
+    };
+}
+pub(super) use primitives;
+
 class! {
     pub struct __NSSetI: NSSet {
-        ivars: Members = Hashed::default(),
+        ivars: Members = Members::default(),
+        include: [PRIMITIVES],
     }
 }
 
+primitives!(PRIMITIVES for __NSSetI);
+
 methods! { const CONSTRUCTORS for NSSet {
-    "init" / "set" => init empty(&self) -> Result<Option<Owned>> {
-        match kind(self) {
+    "init" => init empty(&self) -> Result<Option<Owned>> {
+        match kind(self.class()) {
             Kind::Subclass => Ok(Some(self.owned())),
-            _ => holding(self, Vec::new()),
+            kind => of_kind(kind, Members::default()).map(Some),
+        }
+    }
+
+    "set" => fn empty(class) -> Result<Option<Owned>> {
+        match kind(class) {
+            Kind::Subclass => Maker::from(class).init(Object::init),
+            kind => of_kind(kind, Members::default()).map(Some),
         }
     }
 
@@ -40,7 +78,7 @@ methods! { const CONSTRUCTORS for NSSet {
     ) -> Result<Option<Owned>> {
         // SAFETY: the sender counted them.
         let objects = unsafe { from_c_array(objects, count) }?;
-        match kind(self) {
+        match kind(self.class()) {
             Kind::Subclass if self.is_kind_of(NSMutableSet::class()) => {
                 let Some(made) = self.init()? else { return Ok(None) };
                 objects
@@ -54,9 +92,8 @@ methods! { const CONSTRUCTORS for NSSet {
     }
 
     "initWithObject:" / "setWithObject:" =>
-    init with_object(&self, object: Id) -> Result<Option<Owned>> {
-        // SAFETY: each array is the one argument, which its sender keeps alive.
-        unsafe { self.init_with_objects(&object, 1) }
+    init with_object(&self, object: &Object) -> Result<Option<Owned>> {
+        holding(self, [object.retain()].into())
     }
 
     "initWithObjects:" =>
@@ -65,8 +102,7 @@ methods! { const CONSTRUCTORS for NSSet {
     }
 
     "setWithObjects:" => variadic fn with_list(class, objects: Objects) -> Result<Option<Owned>> {
-        let Some(allocated) = class.as_object().alloc()? else { return Ok(None) };
-        holding(&allocated, objects.map(Object::retain).collect())
+        holding(class, objects.map(Object::retain).collect())
     }
 
     "initWithArray:" / "setWithArray:" =>
@@ -76,58 +112,58 @@ methods! { const CONSTRUCTORS for NSSet {
 
     "initWithSet:" / "setWithSet:" =>
     init with_set(&self, other: Option<&NSSet>) -> Result<Option<Owned>> {
-        holding(self, members_or_none(other)?)
+        match (kind(self.class()), other) {
+            (Kind::Subclass, _) | (_, None) => holding(self, members_or_none(other)?),
+            (kind, Some(other)) => of_kind(kind, copy_members(other)?).map(Some),
+        }
     }
-} }
 
-methods! { const READING for NSSet {
     "initWithSet:copyItems:" =>
     init copying(&self, other: Option<&NSSet>, copies: bool) -> Result<Option<Owned>> {
         let items = members_or_none(other)?.into_iter().map(|item| copy_if(copies, item));
         holding(self, items.collect::<Result<_>>()?)
     }
+} }
 
-    "count" => pub fn count(&self) -> Result<usize> { own(self).map(Hashed::count) }
-
-    "member:" => pub fn member(&self, object: Any) -> Result<Id> {
-        let members = own(self)?;
-        Ok(object
-            .map_or(Ok(None), |object| members.position(object))?
-            .map_or(NIL, |at| members.key_at(at)))
-    }
+methods! { const READING for NSSet {
+    "count" => pub fn count(&self) -> Result<usize> { Err(is_abstract()) }
+    "member:" => pub fn member(&self, _object: Any) -> Result<Id> { Err(is_abstract()) }
 
     "containsObject:" => fn contains(&self, object: Any) -> Result<bool> {
-        object.map_or(Ok(false), |it| has(Some(self), it))
+        object.map_or(Ok(false), |it| has(self, it))
     }
 
     "allObjects" => fn all(&self) -> Result<Owned> { array(members(self)?) }
 
-    "anyObject" => fn any(&self) -> Result<Id> {
+    "anyObject" => fn any(&self) -> Result<Option<Owned>> {
         match storage(self) {
             Some(members) => Ok(members.key_at(0)),
-            None => Ok(members(self)?.into_iter().next().map_or(NIL, ffi::autorelease)),
+            None => self.enumerator()?.map_or(Ok(None), |it| it.treat_as::<NSEnumerator>().next()),
         }
     }
 
     "intersectsSet:" => fn intersects(&self, other: Option<&NSSet>) -> Result<bool> {
-        any_member(self, other, true)
+        let Some(other) = other else { return Ok(false) };
+        let (few, many) =
+            if self.count()? <= other.count()? { (self, other) } else { (other, self) };
+        any_member(few, |member| has(many, member))
     }
 
     "isSubsetOfSet:" => fn is_subset(&self, other: Option<&NSSet>) -> Result<bool> {
-        Ok(!any_member(self, other, false)?)
+        Ok(!any_member(self, |member| other.map_or(Ok(true), |other| Ok(!has(other, member)?)))?)
     }
 
     "setByAddingObject:" => fn adding(&self, object: &Object) -> Result<Owned> {
-        union(self, [object.retain()].into())
+        union(self, &[object.retain()])
     }
 
     "setByAddingObjectsFromSet:" => fn adding_set(&self, other: Option<&NSSet>) -> Result<Owned> {
-        union(self, members_or_none(other)?)
+        union(self, &members_or_none(other)?)
     }
 
     "setByAddingObjectsFromArray:" =>
     fn adding_array(&self, other: Option<&NSArray>) -> Result<Owned> {
-        union(self, elements_or_none(other)?)
+        union(self, &elements_or_none(other)?)
     }
 
     "hash" => fn hash(&self) -> Result<usize> { self.count() }
@@ -140,11 +176,15 @@ methods! { const READING for NSSet {
     "description" => fn description(&self) -> Result<Owned> { description::describe(self) }
 
     "copyWithZone:" => fn copy(&self, _zone: Zone) -> Result<Owned> {
-        if self.class() == __NSSetI::class() { Ok(self.owned()) } else { set(members(self)?) }
+        if self.class() == __NSSetI::class() {
+            Ok(self.owned())
+        } else {
+            of_kind(Kind::Fixed, copy_members(self)?)
+        }
     }
 
     "mutableCopyWithZone:" => fn mutable_copy(&self, _zone: Zone) -> Result<Owned> {
-        mutable(members(self)?)
+        of_kind(Kind::Mutable, copy_members(self)?)
     }
 } }
 
@@ -152,96 +192,112 @@ methods! { const ENUMERATING for NSSet {
     "countByEnumeratingWithState:objects:count:" =>
     fn fast_enumerate(
         &self,
-        state: *mut EnumerationState,
+        state: &mut EnumerationState,
         buffer: *mut Id,
         capacity: usize,
     ) -> Result<usize> {
         // SAFETY: the arguments are a `for in` loop's.
-        unsafe { fill(storage(self), state, buffer, capacity, || members(self)) }
+        unsafe { Loop::new(state, buffer, capacity) }
+            .fill_with_keys(storage(self), || members(self))
     }
 
-    "objectEnumerator" => pub fn enumerator(&self) -> Result<Owned> {
-        own(self)?;
-        let mutation_count = |this: &Object| storage(this).map_or(0, Hashed::mutation_count);
-        enumerator::over(self, mutation_count, |this, step| Ok(own(this)?.key_at(step)))
+    "objectEnumerator" => pub fn enumerator(&self) -> Result<Owned> { Err(is_abstract()) }
+
+    "enumerateObjectsUsingBlock:" => fn each(&self, block: &Visitor) -> Result<()> {
+        visit(self, |member, stop| block.call((member.as_ptr(), stop)))
     }
 
-    "enumerateObjectsUsingBlock:" => fn each(&self, block: &Block<(Id, Stop), ()>) -> Result<()> {
-        visit(self, storage(self), members(self)?, |member, stop| {
-            block.call((member.as_ptr(), stop))
-        })
+    "enumerateObjectsWithOptions:usingBlock:" =>
+    fn each_with(&self, _options: usize, block: &Visitor) -> Result<()> {
+        visit(self, |member, stop| block.call((member.as_ptr(), stop)))
     }
 
-    "objectsPassingTest:" => fn passing(&self, test: &Block<(Id, Stop), bool>) -> Result<Owned> {
-        let mut passed = Vec::new();
-        visit(self, storage(self), members(self)?, |member, stop| {
-            test.call((member.as_ptr(), stop)).map(|passes| passed.extend(passes.then_some(member)))
-        })?;
-        set(passed)
+    "objectsPassingTest:" => fn passing(&self, test: &Visitor<bool>) -> Result<Owned> {
+        passing(self, test)
+    }
+
+    "objectsWithOptions:passingTest:" =>
+    fn passing_with(&self, _options: usize, test: &Visitor<bool>) -> Result<Owned> {
+        passing(self, test)
     }
 
     "makeObjectsPerformSelector:" => fn perform(&self, selector: Sel) -> Result<()> {
-        perform_on_each(&members(self)?, selector, None)
+        // SAFETY: the header says that the method takes no argument.
+        unsafe { perform_on_each(&members(self)?, selector, None) }
     }
 
     "makeObjectsPerformSelector:withObject:" =>
     fn perform_with(&self, selector: Sel, argument: Any) -> Result<()> {
-        perform_on_each(&members(self)?, selector, argument)
+        // SAFETY: the header says that the method takes an object.
+        unsafe { perform_on_each(&members(self)?, selector, argument) }
     }
 } }
 
+impl Members {
+    /// Adds an object that is new. Says where it is if it was there already.
+    #[inline(always)]
+    pub fn add(&self, object: &Object) -> Result<Option<usize>> {
+        Ok(match self.place(object)? {
+            Place::Taken(position) => Some(position),
+            Place::Free(hash) => {
+                self.push(hash, object.retain(), 1);
+                None
+            }
+        })
+    }
+
+    fn add_all(&self, objects: &[Owned]) -> Result<()> {
+        objects.iter().try_for_each(|object| self.add(object).map(drop))
+    }
+}
+
 /// `NSCountedSet` counts as a subclass: it is not abstract, and stays the object that it is.
-#[inline]
-fn kind(allocated: &Object) -> Kind {
+#[inline(always)]
+fn kind(class: Class) -> Kind {
     Kind::of(
-        allocated.class(),
+        class,
         &[NSSet::class(), __NSSetI::class()],
         &[NSMutableSet::class(), __NSSetM::class()],
     )
 }
 
-/// What an initialiser returns.
-fn holding(allocated: &Object, objects: Vec<Owned>) -> Result<Option<Owned>> {
-    match kind(allocated) {
-        Kind::Fixed => set(objects).map(Some),
-        Kind::Mutable => mutable(objects).map(Some),
-        Kind::Subclass => {
-            // SAFETY: the count is that of the objects, which outlive the message.
-            unsafe {
-                allocated
-                    .treat_as::<NSSet>()
-                    .init_with_objects(to_c_array(&objects).as_ptr(), objects.len())
-            }
-        }
+fn of_kind(kind: Kind, members: Members) -> Result<Owned> {
+    match kind {
+        Kind::Mutable => __NSSetM::with_ivars(members).map(Strong::into_object),
+        _ => __NSSetI::with_ivars(members).map(Strong::into_object),
+    }
+}
+
+/// What an initialiser, or a class method, returns.
+fn holding<'a>(maker: impl Into<Maker<'a>>, objects: Vec<Owned>) -> Result<Option<Owned>> {
+    let maker = maker.into();
+    match kind(maker.class()) {
+        // SAFETY: the count is that of the objects, which outlive the message.
+        Kind::Subclass => maker.init(|allocated: &NSSet| unsafe {
+            allocated.init_with_objects(to_c_array(&objects).as_ptr(), objects.len())
+        }),
+        kind => of_kind(kind, distinct(&objects)?).map(Some),
     }
 }
 
 pub fn set(objects: Vec<Owned>) -> Result<Owned> {
-    __NSSetI::with_ivars(distinct(&objects)?).map(Strong::into_object)
+    of_kind(Kind::Fixed, distinct(&objects)?)
 }
 
-fn mutable(objects: Vec<Owned>) -> Result<Owned> {
-    __NSSetM::with_ivars(distinct(&objects)?).map(Strong::into_object)
-}
-
-fn union(this: &Object, more: Vec<Owned>) -> Result<Owned> {
-    set(members(this)?.into_iter().chain(more).collect())
+fn union(this: &Object, more: &[Owned]) -> Result<Owned> {
+    let all = copy_members(this)?;
+    all.add_all(more)?;
+    of_kind(Kind::Fixed, all)
 }
 
 pub fn distinct(objects: &[Owned]) -> Result<Members> {
-    let members = Hashed::default();
-    objects.iter().try_for_each(|object| add(&members, object, 1, |_, _| ()))?;
-    Ok(members)
+    let members = Members::with_capacity(objects.len().min(super::MOST_HINTED));
+    members.add_all(objects).map(|()| members)
 }
 
-#[inline]
-pub fn add(
-    members: &Members,
-    object: &Object,
-    count: usize,
-    merge: impl FnOnce(&mut usize, usize),
-) -> Result<()> {
-    members.insert(object, count, |object| Ok(object.retain()), merge)
+/// Each with a count of one.
+fn copy_members(set: &Object) -> Result<Members> {
+    storage(set).map_or_else(|| distinct(&members(set)?), |members| Ok(members.map(|_| Some(1))))
 }
 
 #[inline(always)]
@@ -249,10 +305,12 @@ pub fn storage(set: &Object) -> Option<&Members> {
     contents!(set, __NSSetM, __NSSetI, NSCountedSet)
 }
 
-/// The contents, for a primitive that a subclass must override.
-#[inline]
-pub fn own(set: &Object) -> Result<&Members> {
-    storage(set).ok_or_else(is_abstract)
+/// An enumerator of one of our own sets.
+pub fn enumerate(set: &Object) -> Result<Owned> {
+    let mutation_count = |this: &Object| storage(this).map_or(0, |it| it.mutations().get());
+    enumerator::over(set, mutation_count, |this, step| {
+        Ok(storage(this).map_or(NIL, |it| it.peek_key(step)))
+    })
 }
 
 /// The members as they are now, safe from whatever then happens to the set.
@@ -267,21 +325,55 @@ pub fn members_or_none(set: Option<&NSSet>) -> Result<Vec<Owned>> {
     set.map_or(Ok(Vec::new()), |set| members(set))
 }
 
-#[inline]
-pub fn has(set: Option<&NSSet>, object: &Object) -> Result<bool> {
-    set.map_or(Ok(false), |set| Ok(!set.member(Some(object))?.is_null()))
+pub fn has(set: &NSSet, object: &Object) -> Result<bool> {
+    Ok(!set.member(Some(object))?.is_null())
 }
 
-/// Whether any member of `this` is in `other`, or any is not, as `is_in` says.
-fn any_member(this: &Object, other: Option<&NSSet>, is_in: bool) -> Result<bool> {
-    members(this)?.iter().try_fold(false, |found, member| Ok(found || has(other, member)? == is_in))
+/// Runs a step for each member, until one stops.
+fn visit(set: &Object, mut step: impl FnMut(&Object, Stop) -> Result<()>) -> Result<()> {
+    match storage(set) {
+        Some(all) => all.visit(set, |at, stop| all.key_at(at).map_or(Ok(()), |it| step(&it, stop))),
+        None => enumerator::until_stopped(&members(set)?, |member, stop| step(member, stop)),
+    }
 }
 
-fn has_same_members(this: &Object, other: Any) -> Result<bool> {
-    let Some(other) = other.filter(|other| other.is_kind_of(NSSet::class())) else {
+fn passing(this: &Object, test: &Visitor<bool>) -> Result<Owned> {
+    let mut passed = Vec::new();
+    visit(this, |member, stop| {
+        test.call((member.as_ptr(), stop))
+            .map(|passes| passed.extend(passes.then(|| member.retain())))
+    })?;
+    set(passed)
+}
+
+fn any_member(set: &Object, passes: impl Fn(&Object) -> Result<bool>) -> Result<bool> {
+    let mut is_found = false;
+    visit(set, |member, stop| {
+        is_found = passes(member)?;
+        // SAFETY: the flag lasts for this step.
+        unsafe { stop.write(is_found) };
+        Ok(())
+    })?;
+    Ok(is_found)
+}
+
+/// How often a set holds an object.
+pub fn count_of(set: &NSSet, object: &Object) -> Result<usize> {
+    match storage(set) {
+        Some(members) => Ok(members.position(object)?.map_or(0, |at| members.count_at(at))),
+        None => has(set, object).map(usize::from),
+    }
+}
+
+fn has_same_members(this: &NSSet, other: Any) -> Result<bool> {
+    let Some(other) = other.map(Object::treat_as::<NSSet>) else { return Ok(false) };
+    if !other.passes_for::<NSSet>()? || this.count()? != other.count()? {
         return Ok(false);
-    };
+    }
     check_depth(this)?;
-    Ok(this.treat_as::<NSSet>().count()? == other.treat_as::<NSSet>().count()?
-        && !any_member(this, Some(other.treat_as()), false)?)
+    let is_counted = this.is_kind_of(NSCountedSet::class());
+    let differs = |member: &Object| {
+        Ok(count_of(other, member)? != if is_counted { count_of(this, member)? } else { 1 })
+    };
+    Ok(!any_member(this, differs)?)
 }

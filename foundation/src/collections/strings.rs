@@ -3,10 +3,11 @@
 use alloc::string::String;
 
 use super::array::{self, NSArray};
-use crate::algorithms::path;
-use crate::algorithms::search::{self, Options};
+use crate::algorithms::fold::Options;
+use crate::algorithms::text::Text;
+use crate::algorithms::{path, search};
 use crate::define::*;
-use crate::text::character_set::{NSCharacterSet, members};
+use crate::text::character_set::NSCharacterSet;
 use crate::text::concrete::{chars, string, string_of};
 use crate::text::string::NSString;
 
@@ -14,14 +15,26 @@ category!(NSString (Components): COMPONENTS);
 
 methods! { const COMPONENTS for NSString {
     "componentsSeparatedByString:" => fn split(&self, separator: &NSString) -> Result<Owned> {
-        let (units, separator) = (chars(self)?, chars(separator)?);
-        pieces(&units, search::find_all(&units, &separator, Options::empty()))
+        let (chars, separator) = (chars(self)?, chars(separator)?);
+        let mut pieces = Pieces::of(chars.text());
+        search::find_each(
+            chars.text(),
+            separator.text(),
+            Options::empty(),
+            #[inline(always)]
+            |it| pieces.cut(it),
+        )?;
+        pieces.finish()
     }
 
     "componentsSeparatedByCharactersInSet:" =>
     fn split_at_members(&self, set: &NSCharacterSet) -> Result<Owned> {
-        let units = chars(self)?;
-        pieces(&units, members(&units, set).collect::<Result<Vec<_>>>()?)
+        let chars = chars(self)?;
+        let (mut pieces, mut points) = (Pieces::of(chars.text()), chars.text().points());
+        while let Some(separator) = set.find(&mut points, true)? {
+            pieces.cut(separator)?;
+        }
+        pieces.finish()
     }
 
     "pathWithComponents:" =>
@@ -39,7 +52,27 @@ methods! { const COMPONENTS for NSString {
     }
 } }
 
-fn pieces(units: &[u16], separators: impl IntoIterator<Item = Range<usize>>) -> Result<Owned> {
-    let pieces = search::between(units.len(), separators).map(|piece| string(&units[piece]));
-    array::array(pieces.collect::<Result<_>>()?)
+/// A text that is being split.
+struct Pieces<'a> {
+    text: Text<'a>,
+    made: Vec<Owned>,
+    start: usize,
+}
+
+impl<'a> Pieces<'a> {
+    fn of(text: Text<'a>) -> Self {
+        Self { text, made: Vec::with_capacity(8), start: 0 }
+    }
+
+    #[inline(always)]
+    fn cut(&mut self, separator: Range<usize>) -> Result<()> {
+        self.made.push(string(self.text.slice(self.start..separator.start))?);
+        self.start = separator.end;
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Owned> {
+        self.cut(self.text.len()..self.text.len())?;
+        array::array(self.made)
+    }
 }

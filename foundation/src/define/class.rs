@@ -52,6 +52,13 @@ pub(crate) use class;
 /// If it is abstract, neither it nor a superclass has ivars.
 pub unsafe trait Declared: ClassType {
     const IS_ABSTRACT: bool;
+
+    /// The same reference, as one to any object.
+    #[inline(always)]
+    fn as_id(&self) -> &Object {
+        // SAFETY: an instance of any class is an object.
+        unsafe { &*core::ptr::from_ref(self).cast() }
+    }
 }
 
 // SAFETY: it has no ivars.
@@ -70,6 +77,9 @@ pub trait Treat {
 
     /// Takes a count of it, as an `id`.
     fn owned(&self) -> Owned;
+
+    /// Whether it is a kind of `T`, or a proxy that says that it is.
+    fn passes_for<T: Declared>(&self) -> Result<bool>;
 }
 
 impl Treat for Object {
@@ -83,6 +93,13 @@ impl Treat for Object {
     #[inline(always)]
     fn owned(&self) -> Owned {
         self.retain()
+    }
+
+    fn passes_for<T: Declared>(&self) -> Result<bool> {
+        if self.is_kind_of(NSObject::class()) {
+            return Ok(self.is_kind_of(T::class()));
+        }
+        self.claims_kind_of(T::class())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Objects in the image, which never die: string literals and singletons.
 #![allow(unsafe_code)]
 
+use core::sync::atomic::Ordering::{AcqRel, Acquire};
 use core::sync::atomic::{AtomicPtr, AtomicU32};
 
 use super::*;
@@ -109,7 +110,7 @@ macro_rules! uncounted {
             const _: () = assert!(<$class as $crate::define::Declared>::IS_ABSTRACT);
             $(#[$attribute])*
             #[allow(unsafe_code)]
-            static $singleton: $crate::define::constant::Singleton =
+            pub static $singleton: $crate::define::constant::Singleton =
                 // SAFETY: an abstract class has no ivars, and an unused list would be reported.
                 unsafe { $crate::define::constant::Singleton::of::<$class>() };
         )*
@@ -119,6 +120,30 @@ macro_rules! uncounted {
 pub(crate) use literal;
 pub(crate) use string_constants;
 pub(crate) use uncounted;
+
+/// A place for an object that is made when it is first asked for, and then kept for ever.
+pub struct Shared(AtomicPtr<Object>);
+
+impl Shared {
+    pub const fn new() -> Self {
+        Self(AtomicPtr::new(core::ptr::null_mut()))
+    }
+}
+
+pub fn shared(
+    Shared(kept): &'static Shared,
+    make: impl FnOnce() -> Result<Owned>,
+) -> Result<Owned> {
+    if kept.load(Acquire).is_null() {
+        let made = make()?;
+        let address = made.as_ptr().cast_mut();
+        if kept.compare_exchange(core::ptr::null_mut(), address, AcqRel, Acquire).is_ok() {
+            Strong::into_raw(made);
+        }
+    }
+    // SAFETY: only this function writes it, with an object whose count it never gives up.
+    Ok(unsafe { &*kept.load(Acquire) }.retain())
+}
 
 pub extern "C" fn itself(receiver: Id) -> Id {
     receiver

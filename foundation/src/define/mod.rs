@@ -16,6 +16,7 @@ mod range;
 mod root;
 mod storage;
 pub mod variadic;
+pub mod watch;
 
 pub use alloc::vec::Vec;
 pub use core::ffi::{CStr, c_char, c_void};
@@ -38,8 +39,9 @@ pub use self::protocols::*;
 pub use self::raise::*;
 pub use self::range::*;
 pub use self::root::*;
-pub use self::storage::Storage;
+pub use self::storage::{Storage, Unguarded};
 pub use self::variadic::{Format, Objects, VaList};
+pub(crate) use self::watch::unchanged;
 pub(crate) use crate::host::HOST;
 
 /// `id`, as an argument: any object, or nil.

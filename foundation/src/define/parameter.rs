@@ -59,7 +59,7 @@ impl<T: ClassType> Reply for Option<&T> {
 }
 
 /// Makes types that C passes as they are into parameters.
-macro_rules! unchanged {
+macro_rules! as_passed {
     ($is_raw:literal: $([$($generics:tt)*] $type:ty),*) => {$(
         #[allow(unsafe_code)]
         impl<$($generics)*> $crate::define::parameter::Parameter for $type {
@@ -88,16 +88,16 @@ macro_rules! unchanged {
 macro_rules! plain_data {
     (unsafe $type:ty = $encoding:literal) => {
         bare_objc_runtime::plain_data!(unsafe $type = $encoding);
-        $crate::define::parameter::unchanged!(false: [] $type);
+        $crate::define::parameter::as_passed!(false: [] $type);
     };
 }
 
+pub(crate) use as_passed;
 pub(crate) use plain_data;
-pub(crate) use unchanged;
 
-unchanged!(false: [] (), [] bool, [] f32, [] f64, [] Zone);
-unchanged!(false: [] i8, [] i16, [] i32, [] i64, [] isize, [] u8, [] u16, [] u32, [] u64, [] usize);
-unchanged!(false: [] Option<Sel>, [] Option<Class>, [] Option<Protocol>);
+as_passed!(false: [] (), [] bool, [] f32, [] f64, [] Zone);
+as_passed!(false: [] i8, [] i16, [] i32, [] i64, [] isize, [] u8, [] u16, [] u32, [] u64, [] usize);
+as_passed!(false: [] Option<Sel>, [] Option<Class>, [] Option<Protocol>);
 
 impl<T> Parameter for *const T
 where
@@ -155,7 +155,7 @@ impl Reply for Class {
 pub struct Function(pub *const ());
 
 bare_objc_runtime::plain_data!(unsafe Function = "^?");
-unchanged!(true: [] Function);
+as_passed!(true: [] Function);
 
 /// A block, as clang encodes one among a method's arguments: without its signature.
 #[derive(Clone, Copy)]

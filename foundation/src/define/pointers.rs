@@ -49,3 +49,11 @@ pub unsafe fn copy_out<T: Copy>(values: &[T], buffer: *mut T) {
         unsafe { buffer.copy_from(values.as_ptr(), values.len()) }
     }
 }
+
+/// Fills a place for a result, if the sender passed one.
+#[inline]
+pub fn put<T>(place: Option<&mut T>, value: T) {
+    if let Some(place) = place {
+        *place = value;
+    }
+}

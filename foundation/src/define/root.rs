@@ -12,11 +12,12 @@ senders! { NSObject as Messages:
     "retainCount" [pub fn reported_retain_count] (&self) (usize)
     "hash" [pub fn hash] (&self) (usize)
     "isEqual:" [pub fn is_equal] (&self, other: Any) (bool)
+    "isKindOfClass:" [pub fn claims_kind_of] (&self, class: Class) (bool)
     "compare:" [pub fn compare] (&self, other: Any) (isize)
     "description" [pub fn description] (&self) (Owned)
 }
 
 /// Nil copies as nil.
 pub fn copy_of<T: Declared>(object: Option<&T>) -> Result<Option<Owned>> {
-    object.map_or(Ok(None), |object| object.retain().into_object().copy())
+    object.map_or(Ok(None), |object| object.as_id().copy())
 }

@@ -4,7 +4,7 @@
 
 use core::marker::PhantomData;
 
-use super::parameter::{Parameter, unchanged};
+use super::parameter::{Parameter, as_passed};
 use super::*;
 
 /// C's `va_list`. Only its sender knows what it holds, so it is `unsafe` to read.
@@ -13,7 +13,7 @@ use super::*;
 pub struct VaList(pub ffi::VaList);
 
 bare_objc_runtime::plain_data! { unsafe VaList = "{__va_list=^v^v^vii}" }
-unchanged!(true: [] VaList);
+as_passed!(true: [] VaList);
 
 /// A format string, and the arguments that it describes.
 pub struct Format<'a> {
@@ -64,12 +64,13 @@ impl<P: Parameter<Passed: 'static>> Listed for P {
 
     #[inline(always)]
     unsafe fn take<'a>(list: &mut VaList, _: &'a (), name: &str) -> Result<P::Lent<'a>> {
-        const { assert!(size_of::<P::Passed>() == size_of::<usize>()) };
-        // SAFETY: the next word is this argument. `accept` borrows it only to limit the life of its
+        const { assert!(matches!(size_of::<P::Passed>(), 8 | 16)) };
+        // SAFETY: the next words are this argument. `accept` borrows it only to limit the life of its
         // result, which `'a` does here.
         unsafe {
-            let word = list.0.word();
-            P::accept(&*(&raw const word).cast(), name)
+            let words =
+                if size_of::<P::Passed>() == 16 { list.0.pair() } else { [list.0.word(), 0] };
+            P::accept(&*(&raw const words).cast(), name)
         }
     }
 }
@@ -140,37 +141,32 @@ macro_rules! gather {
     };
 }
 
-/// A variadic method. Its body is that of a worker, whose one argument is a list of them all.
-macro_rules! variadic {
-    ($class:ident, $selector:literal, fn $($rest:tt)*) => {
-        $crate::define::variadic::variadic!(@define $class, $selector, "with:" fn $($rest)*)
-    };
-    ($class:ident, $selector:literal, init $($rest:tt)*) => {
-        $crate::define::variadic::variadic!(@define $class, $selector, "initWith:" init $($rest)*)
-    };
+/// A C function that gathers all its arguments, for a worker that takes them from the list.
+macro_rules! gathering {
     (
-        @define $class:ident, $selector:literal, $worker:literal $keyword:ident
-        ($(&$this:ident)? $($receiver:ident)? $(, $argument:ident: $type:ty)* $(,)?) ($result:ty) $body:block
+        $class:ident, $selector:literal, $worker:literal $keyword:ident
+        ($(&$this:ident)? $($receiver:ident)? $(, $argument:ident: $type:ty)* $(,)?) $result:ty, $body:block
     ) => {{
         use core::sync::atomic::AtomicPtr;
 
+        use $crate::define::method::Outcome;
         use $crate::define::variadic::{Listed, VaList};
 
-        static WORKER: AtomicPtr<()> = AtomicPtr::new(
-            Method::<$class>::function(&bare_objc_runtime::method!($class, $worker => $keyword ($(&$this)? $($receiver)?, list: VaList) -> $result {
-                let (mut list, call) = (list, ());
-                $crate::define::method::Outcome::of(#[inline(always)] || -> $result {
-                    $(
-                        #[allow(unsafe_code)]
-                        // SAFETY: the header declares these arguments, in this order.
-                        let $argument = unsafe { <$type as Listed>::take(&mut list, &call, stringify!($argument)) }?;
-                    )*
-                    $body
-                })
-                .leaving($(|| &**$this)? $(|| $receiver.as_object())?, $selector)
-            }))
-            .cast_mut(),
-        );
+        const METHOD: Method<$class> = bare_objc_runtime::method!($class, $worker => $keyword (
+            $(&$this)? $($receiver)?, list: VaList
+        ) -> $result {
+            let (mut list, call) = (list, ());
+            Outcome::of(#[inline(always)] || -> $result {
+                $(
+                    #[allow(unsafe_code)]
+                    // SAFETY: the header declares these arguments, in this order.
+                    let $argument = unsafe { <$type as Listed>::take(&mut list, &call, stringify!($argument)) }?;
+                )*
+                $body
+            })
+            .leaving($(|| &**$this)? $(|| $receiver.as_object())?, $selector)
+        });
+        static WORKER: AtomicPtr<()> = AtomicPtr::new(METHOD.function().cast_mut());
 
         #[allow(unsafe_code)]
         #[unsafe(naked)]
@@ -181,19 +177,49 @@ macro_rules! variadic {
                 worker = sym WORKER
             )
         }
+        gathering as *const ()
+    }};
+}
 
+/// A variadic method. Its encoding is that of one with only the named arguments.
+macro_rules! variadic {
+    ($class:ident, $selector:literal, fn $parameters:tt $($rest:tt)*) => {
+        $crate::define::variadic::variadic!($class, $selector, "with:" fn $parameters $parameters $($rest)*)
+    };
+    ($class:ident, $selector:literal, init $parameters:tt $($rest:tt)*) => {
+        $crate::define::variadic::variadic!($class, $selector, "initWith:" init $parameters $parameters $($rest)*)
+    };
+    (
+        $class:ident, $selector:literal, $worker:literal $keyword:ident $parameters:tt
+        ($(&$this:ident)? $($receiver:ident)? $(, $argument:ident: $type:ty)* $(,)?) ($result:ty) $body:block
+    ) => {{
         #[allow(unused_variables)]
         let declared: Method<$class> = bare_objc_runtime::method!($class, $selector => $keyword (
-            $(&$this)? $($receiver)? $(, $argument: <$type as Listed>::Declared)*
+            $(&$this)? $($receiver)? $(, $argument: <$type as $crate::define::variadic::Listed>::Declared)*
         ) -> $result {
             unreachable!("only the types of this method are used")
         });
+        let function = $crate::define::variadic::gathering!($class, $selector, $worker $keyword $parameters $result, $body);
         #[allow(unsafe_code)]
         // SAFETY: it takes any arguments, and returns what the worker does, in the same family.
-        let method = unsafe { declared.run_by(gathering as *const ()) };
+        let method = unsafe { declared.run_by(function) };
+        method
+    }};
+}
+
+/// An instance method with more words of arguments than there are registers, and its encoding.
+macro_rules! spilled {
+    ($class:ident, $selector:literal, $types:literal, fn $parameters:tt -> $result:ty $body:block) => {{
+        let function = $crate::define::variadic::gathering!($class, $selector, "with:" fn $parameters $result, $body);
+        let Ok(selector) = CStr::from_bytes_with_nul(concat!($selector, "\0").as_bytes()) else { panic!() };
+        #[allow(unsafe_code)]
+        // SAFETY: it takes any arguments, and a test holds the encoding to the header's.
+        let method = unsafe { Method::raw(selector, $types, function) };
         method
     }};
 }
 
 pub(crate) use gather;
+pub(crate) use gathering;
+pub(crate) use spilled;
 pub(crate) use variadic;

@@ -1,7 +1,6 @@
 //! `NSSortDescriptor`.
 
-use alloc::format;
-use alloc::vec;
+use alloc::{format, vec};
 use core::cell::OnceCell;
 
 use bare_objc_runtime::HeapBlock;
@@ -10,7 +9,7 @@ use super::paths::KeyPaths;
 use crate::algorithms::sort::sort;
 use crate::collections::array::{NSArray, array, elements, elements_or_none};
 use crate::collections::equality::{equal_or_nil, hash};
-use crate::collections::mutable_array::{NSMutableArray, replace_all};
+use crate::collections::mutable_array::{NSMutableArray, reorder};
 use crate::collections::set::{NSSet, members};
 use crate::collections::sorting::{Comparator, by_block, by_selector};
 use crate::define::parameter::BlockPointer;
@@ -144,7 +143,10 @@ impl Rule {
     fn order(&self, first: Any, second: Any) -> Result<isize> {
         let order = match (first, second, &self.comparison) {
             (Some(first), Some(second), Comparison::Selector(it)) => {
-                by_selector(*it)(first, second)?
+                #[allow(unsafe_code)]
+                // SAFETY: the header says that it names a comparison.
+                let order = unsafe { by_selector(*it) };
+                order(first, second)?
             }
             (Some(first), Some(second), Comparison::Block(it)) => by_block(it)(first, second)?,
             // Nil comes before any value.
@@ -167,8 +169,7 @@ category!(NSMutableArray (NSSortDescriptor): MUTABLE_ARRAY);
 
 methods! { const MUTABLE_ARRAY for NSMutableArray {
     "sortUsingDescriptors:" => fn sort(&self, descriptors: Option<&NSArray>) -> Result<()> {
-        let in_order = sorted_by(elements(self)?, descriptors)?;
-        replace_all(self, in_order.len(), in_order)
+        reorder(self, |all| sorted_by(all, descriptors))
     }
 } }
 

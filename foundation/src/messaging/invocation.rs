@@ -1,9 +1,8 @@
 //! `NSInvocation`.
 #![allow(unsafe_code)]
 
-use alloc::format;
 use alloc::string::String;
-use alloc::vec;
+use alloc::{format, vec};
 use core::cell::Cell;
 
 use bare_objc_abi::encoding::unqualified;
@@ -114,8 +113,10 @@ methods! { const METHODS for NSInvocation {
                 TARGET => "target".into(),
                 _ => format!("argument {}", number - 1),
             };
-            let value = as_scalar(slot.encoding.as_bytes(), &bytes)
-                .map_or_else(|| describe_bytes(&bytes), |scalar| scalar.describe());
+            let value = as_scalar(slot.encoding.as_bytes(), &bytes).map_or_else(
+                || describe_bytes(&bytes),
+                |scalar| scalar.describe(|text| text.to_utf8().into()),
+            );
             format!("\n{role}: {{{}}} {value}", slot.encoding.to_string_lossy())
         };
         let lines: String = self.slots()?.iter().enumerate().map(line).collect();

@@ -153,7 +153,7 @@ functions! { unsafe extern "C" {
 
 /// `class` is `NSException`, or a subclass.
 pub fn raise_formatted(class: Class, name: Any, reason: Option<Format>) -> Result<()> {
-    let reason = reason.map(|reason| string(formatted(reason)?)).transpose()?;
+    let reason = reason.map(|reason| string(formatted(reason)?.text())).transpose()?;
     // SAFETY: the header declares it so.
     let made: Option<Strong<NSException>> = unsafe {
         send!(class, "exceptionWithName:reason:userInfo:", name, reason.as_deref(), NIL)

@@ -5,7 +5,6 @@ use alloc::format;
 use core::fmt::Display;
 
 use super::process_info::{PROCESS_ID, launch_name};
-use crate::algorithms::utf16;
 use crate::define::variadic::gather;
 use crate::define::*;
 use crate::text::formatting::formatted;
@@ -24,7 +23,7 @@ functions! { unsafe extern "C" {
         let pool = ffi::push_pool();
         // SAFETY: the header says that the list is what the format describes.
         let text = formatted(unsafe { Format::new(template, list) })?;
-        log(utf16::to_string(&text));
+        log(text.text().to_utf8());
         // SAFETY: the text is not an object, and holds none.
         unsafe { ffi::pop_pool(pool) }
     }

@@ -1,186 +1,171 @@
-//! The three private kinds of string, and the one view through which all strings are read.
-#![allow(unsafe_code)]
+//! Reading any string, and making one in the smallest of the three private forms.
 
-use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::sync::Arc;
-use core::hash::Hasher;
-use core::ops::Deref;
-use core::sync::atomic::Ordering::{AcqRel, Acquire};
 
-use rustc_hash::FxHasher;
-
-use super::mutable::NSMutableString;
+use super::heap::__NSCFString;
 use super::string::NSString;
-use crate::algorithms::utf16;
+use super::tagged::Short;
+use crate::algorithms::bytes;
+use crate::algorithms::text::{Buffer, Text};
 use crate::define::constant::Literal;
 use crate::define::*;
 
-/// Apple's tag for short strings. Below it come four bits of length, and seven bytes of ASCII.
-const TAG: usize = 2;
-const TAGGED: usize = (8 | TAG) << 60;
-const SHORT: usize = 7;
-
-pub enum Text {
-    Fixed(Vec<u16>),
-    /// Shared with each view of it, so that a change made meanwhile goes to a copy.
-    Mutable(Storage<Arc<Vec<u16>>>),
-}
-
-class! {
-    /// As on a Mac, this one class serves whether or not the string may change.
-    pub struct __NSCFString: NSMutableString {
-        ivars: Text = Text::Fixed(Vec::new()),
-    }
-}
-
-class! {
-    pub abstract struct NSTaggedPointerString: NSString {
-        include: [TAGGED_METHODS],
-    }
-}
-
-methods! { const TAGGED_METHODS for NSTaggedPointerString {
-    "load" => fn load(class) {
-        // SAFETY: neither it nor a class above it has ivars.
-        unsafe { ffi::register_tag(TAG as u16, class) }
-    }
-
-    "retainCount" => fn count_of_owners(&self) -> usize { usize::MAX }
-} }
-
-class! {
-    pub struct __NSCFConstantString: NSString {
-        include: [UNCOUNTED],
-        symbol: "OBJC_CLASS_$_NSConstantString",
-    }
-}
-
-uncounted!(const UNCOUNTED for __NSCFConstantString);
-
-/// The units of a literal. Its spare word is the address of these over 16, once they are made. That
-/// fits, as the heap is below 2^36.
-#[repr(align(16))]
-struct Decoded(Vec<u16>);
-
-impl Literal {
-    #[inline]
-    pub fn units(&self) -> &[u16] {
-        let packed = match self.spare.load(Acquire) {
-            0 => self.decode(),
-            packed => packed,
-        };
-        // SAFETY: `decode` made it from a box that is never freed.
-        unsafe { &(*((packed as usize * align_of::<Decoded>()) as *const Decoded)).0 }
-    }
-
-    #[cold]
-    fn decode(&self) -> u32 {
-        let bytes = self.bytes();
-        let decoded =
-            Box::into_raw(Box::new(Decoded(utf16::from_str(&String::from_utf8_lossy(bytes)))));
-        let packed = (decoded as usize / align_of::<Decoded>()) as u32;
-        let Err(winner) = self.spare.compare_exchange(0, packed, AcqRel, Acquire) else {
-            return packed;
-        };
-        // SAFETY: another thread was first, so nothing else has seen this box.
-        drop(unsafe { Box::from_raw(decoded) });
-        winner
-    }
-}
-
-/// A string's units. They stay as they are, whatever then happens to a mutable string.
+/// A string's text. It stays as it is, whatever then happens to a mutable string.
 pub enum Chars<'a> {
-    Borrowed(&'a [u16]),
-    Short([u16; SHORT], u8),
-    Shared(Arc<Vec<u16>>),
-}
-
-impl Deref for Chars<'_> {
-    type Target = [u16];
-
-    #[inline(always)]
-    fn deref(&self) -> &[u16] {
-        match self {
-            Self::Borrowed(units) => units,
-            Self::Short(units, length) => &units[..usize::from(*length)],
-            Self::Shared(units) => units,
-        }
-    }
+    Borrowed(Text<'a>),
+    Short(Short),
+    Shared(Arc<Buffer>),
 }
 
 impl Chars<'_> {
+    #[inline]
+    pub fn text(&self) -> Text<'_> {
+        match self {
+            Self::Borrowed(text) => *text,
+            Self::Short(short) => short.text(),
+            Self::Shared(buffer) => buffer.text(),
+        }
+    }
+
     pub fn to_utf8(&self) -> String {
-        utf16::to_string(self)
+        self.text().to_utf8().into_owned()
     }
 }
 
-/// The units of one of our own strings. It sends no message.
+/// The text of one of our own immutable strings. A tagged one's is put in `scratch`.
 #[inline(always)]
-pub fn own_chars(object: &Object) -> Option<Chars<'_>> {
-    let bits = object.as_ptr() as usize;
-    if bits >> 60 == TAGGED >> 60 {
-        let units = core::array::from_fn(|index| u16::from((bits >> (8 * index)) as u8));
-        return Some(Chars::Short(units, (bits >> 56) as u8 & 7));
+pub fn fixed_text<'a>(object: &'a Object, scratch: &'a mut Short) -> Option<Text<'a>> {
+    if let Some(string) = exactly::<__NSCFString>(object) {
+        return string.fixed_text();
     }
     if let Some(literal) = Literal::of(object) {
-        return Some(Chars::Borrowed(literal.units()));
+        return Some(literal.text());
     }
-    Some(match exactly::<__NSCFString>(object)?.ivars() {
-        Text::Fixed(units) => Chars::Borrowed(units),
-        Text::Mutable(units) => Chars::Shared(units.read(Arc::clone)),
-    })
-}
-
-/// The units of any string.
-#[inline(always)]
-pub fn chars(object: &Object) -> Result<Chars<'_>> {
-    own_chars(object).map_or_else(|| ask_for_chars(object), Ok)
-}
-
-#[cold]
-fn ask_for_chars(object: &Object) -> Result<Chars<'_>> {
-    let units = (0..object.treat_as::<NSString>().length()?)
-        .map(|index| object.treat_as::<NSString>().character_at(index));
-    Ok(Chars::Shared(Arc::new(units.collect::<Result<_>>()?)))
-}
-
-/// Nil reads as the empty string.
-pub fn chars_or_empty(object: Option<&NSString>) -> Result<Chars<'_>> {
-    object.map_or(Ok(Chars::Borrowed(&[])), |string| chars(string))
-}
-
-pub fn hash_units(units: &[u16]) -> usize {
-    // Unit by unit: to hash bytes is to load words from any address, which is slow on this target.
-    let mut hasher = FxHasher::with_seed(units.len());
-    units.iter().for_each(|&unit| hasher.write_u16(unit));
-    hasher.finish() as usize
-}
-
-/// A new immutable string. It takes over a vector, and copies a slice.
-#[inline]
-pub fn string(units: impl AsRef<[u16]> + Into<Vec<u16>>) -> Result<Owned> {
-    match units.as_ref() {
-        [] => Ok(literal!(c"").retain()),
-        short if short.len() <= SHORT && short.iter().all(|&unit| unit < 0x80) => {
-            let bytes = short.iter().rfold(0, |bytes, &unit| bytes << 8 | usize::from(unit));
-            // SAFETY: `+load` has registered the tag.
-            Ok(unsafe { Strong::from_raw((TAGGED | short.len() << 56 | bytes) as Id) }
-                .expect("not nil"))
-        }
-        _ => __NSCFString::with_ivars(Text::Fixed(units.into())).map(Strong::into_object),
-    }
-}
-
-pub fn string_of(text: impl AsRef<str>) -> Result<Owned> {
-    string(utf16::from_str(text.as_ref()))
-}
-
-pub fn mutable_string(units: Vec<u16>) -> Result<Owned> {
-    __NSCFString::with_ivars(Text::Mutable(Storage::new(Arc::new(units)))).map(Strong::into_object)
+    *scratch = Short::of(object)?;
+    Some(scratch.text())
 }
 
 /// Whether this is one of our own strings, and can never change.
+#[inline(always)]
 pub fn is_fixed(object: &Object) -> bool {
-    matches!(own_chars(object), Some(Chars::Borrowed(_) | Chars::Short(..)))
+    match exactly::<__NSCFString>(object) {
+        Some(string) => string.fixed_text().is_some(),
+        None => Short::of(object).is_some() || Literal::of(object).is_some(),
+    }
+}
+
+/// The text of one of our own strings. It sends no message.
+#[inline(always)]
+pub fn own_chars(object: &Object) -> Option<Chars<'_>> {
+    match exactly::<__NSCFString>(object) {
+        Some(string) => string
+            .fixed_text()
+            .map(Chars::Borrowed)
+            .or_else(|| string.shared_buffer().map(Chars::Shared)),
+        None => match Literal::of(object) {
+            Some(literal) => Some(Chars::Borrowed(literal.text())),
+            None => Short::of(object).map(Chars::Short),
+        },
+    }
+}
+
+/// The text of any string.
+#[inline(never)]
+pub fn chars(object: &Object) -> Result<Chars<'_>> {
+    own_chars(object).map_or_else(|| ask_for_chars(object.treat_as()), Ok)
+}
+
+#[cold]
+#[inline(never)]
+fn ask_for_chars(string: &NSString) -> Result<Chars<'_>> {
+    let units = (0..string.length()?).map(|index| string.character_at(index));
+    Ok(Chars::Shared(Arc::new(Buffer::Wide(units.collect::<Result<_>>()?))))
+}
+
+/// Nil reads as the empty string.
+#[inline]
+pub fn chars_or_empty(string: Option<&NSString>) -> Result<Chars<'_>> {
+    string.map_or(Ok(Chars::Borrowed(Text::EMPTY)), |string| chars(string))
+}
+
+/// Lends part of any string to `read`. A program's own subclass is asked for only that part.
+#[inline(always)]
+pub fn read_part<R>(
+    string: &NSString,
+    range: NSRange,
+    read: impl FnOnce(Text) -> Result<R>,
+) -> Result<R> {
+    let (chars, range) = match own_chars(string) {
+        Some(chars) => (chars, range),
+        None => (ask_for_part(string, range)?, (0..range.length).into()),
+    };
+    read(chars.text().slice(range.within(chars.text().len())?))
+}
+
+#[cold]
+fn ask_for_part(string: &NSString, range: NSRange) -> Result<Chars<'_>> {
+    let units = range.within(string.length()?)?.map(|index| string.character_at(index));
+    Ok(Chars::Shared(Arc::new(Buffer::Wide(units.collect::<Result<_>>()?))))
+}
+
+/// The hash of one of our own strings, if it is at hand.
+#[inline(always)]
+pub fn kept_hash(object: &Object) -> Option<u32> {
+    match exactly::<__NSCFString>(object) {
+        Some(string) => string.kept_hash(),
+        None => {
+            Short::of(object).map(Short::hash).or_else(|| Literal::of(object).map(Literal::hash))
+        }
+    }
+}
+
+/// The hash of one of our own strings. It sends no message.
+pub fn own_hash(object: &Object) -> Option<u32> {
+    kept_hash(object).or_else(|| exactly::<__NSCFString>(object).map(__NSCFString::text_hash))
+}
+
+/// A new immutable string.
+#[inline(always)]
+pub fn string(text: Text) -> Result<Owned> {
+    #[inline(never)]
+    fn long(ascii: &[u8]) -> Result<Owned> {
+        __NSCFString::joining(&[Text::Ascii(ascii)])
+    }
+
+    #[inline(never)]
+    fn wide(text: Text) -> Result<Owned> {
+        text.to_ascii()
+            .map_or_else(|| __NSCFString::joining(&[text]), |it| string(Text::Ascii(&it)))
+    }
+
+    match text {
+        Text::Ascii([]) => Ok(literal!(c"").retain()),
+        Text::Ascii(ascii) => {
+            Short::new(ascii).map_or_else(|| long(ascii), |it| Ok(it.into_object()))
+        }
+        Text::Wide(_) => wide(text),
+    }
+}
+
+/// A new immutable string of one text after another.
+pub fn joined<const COUNT: usize>(pieces: [Text; COUNT]) -> Result<Owned> {
+    let length = pieces.iter().map(|piece| piece.len()).sum();
+    let is_narrow = |piece: &Text| matches!(piece, Text::Ascii(_));
+    if length >= 8 && pieces.iter().all(is_narrow) || !pieces.iter().all(|piece| piece.is_ascii()) {
+        return __NSCFString::joining(&pieces);
+    }
+    let mut buffer = Buffer::with_capacity(length);
+    pieces.into_iter().for_each(|piece| buffer.push(piece));
+    string(buffer.text())
+}
+
+pub fn string_of(text: impl AsRef<str>) -> Result<Owned> {
+    fn of(text: &str) -> Result<Owned> {
+        match bytes::is_ascii(text.as_bytes()) {
+            true => string(Text::Ascii(text.as_bytes())),
+            false => string(Buffer::from(text).text()),
+        }
+    }
+    of(text.as_ref())
 }

@@ -1,49 +1,68 @@
 //! Making strings.
 #![allow(unsafe_code)]
 
-use super::concrete::{
-    __NSCFConstantString, __NSCFString, NSTaggedPointerString, chars, is_fixed, mutable_string,
-    string,
-};
+use super::concrete::{chars, is_fixed, string};
+use super::heap::__NSCFString;
+use super::literal::__NSCFConstantString;
 use super::mutable::NSMutableString;
 use super::string::NSString;
-use crate::algorithms::utf16::Encoding;
-use crate::define::cluster::Kind;
+use super::tagged::NSTaggedPointerString;
+use crate::algorithms::bytes;
+use crate::algorithms::encoding::Encoding;
+use crate::algorithms::text::{Buffer, Text};
+use crate::define::cluster::{Kind, Maker};
 use crate::define::*;
 
-#[inline]
-fn kind(allocated: &Object) -> Kind {
+#[inline(always)]
+fn kind(class: Class) -> Kind {
     let fixed = [NSString::class(), __NSCFConstantString::class(), NSTaggedPointerString::class()];
-    Kind::of(allocated.class(), &fixed, &[NSMutableString::class(), __NSCFString::class()])
+    Kind::of(class, &fixed, &[NSMutableString::class(), __NSCFString::class()])
 }
 
-/// What an initialiser returns.
-pub fn holding(allocated: &Object, units: Vec<u16>) -> Result<Option<Owned>> {
-    match kind(allocated) {
-        Kind::Fixed => string(units).map(Some),
-        Kind::Mutable => mutable_string(units).map(Some),
-        // SAFETY: the count is the vector's own.
-        Kind::Subclass => unsafe {
-            allocated.treat_as::<NSString>().init_with_characters(units.as_ptr(), units.len())
-        },
+/// What an initialiser, or a class method, returns.
+pub fn holding<'a>(maker: impl Into<Maker<'a>>, text: Text) -> Result<Option<Owned>> {
+    let maker = maker.into();
+    match kind(maker.class()) {
+        Kind::Fixed => string(text).map(Some),
+        Kind::Mutable => __NSCFString::mutable(text.into()).map(Some),
+        Kind::Subclass => maker.init(|allocated: &NSString| {
+            let units = text.to_wide();
+            // SAFETY: the count is the slice's own.
+            unsafe { allocated.init_with_characters(units.as_ptr(), units.len()) }
+        }),
     }
 }
 
-/// Nil if the bytes are not text in that encoding.
-pub fn decoding(
-    allocated: &Object,
+/// Nil if the bytes are not text in that `NSStringEncoding`.
+pub fn decoding<'a>(
+    maker: impl Into<Maker<'a>>,
     bytes: &[u8],
-    encoding: Option<Encoding>,
+    encoding: usize,
 ) -> Result<Option<Owned>> {
-    let units = encoding.and_then(|encoding| encoding.decode(bytes));
-    units.map_or(Ok(None), |units| holding(allocated, units))
+    match Encoding::numbered(encoding) {
+        Some(encoding) if encoding.width() == 1 && bytes::is_ascii(bytes) => {
+            holding(maker, Text::Ascii(bytes))
+        }
+        encoding => {
+            let decoded = encoding.and_then(|encoding| encoding.decode(bytes));
+            decoded.map_or(Ok(None), |buffer| holding(maker, buffer.text()))
+        }
+    }
 }
 
-methods! { pub const CONSTRUCTORS for NSString {
-    "init" / "string" => init empty(&self) -> Result<Option<Owned>> {
-        match kind(self) {
+methods! { pub const CREATING for NSString {
+    "init" => init empty(&self) -> Result<Option<Owned>> {
+        match kind(self.class()) {
             Kind::Subclass => Ok(Some(self.owned())),
-            _ => holding(self, Vec::new()),
+            _ => holding(self, Text::EMPTY),
+        }
+    }
+
+    "string" => fn empty(class) -> Result<Option<Owned>> {
+        match kind(class) {
+            Kind::Subclass => Maker::from(class).init(Object::init),
+            Kind::Mutable => __NSCFString::mutable(Buffer::default()).map(Some),
+            Kind::Fixed => string(Text::EMPTY).map(Some),
         }
     }
 
@@ -54,44 +73,59 @@ methods! { pub const CONSTRUCTORS for NSString {
         count: usize,
     ) -> Result<Option<Owned>> {
         // SAFETY: the sender counted them.
-        let units = unsafe { c_array(units, count) }.to_vec();
-        match kind(self) {
+        let text = Text::Wide(unsafe { c_array(units, count) });
+        match kind(self.class()) {
             Kind::Subclass if self.is_kind_of(NSMutableString::class()) => {
                 let Some(made) = self.init()? else { return Ok(None) };
                 made.treat_as::<NSMutableString>()
-                    .replace_range((0..0).into(), string(units)?.treat_as())?;
+                    .replace_range((0..0).into(), string(text)?.treat_as())?;
                 Ok(Some(made))
             }
             Kind::Subclass => Err(is_abstract()),
-            _ => holding(self, units),
+            _ => holding(self, text),
         }
+    }
+
+    "initWithCharactersNoCopy:length:freeWhenDone:" =>
+    init adopting_characters(
+        &self,
+        units: *mut u16,
+        count: usize,
+        frees: bool,
+    ) -> Result<Option<Owned>> {
+        // SAFETY: the sender counted them, and gives up a block from `malloc` if it says so.
+        unsafe { freeing(holding(self, Text::Wide(c_array(units, count))), units.cast(), frees) }
     }
 
     "initWithString:" / "stringWithString:" =>
-    init with_string(&self, other: &NSString) -> Result<Option<Owned>> {
-        match kind(self) {
-            Kind::Fixed if is_fixed(other) => Ok(Some(other.owned())),
-            _ => holding(self, chars(other)?.to_vec()),
+    init with_string(&self, string: &NSString) -> Result<Option<Owned>> {
+        match kind(self.class()) {
+            Kind::Fixed if is_fixed(string) => Ok(Some(string.owned())),
+            _ => holding(self, chars(string)?.text()),
         }
     }
 
-    "initWithUTF8String:" / "stringWithUTF8String:" =>
-    init with_utf8(&self, text: &CStr) -> Result<Option<Owned>> {
-        decoding(self, text.to_bytes(), Some(Encoding::Utf8))
+    "initWithUTF8String:" => pub init init_with_utf8(&self, text: &CStr) -> Result<Option<Owned>> {
+        decoding(self, text.to_bytes(), Encoding::UTF8)
+    }
+
+    "stringWithUTF8String:" => fn with_utf8(class, text: &CStr) -> Result<Option<Owned>> {
+        match kind(class) {
+            Kind::Subclass => Maker::from(class).init(|it: &NSString| it.init_with_utf8(text)),
+            _ => decoding(class, text.to_bytes(), Encoding::UTF8),
+        }
     }
 
     "initWithCString:" / "stringWithCString:" =>
     init with_old_c_string(&self, text: &CStr) -> Result<Option<Owned>> {
-        decoding(self, text.to_bytes(), Some(Encoding::Utf8))
+        decoding(self, text.to_bytes(), Encoding::UTF8)
     }
 
     "initWithCString:encoding:" / "stringWithCString:encoding:" =>
     init with_c_string(&self, text: &CStr, encoding: usize) -> Result<Option<Owned>> {
-        decoding(self, text.to_bytes(), Encoding::numbered(encoding))
+        decoding(self, text.to_bytes(), encoding)
     }
-} }
 
-methods! { pub const INITIALIZERS for NSString {
     "initWithBytes:length:encoding:" =>
     init with_bytes(
         &self,
@@ -100,6 +134,37 @@ methods! { pub const INITIALIZERS for NSString {
         encoding: usize,
     ) -> Result<Option<Owned>> {
         // SAFETY: the sender counted them.
-        decoding(self, unsafe { c_array(bytes.cast(), count) }, Encoding::numbered(encoding))
+        decoding(self, unsafe { c_array(bytes.cast(), count) }, encoding)
+    }
+
+    "initWithBytesNoCopy:length:encoding:freeWhenDone:" =>
+    init adopting_bytes(
+        &self,
+        bytes: *mut c_void,
+        count: usize,
+        encoding: usize,
+        frees: bool,
+    ) -> Result<Option<Owned>> {
+        // SAFETY: the sender counted them, and gives up a block from `malloc` if it says so.
+        unsafe { freeing(decoding(self, c_array(bytes.cast(), count), encoding), bytes, frees) }
     }
 } }
+
+/// The text has been copied, so an adopted block is done with. After a failure it is the sender's.
+///
+/// # Safety
+/// If `frees`, the block is from `malloc`, and nothing uses it again.
+unsafe fn freeing(
+    made: Result<Option<Owned>>,
+    block: *mut c_void,
+    frees: bool,
+) -> Result<Option<Owned>> {
+    if frees
+        && matches!(made, Ok(Some(_)))
+        && let Some(block) = core::ptr::NonNull::new(block.cast())
+    {
+        // SAFETY: it is from `malloc`, and the new string does not refer to it.
+        unsafe { ffi::free(block) };
+    }
+    made
+}

@@ -3,11 +3,14 @@
 
 use alloc::string::String;
 
-use super::concrete::{chars, string};
+use super::concrete::{chars, fixed_text, joined};
 use super::creating::holding;
-use super::string::NSString;
+use super::heap::__NSCFString;
+use super::literal::__NSCFConstantString;
+use super::string::{BASICS, NSString};
+use super::tagged::{NSTaggedPointerString, Short};
 use crate::algorithms::format::{self, Arguments, Kind};
-use crate::algorithms::utf16;
+use crate::algorithms::text::Buffer;
 use crate::define::*;
 
 /// The arguments of a [`Format`], which the formatter reads only as its template says.
@@ -16,6 +19,7 @@ struct Described(ffi::VaList);
 impl Arguments for Described {
     type Error = Exception;
 
+    #[inline(always)]
     fn next(&mut self, kind: Kind) -> u64 {
         // SAFETY: the template says that the next argument is of this kind.
         unsafe {
@@ -26,7 +30,7 @@ impl Arguments for Described {
         }
     }
 
-    fn push_description(&mut self, out: &mut Vec<u16>, object: usize) -> Result<()> {
+    fn push_description(&mut self, out: &mut Buffer, object: usize) -> Result<()> {
         // SAFETY: the format says that this argument is an object.
         push_description(out, unsafe { Object::from_ptr(object as Id) })
     }
@@ -41,50 +45,58 @@ impl Arguments for Described {
 }
 
 /// Appends what `%@` prints.
-pub fn push_description(out: &mut Vec<u16>, object: Any) -> Result<()> {
+pub fn push_description(out: &mut Buffer, object: Any) -> Result<()> {
+    if let Some(object) = object
+        && let Some(text) = fixed_text(object, &mut Short::default())
+        && unchanged!(BASICS["description"] in NSTaggedPointerString, __NSCFString, __NSCFConstantString)
+    {
+        out.push(text);
+        return Ok(());
+    }
     match object.map_or(Ok(None), Object::description)? {
-        Some(text) => out.extend_from_slice(&chars(&text)?),
-        None => utf16::push_str(out, "(null)"),
+        Some(description) => out.push(chars(&description)?.text()),
+        None => out.push_str("(null)"),
     }
     Ok(())
 }
 
 /// What `%@` prints.
 pub fn describe(object: Any) -> Result<String> {
-    let mut units = Vec::new();
-    push_description(&mut units, object)?;
-    Ok(utf16::to_string(&units))
+    let mut out = Buffer::default();
+    push_description(&mut out, object)?;
+    Ok(out.text().to_utf8().into_owned())
 }
 
-pub fn formatted(format: Format) -> Result<Vec<u16>> {
+pub fn formatted(format: Format) -> Result<Buffer> {
     let (template, arguments) = format.into_parts();
     let template = chars(template)?;
-    let mut out = Vec::with_capacity(template.len() + 16);
-    format::format(&mut out, &template, &mut Described(arguments.0))?;
+    let mut out = Buffer::with_capacity(template.text().len() + 96);
+    format::format(&mut out, template.text(), &mut Described(arguments.0))?;
     Ok(out)
 }
 
 methods! { pub const FORMATTING for NSString {
     "stringWithFormat:" => variadic fn with_format(class, format: Format) -> Result<Option<Owned>> {
-        let units = formatted(format)?;
-        if class == NSString::class() {
-            return string(units).map(Some);
-        }
-        class.as_object().alloc()?.map_or(Ok(None), |allocated| holding(&allocated, units))
+        holding(class, formatted(format)?.text())
+    }
+
+    "localizedStringWithFormat:" =>
+    variadic fn localized(class, format: Format) -> Result<Option<Owned>> {
+        holding(class, formatted(format)?.text())
     }
 
     "initWithFormat:" => variadic init with_format(&self, format: Format) -> Result<Option<Owned>> {
-        holding(self, formatted(format)?)
+        holding(self, formatted(format)?.text())
     }
 
     "initWithFormat:arguments:" =>
     init with_arguments(&self, format: &NSString, list: VaList) -> Result<Option<Owned>> {
         // SAFETY: the header says that the list is what the format describes.
-        holding(self, formatted(unsafe { Format::new(format, list) })?)
+        holding(self, formatted(unsafe { Format::new(format, list) })?.text())
     }
 
     "stringByAppendingFormat:" => variadic fn appending(&self, format: Format) -> Result<Owned> {
         let suffix = formatted(format)?;
-        string([&*chars(self)?, &suffix].concat())
+        joined([chars(self)?.text(), suffix.text()])
     }
 } }

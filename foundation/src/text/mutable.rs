@@ -1,103 +1,73 @@
 //! `NSMutableString`. Every change is a replacement of one range.
-#![allow(unsafe_code)]
 
-use alloc::sync::Arc;
-
-use super::concrete::{__NSCFString, Text, chars, string};
+use super::concrete::{chars, read_part, string};
 use super::deriving::replace_all;
 use super::formatting::formatted;
+use super::heap::__NSCFString;
 use super::string::NSString;
+use crate::algorithms::text::Text;
 use crate::define::*;
 
 class! {
     pub abstract struct NSMutableString: NSString {
-        include: [CONSTRUCTORS, CHANGING],
+        include: [METHODS],
     }
 }
 
-methods! { const CONSTRUCTORS for NSMutableString {
+methods! { const METHODS for NSMutableString {
     "initWithCapacity:" / "stringWithCapacity:" =>
     init with_capacity(&self, _hint: usize) -> Result<Option<Owned>> {
         self.init()
     }
-} }
 
-methods! { const CHANGING for NSMutableString {
     "replaceCharactersInRange:withString:" =>
-    pub fn replace_range(&self, range: NSRange, text: &NSString) -> Result<()> {
-        self.downcast::<__NSCFString>().ok_or_else(is_abstract)?;
-        replace(self, Some(range), &chars(text)?)
+    pub fn replace_range(&self, _range: NSRange, _string: &NSString) -> Result<()> {
+        Err(is_abstract())
     }
 
-    "appendString:" => fn append(&self, text: &NSString) -> Result<()> {
-        replace(self, None, &chars(text)?)
+    "appendString:" => fn append(&self, string: &NSString) -> Result<()> {
+        self.replace(None, chars(string)?.text())
     }
 
     "appendFormat:" => variadic fn append_format(&self, format: Format) -> Result<()> {
-        replace(self, None, &formatted(format)?)
+        self.replace(None, formatted(format)?.text())
     }
 
-    "insertString:atIndex:" => fn insert(&self, text: &NSString, index: usize) -> Result<()> {
-        replace(self, Some((index..index).into()), &chars(text)?)
+    "insertString:atIndex:" => fn insert(&self, string: &NSString, index: usize) -> Result<()> {
+        self.replace(Some((index..index).into()), chars(string)?.text())
     }
 
     "deleteCharactersInRange:" => fn delete(&self, range: NSRange) -> Result<()> {
-        replace(self, Some(range), &[])
+        self.replace(Some(range), Text::EMPTY)
     }
 
-    "setString:" => fn set(&self, text: &NSString) -> Result<()> {
-        replace(self, Some((0..self.length()?).into()), &chars(text)?)
+    "setString:" => fn set(&self, string: &NSString) -> Result<()> {
+        self.replace(Some((0..self.length()?).into()), chars(string)?.text())
     }
 
     "replaceOccurrencesOfString:withString:options:range:" =>
     fn replace_occurrences(
         &self,
-        part: &NSString,
-        text: &NSString,
+        target: &NSString,
+        replacement: &NSString,
         options: usize,
         range: NSRange,
     ) -> Result<usize> {
-        let (changed, count) = {
-            let units = chars(self)?;
-            replace_all(&units[range.within(units.len())?], part, text, options)?
-        };
-        replace(self, Some(range), &changed).map(|()| count)
+        match read_part(self, range, |text| replace_all(text, target, replacement, options))? {
+            Some((changed, count)) => self.replace(Some(range), changed.text()).map(|()| count),
+            // An immutable string must still refuse.
+            None => self.replace(None, Text::EMPTY).map(|()| 0),
+        }
     }
 } }
 
-/// `Arc::make_mut`, with no atomic when no view is open.
-#[inline(always)]
-fn unshared(units: &mut Arc<Vec<u16>>) -> &mut Vec<u16> {
-    if Arc::strong_count(units) > 1 {
-        return Arc::make_mut(units);
-    }
-    // SAFETY: this is the only reference, none is weak, and other threads are kept away.
-    unsafe { &mut *Arc::as_ptr(units).cast_mut() }
-}
-
-#[inline(never)]
-fn splice(units: &mut Vec<u16>, range: Range<usize>, text: &[u16]) {
-    units.splice(range, text.iter().copied());
-}
-
-/// With no range, it appends.
-#[inline(always)]
-fn replace(this: &NSMutableString, range: Option<NSRange>, text: &[u16]) -> Result<()> {
-    match this.downcast::<__NSCFString>().map(|string| string.ivars()) {
-        Some(Text::Mutable(units)) => {
-            let length = units.read(|units| units.len());
-            let range = range.map(|range| range.within(length)).transpose()?;
-            match (range, text) {
-                (Some(range), _) => units.write(|units| splice(unshared(units), range, text)),
-                (None, &[unit]) => units.write(|units| unshared(units).push(unit)),
-                (None, _) => units.write(|units| unshared(units).extend_from_slice(text)),
-            }
-            Ok(())
+impl NSMutableString {
+    /// With no range, it appends.
+    fn replace(&self, range: Option<NSRange>, text: Text) -> Result<()> {
+        if let Some(own) = exactly::<__NSCFString>(self) {
+            return own.change(range, text);
         }
-        Some(Text::Fixed(_)) => Err(invalid("attempt to mutate an immutable object")),
-        None => {
-            let length = this.length()?;
-            this.replace_range(range.unwrap_or((length..length).into()), string(text)?.treat_as())
-        }
+        let range = range.map_or_else(|| self.length().map(|end| (end..end).into()), Ok)?;
+        self.replace_range(range, string(text)?.treat_as())
     }
 }

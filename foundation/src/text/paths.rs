@@ -33,7 +33,13 @@ methods! { pub const PATHS for NSString {
 
     "stringByAppendingPathExtension:" =>
     fn with_extension(&self, extension: &NSString) -> Result<Owned> {
-        string_of(format!("{}.{}", text(self)?.trim_end_matches('/'), text(extension)?))
+        let (path, extension) = (text(self)?, text(extension)?);
+        let dot = if extension.is_empty() { "" } else { "." };
+        string_of(format!("{}{dot}{extension}", path.trim_end_matches('/')))
+    }
+
+    "stringByStandardizingPath" => fn standardized(&self) -> Result<Owned> {
+        string_of(path::standardized(&text(self)?))
     }
 } }
 

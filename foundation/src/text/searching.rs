@@ -1,29 +1,33 @@
 //! Comparing strings, and finding things in them.
 
-use core::cmp::Ordering;
-
-use super::character_set::{NSCharacterSet, members};
-use super::concrete::{chars, chars_or_empty, string};
+use super::character_set::NSCharacterSet;
+use super::concrete::{chars, chars_or_empty, fixed_text, read_part, string};
 use super::string::NSString;
-use crate::algorithms::search::{self, Options};
-use crate::algorithms::segments;
+use super::tagged::Short;
+use crate::algorithms::collate::collate;
+use crate::algorithms::compare::{common_prefix, compare};
+use crate::algorithms::fold::Options;
+use crate::algorithms::search;
+use crate::algorithms::text::Text;
 use crate::define::*;
 
-const CASELESS: usize = Options::CASE_INSENSITIVE.bits();
+const EXACT: Options = Options::empty();
+const CASELESS: Options = Options::CASE_INSENSITIVE;
+const STANDARD: Options = CASELESS.union(Options::DIACRITIC_INSENSITIVE);
 
-methods! { pub const SEARCHING for NSString {
+methods! { pub const COMPARING for NSString {
     "compare:" => fn compare(&self, other: Option<&NSString>) -> Result<isize> {
-        compare_in(self, other, 0, None)
+        with_both(self, other, |own, other| compare(own, other, EXACT) as isize)
     }
 
     "caseInsensitiveCompare:" =>
     fn compare_caseless(&self, other: Option<&NSString>) -> Result<isize> {
-        compare_in(self, other, CASELESS, None)
+        order(self, other, CASELESS)
     }
 
     "compare:options:" =>
     fn compare_with(&self, other: Option<&NSString>, options: usize) -> Result<isize> {
-        compare_in(self, other, options, None)
+        order(self, other, Options::from_bits_truncate(options))
     }
 
     "compare:options:range:" =>
@@ -33,61 +37,87 @@ methods! { pub const SEARCHING for NSString {
         options: usize,
         range: NSRange,
     ) -> Result<isize> {
-        compare_in(self, other, options, Some(range))
+        let (other, options) = (chars_or_empty(other)?, Options::from_bits_truncate(options));
+        read_part(self, range, |own| Ok(compare(own, other.text(), options) as isize))
     }
 
     "localizedCompare:" => fn collate(&self, other: Option<&NSString>) -> Result<isize> {
-        collate_with(self, other, Options::empty())
+        collated(self, other, EXACT)
     }
 
     "localizedCaseInsensitiveCompare:" =>
     fn collate_caseless(&self, other: Option<&NSString>) -> Result<isize> {
-        compare_in(self, other, CASELESS, None)
+        collated(self, other, CASELESS)
     }
 
     "localizedStandardCompare:" =>
     fn collate_numeric(&self, other: Option<&NSString>) -> Result<isize> {
-        collate_with(self, other, Options::NUMERIC)
+        collated(self, other, Options::NUMERIC)
     }
 
-    "hasPrefix:" => fn has_prefix(&self, part: &NSString) -> Result<bool> {
-        Ok(find_in(self, part, Options::ANCHORED.bits(), None)?.is_some())
+    "commonPrefixWithString:options:" =>
+    fn common_prefix(&self, other: Option<&NSString>, options: usize) -> Result<Owned> {
+        let (own, other) = (chars(self)?, chars_or_empty(other)?);
+        let length = common_prefix(own.text(), other.text(), Options::from_bits_truncate(options));
+        string(own.text().slice(0..length))
+    }
+} }
+
+methods! { pub const SEARCHING for NSString {
+    // As on a Mac, these two are literal.
+    "hasPrefix:" => fn has_prefix(&self, string: &NSString) -> Result<bool> {
+        with_both(self, Some(string), |own, part| {
+            (1..=own.len()).contains(&part.len()) && own.slice(0..part.len()) == part
+        })
     }
 
-    "hasSuffix:" => fn has_suffix(&self, part: &NSString) -> Result<bool> {
-        Ok(find_in(self, part, (Options::ANCHORED | Options::BACKWARDS).bits(), None)?.is_some())
+    "hasSuffix:" => fn has_suffix(&self, string: &NSString) -> Result<bool> {
+        with_both(self, Some(string), |own, part| {
+            (1..=own.len()).contains(&part.len()) && own.after(own.len() - part.len()) == part
+        })
     }
 
-    "containsString:" => fn contains(&self, part: &NSString) -> Result<bool> {
-        Ok(find_in(self, part, 0, None)?.is_some())
+    "containsString:" => fn contains(&self, string: &NSString) -> Result<bool> {
+        Ok(find(self, string, EXACT)?.is_some())
     }
 
     "localizedCaseInsensitiveContainsString:" =>
-    fn contains_caseless(&self, part: &NSString) -> Result<bool> {
-        Ok(find_in(self, part, CASELESS, None)?.is_some())
+    fn contains_caseless(&self, string: &NSString) -> Result<bool> {
+        Ok(find(self, string, CASELESS)?.is_some())
     }
 
-    "rangeOfString:" => fn find(&self, part: &NSString) -> Result<NSRange> {
-        Ok(find_in(self, part, 0, None)?.into())
+    "localizedStandardContainsString:" =>
+    fn contains_standard(&self, string: &NSString) -> Result<bool> {
+        Ok(find(self, string, STANDARD)?.is_some())
+    }
+
+    "localizedStandardRangeOfString:" =>
+    fn find_standard(&self, string: &NSString) -> Result<NSRange> {
+        Ok(find(self, string, STANDARD)?.into())
+    }
+
+    "rangeOfString:" => fn find(&self, string: &NSString) -> Result<NSRange> {
+        Ok(find(self, string, EXACT)?.into())
     }
 
     "rangeOfString:options:" =>
-    fn find_with(&self, part: &NSString, options: usize) -> Result<NSRange> {
-        Ok(find_in(self, part, options, None)?.into())
+    fn find_with(&self, string: &NSString, options: usize) -> Result<NSRange> {
+        Ok(find(self, string, Options::from_bits_truncate(options))?.into())
     }
 
     "rangeOfString:options:range:" =>
-    fn find_range(&self, part: &NSString, options: usize, range: NSRange) -> Result<NSRange> {
-        Ok(find_in(self, part, options, Some(range))?.into())
+    fn find_range(&self, string: &NSString, options: usize, range: NSRange) -> Result<NSRange> {
+        let (part, options) = (chars(string)?, Options::from_bits_truncate(options));
+        read_part(self, range, |own| Ok(placed(search::find(own, part.text(), options), range)))
     }
 
     "rangeOfCharacterFromSet:" => fn member(&self, set: &NSCharacterSet) -> Result<NSRange> {
-        find_member(self, set, 0, None)
+        Ok(find_member(chars(self)?.text(), set, 0)?.into())
     }
 
     "rangeOfCharacterFromSet:options:" =>
     fn member_with(&self, set: &NSCharacterSet, options: usize) -> Result<NSRange> {
-        find_member(self, set, options, None)
+        Ok(find_member(chars(self)?.text(), set, options)?.into())
     }
 
     "rangeOfCharacterFromSet:options:range:" =>
@@ -97,79 +127,49 @@ methods! { pub const SEARCHING for NSString {
         options: usize,
         range: NSRange,
     ) -> Result<NSRange> {
-        find_member(self, set, options, Some(range))
-    }
-
-    "rangeOfComposedCharacterSequenceAtIndex:" =>
-    fn character(&self, index: usize) -> Result<NSRange> {
-        let units = chars(self)?;
-        if index >= units.len() {
-            return Err(bad_index(index, units.len()));
-        }
-        Ok(segments::character_at(&units, index).into())
-    }
-
-    "commonPrefixWithString:options:" =>
-    fn common_prefix(&self, other: Option<&NSString>, options: usize) -> Result<Owned> {
-        let (units, other) = (chars(self)?, chars_or_empty(other)?);
-        string(&units[..Options::from_bits_truncate(options).common_prefix(&units, &other)])
+        read_part(self, range, |own| Ok(placed(find_member(own, set, options)?, range)))
     }
 } }
 
-/// The part that the program named, or else the whole.
-fn part_of(range: Option<NSRange>, length: usize) -> Result<Range<usize>> {
-    range.map_or(Ok(0..length), |range| range.within(length))
+/// Lends the texts of two strings. Nil is the empty string.
+#[inline(always)]
+fn with_both<R>(this: &Object, other: Option<&NSString>, read: fn(Text, Text) -> R) -> Result<R> {
+    #[inline(never)]
+    fn slowly<R>(this: &Object, other: Option<&NSString>, read: fn(Text, Text) -> R) -> Result<R> {
+        Ok(read(chars(this)?.text(), chars_or_empty(other)?.text()))
+    }
+    let (one, two) = (&mut Short::default(), &mut Short::default());
+    if let Some(string) = other
+        && let Some(own @ Text::Ascii(_)) = fixed_text(this, one)
+        && let Some(others @ Text::Ascii(_)) = fixed_text(string, two)
+    {
+        return Ok(read(own, others));
+    }
+    slowly(this, other, read)
 }
 
-#[inline]
-fn compare_in(
-    this: &Object,
-    other: Option<&NSString>,
-    options: usize,
-    range: Option<NSRange>,
-) -> Result<isize> {
-    let (units, other) = (chars(this)?, chars_or_empty(other)?);
-    let range = part_of(range, units.len())?;
-    Ok(search::compare(&units[range], &other, Options::from_bits_truncate(options)) as isize)
+fn order(this: &Object, other: Option<&NSString>, options: Options) -> Result<isize> {
+    Ok(compare(chars(this)?.text(), chars_or_empty(other)?.text(), options) as isize)
 }
 
-/// By letter, and only then by case: lower first.
-fn collate_with(this: &Object, other: Option<&NSString>, options: Options) -> Result<isize> {
-    let (units, other) = (chars(this)?, chars_or_empty(other)?);
-    let by_case = || -> Ordering { search::compare(&other, &units, options) };
-    Ok(search::compare(&units, &other, options | Options::CASE_INSENSITIVE).then_with(by_case)
-        as isize)
+fn collated(this: &Object, other: Option<&NSString>, options: Options) -> Result<isize> {
+    Ok(collate(chars(this)?.text(), chars_or_empty(other)?.text(), options) as isize)
 }
 
-fn find_in(
-    this: &Object,
-    part: &NSString,
-    options: usize,
-    range: Option<NSRange>,
-) -> Result<Option<Range<usize>>> {
-    let (units, part) = (chars(this)?, chars(part)?);
-    let range = part_of(range, units.len())?;
-    let found = search::find(&units[range.clone()], &part, Options::from_bits_truncate(options));
-    Ok(found.map(|found| range.start + found.start..range.start + found.end))
+fn find(this: &Object, part: &Object, options: Options) -> Result<Option<Range<usize>>> {
+    Ok(search::find(chars(this)?.text(), chars(part)?.text(), options))
 }
 
-fn find_member(
-    this: &Object,
-    set: &NSCharacterSet,
-    options: usize,
-    range: Option<NSRange>,
-) -> Result<NSRange> {
-    let (units, options) = (chars(this)?, Options::from_bits_truncate(options));
-    let range = part_of(range, units.len())?;
-    let mut matches = members(&units[range.clone()], set);
-    let backwards = options.contains(Options::BACKWARDS);
-    let found = if backwards {
-        matches.try_fold(None, |_, next| next.map(Some))
-    } else {
-        matches.next().transpose()
-    }?;
-    let is_at_edge =
-        |found: &Range<usize>| if backwards { found.end == range.len() } else { found.start == 0 };
-    let found = found.filter(|found| !options.contains(Options::ANCHORED) || is_at_edge(found));
-    Ok(found.map(|found| range.start + found.start..range.start + found.end).into())
+/// What was found within a range, as a range of the whole string.
+fn placed(found: Option<Range<usize>>, within: NSRange) -> NSRange {
+    found.map(|found| within.location + found.start..within.location + found.end).into()
+}
+
+fn find_member(text: Text, set: &NSCharacterSet, options: usize) -> Result<Option<Range<usize>>> {
+    let options = Options::from_bits_truncate(options);
+    let most = if options.contains(Options::ANCHORED) { 1 } else { usize::MAX };
+    match options.contains(Options::BACKWARDS) {
+        true => set.find(text.points_backwards().take(most), true),
+        false => set.find(text.points().take(most), true),
+    }
 }

@@ -10,10 +10,9 @@ use memchr::memmem;
 
 use super::mutable_data::NSMutableData;
 use crate::algorithms::memo::hash;
-use crate::algorithms::utf16::Encoding;
 use crate::define::*;
 use crate::text::concrete::string_of;
-use crate::text::converting::encode;
+use crate::text::converting::encode_for_data;
 use crate::text::creating::decoding;
 use crate::text::string::NSString;
 
@@ -185,12 +184,17 @@ category!(NSString (Data): STRING_DATA);
 
 methods! { const STRING_DATA for NSString {
     "dataUsingEncoding:" => fn data(&self, encoding: usize) -> Result<Option<Owned>> {
-        encode(self, encoding)?.map(data).transpose()
+        encode_for_data(self, encoding, false)?.map(data).transpose()
+    }
+
+    "dataUsingEncoding:allowLossyConversion:" =>
+    fn lossy(&self, encoding: usize, lossy: bool) -> Result<Option<Owned>> {
+        encode_for_data(self, encoding, lossy)?.map(data).transpose()
     }
 
     "initWithData:encoding:" =>
     init with_data(&self, data: Option<&NSData>, encoding: usize) -> Result<Option<Owned>> {
-        decoding(self, &bytes_of(data)?, Encoding::numbered(encoding))
+        decoding(self, &bytes_of(data)?, encoding)
     }
 } }
 

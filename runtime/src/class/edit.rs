@@ -33,6 +33,7 @@ fn methods_changed(info: Info, methods: &[Method], locked: &mut Locked) {
         true
     });
     info.add_traits(info.notice_methods(methods), locked);
+    METHOD_EDITS.store(METHOD_EDITS.load(Relaxed) + 1, Relaxed);
 }
 
 fn add_methods(info: Info, methods: Box<[Method]>, locked: &mut Locked) {
@@ -218,3 +219,6 @@ pub fn flush_all_caches() {
         .filter(|info| info.superclass().is_none());
     roots.for_each(|root| flush_caches(root, &mut class_lock::lock()));
 }
+
+/// Counts the methods that have been added or given new implementations. Written under the lock.
+pub static METHOD_EDITS: core::sync::atomic::AtomicUsize = core::sync::atomic::AtomicUsize::new(0);

@@ -34,6 +34,9 @@ pub struct Class(pub(crate) class_object::Class);
 impl Class {
     /// The class with this name, in the image or registered since.
     #[doc(alias("objc_getClass", "objc_lookUpClass"))]
+    // The command links every class if it finds this symbol in use.
+    #[unsafe(export_name = "bare_objc_class_named")]
+    #[inline(never)]
     pub fn named(name: &CStr) -> Option<Self> {
         names::find_class(Text::new(name)).map(Self)
     }
@@ -176,6 +179,9 @@ pub struct Sel(pub(super) selector::Sel);
 impl Sel {
     /// The selector with this name, which is made if it is new.
     #[doc(alias = "sel_registerName")]
+    // The command links every method if it finds this symbol in use.
+    #[unsafe(export_name = "bare_objc_selector_named")]
+    #[inline(never)]
     pub fn register(name: &CStr) -> Self {
         Self(selector_table::register(Text::new(name)))
     }

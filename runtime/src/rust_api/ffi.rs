@@ -192,6 +192,12 @@ pub fn wake_all(word: &AtomicU32) {
     platform::wake_all(word);
 }
 
+/// A number that changes whenever a class gains a method, or a method gets a new implementation.
+#[inline(always)]
+pub fn method_edits() -> usize {
+    crate::class::edit::METHOD_EDITS.load(core::sync::atomic::Ordering::Relaxed)
+}
+
 /// Reports `message` and stops the program, as the runtime's own errors do.
 pub fn fatal(message: fmt::Arguments<'_>) -> ! {
     platform::fatal(message)

@@ -140,6 +140,12 @@ pub unsafe trait ClassType: Sized + 'static {
     /// Whether threads may share the ivars of this class and of its superclasses.
     #[doc(hidden)]
     const IVARS_ARE_SYNC: bool;
+    /// Where its ivars end, if it and its superclasses are all written in Rust.
+    #[doc(hidden)]
+    const IVARS_END: Option<usize> = None;
+    /// Whether it was defined without the word `unsafe`.
+    #[doc(hidden)]
+    const IS_SAFE: bool = false;
 
     /// The class. For [`Object`] it is `NSObject`.
     #[inline(always)]

@@ -28,6 +28,18 @@ impl VaList {
         unsafe { *Self::next(&mut self.stack, self.integers_end, &mut self.integer_offset, 8) }
     }
 
+    /// A structure of two integers, which is never split between a register and the stack.
+    ///
+    /// # Safety
+    /// The next argument is one, and is still there.
+    pub unsafe fn pair(&mut self) -> [usize; 2] {
+        if self.integer_offset == -8 {
+            self.integer_offset = 0;
+        }
+        // SAFETY: its two words come next, both in registers or both on the stack.
+        unsafe { [self.word(), self.word()] }
+    }
+
     /// A `double` or a `long double`, which are alike: as an `f64`, or its bits as a `u64`.
     ///
     /// # Safety

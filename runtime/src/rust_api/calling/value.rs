@@ -69,9 +69,9 @@ pub unsafe trait Value: Sized {
 #[macro_export]
 macro_rules! plain_data {
     ($(unsafe $type:ty = $text:literal),* $(,)?) => {$(
-        $crate::plain_data!(@impl [] $type, $type, $crate::Encoding::new::<$type>($text));
+        $crate::plain_data!(@unsafe impl [] $type, $type, $crate::Encoding::new::<$type>($text));
     )*};
-    (@impl [$($generics:tt)*] $type:ty, $lent:ty, $encoding:expr) => {
+    (@unsafe impl [$($generics:tt)*] $type:ty, $lent:ty, $encoding:expr) => {
         // SAFETY: the value is its own raw form, and whoever named the encoding vouches for it.
         unsafe impl<$($generics)*> $crate::Value for $type {
             type Raw = Self;
@@ -106,8 +106,8 @@ plain_data! {
 
 macro_rules! pointers {
     ($($generics:tt $pointee:ty => $encoding:expr;)*) => {$(
-        plain_data!(@impl $generics *const $pointee, Self, $encoding.to_constant());
-        plain_data!(@impl $generics *mut $pointee, Self, $encoding);
+        plain_data!(@unsafe impl $generics *const $pointee, Self, $encoding.to_constant());
+        plain_data!(@unsafe impl $generics *mut $pointee, Self, $encoding);
     )*};
 }
 

@@ -63,7 +63,11 @@
 /// Each of those returns a `Result`, with any object in it as a [`Strong`](crate::Strong). In a
 /// body, `self.inherited(…)` or `Self::inherited(class, …)` sends the same selector to `super`.
 ///
-/// The program stops, with a message, if a method is given nil or the wrong class where its type
+/// In a safe class, `inherited` reaches only a method that is known to be safe: one in a
+/// superclass's own definition, or one of `NSObject`'s everyday ones, such as `init` and `hash`. For
+/// any other, such as `valueForKey:`, which sends what it is told to, the program stops.
+///
+/// The program also stops, with a message, if a method is given nil or the wrong class where its type
 /// does not allow that, or when a class is first used if an override's types differ from the
 /// overridden method's.
 ///
@@ -81,13 +85,13 @@
 #[macro_export]
 macro_rules! class {
     ($(#[$attribute:meta])* $visibility:vis struct $($rest:tt)*) => {
-        $crate::class!(@define false [$(#[$attribute])* $visibility] $($rest)*);
+        $crate::class!(@unsafe define false [$(#[$attribute])* $visibility] $($rest)*);
     };
     ($(#[$attribute:meta])* $visibility:vis unsafe struct $($rest:tt)*) => {
-        $crate::class!(@define true [$(#[$attribute])* $visibility] $($rest)*);
+        $crate::class!(@unsafe define true [$(#[$attribute])* $visibility] $($rest)*);
     };
     ($(#[$attribute:meta])* $visibility:vis unsafe extern struct $name:ident: $super:ty $(where Self: $sync:ident)?;) => {
-        $crate::class!(@type true [$(#[$attribute])* $visibility] $name: $super, $($sync)?, {
+        $crate::class!(@unsafe type true [$(#[$attribute])* $visibility] $name: $super, $($sync)?, None, {
             unsafe extern "C" {
                 #[link_name = concat!("OBJC_CLASS_$_", stringify!($name))]
                 static CLASS: $crate::__private::EmittedClass;
@@ -95,8 +99,9 @@ macro_rules! class {
             &raw const CLASS
         }, $name);
     };
+    // An inner rule that takes its caller's word for something starts with `unsafe`.
     (
-        @define $is_unsafe:literal $head:tt $name:ident: $super:ty $(where Self: $sync:ident)? {
+        @unsafe define $is_unsafe:literal $head:tt $name:ident: $super:ty $(where Self: $sync:ident)? {
             $(ivars: $ivars:ty $(= $initial:expr)?,)?
             $(flags: $flags:expr,)?
             $(protocols: [$($protocol:expr),* $(,)?],)?
@@ -109,7 +114,8 @@ macro_rules! class {
             $selector:literal => $visibility:vis $keyword:ident $method:ident $parameters:tt $(-> $result:ty)? $body:block
         )*})?
     ) => {
-        $crate::class!(@type $is_unsafe $head $name: $super, $($sync)?, $name::__EMITTED, ($($ivars)?));
+        $crate::class!(@unsafe type $is_unsafe $head $name: $super, $($sync)?,
+            $crate::__private::ivars_end::<$name, ($($ivars)?)>(), $name::__EMITTED, ($($ivars)?));
         $crate::messages!(unsafe impl $name {$($(
             $(#[$attribute])* $selector => $visibility $keyword $method $parameters $(-> $result)?;
         )*)?});
@@ -204,7 +210,7 @@ macro_rules! class {
             static __LOAD: [&__objc::EmittedClass; __METHODS.has_load() as usize] = [&__CLASS.0; _];
         };
     };
-    (@type $is_unsafe:literal [$($head:tt)*] $name:ident: $super:ty, $($sync:ident)?, $emitted:expr, $ivars:ty) => {
+    (@unsafe type $is_unsafe:literal [$($head:tt)*] $name:ident: $super:ty, $($sync:ident)?, $end:expr, $emitted:expr, $ivars:ty) => {
         #[derive(PartialEq, Eq)]
         #[repr(transparent)]
         $($head)* struct $name($super);
@@ -217,6 +223,8 @@ macro_rules! class {
             unsafe impl $crate::ClassType for $name {
                 type Super = $super;
                 const EMITTED: *const $crate::__private::EmittedClass = $emitted;
+                const IVARS_END: Option<usize> = $end;
+                const IS_SAFE: bool = !$is_unsafe;
                 const IS_NEVER_TAGGED: bool = !$is_unsafe || <$super as $crate::ClassType>::IS_NEVER_TAGGED;
                 const IVARS_ARE_SYNC: bool = <$super as $crate::ClassType>::IVARS_ARE_SYNC && __Threads::<$ivars>::CAN_SHARE;
             }

@@ -21,11 +21,13 @@ impl<I> IvarsOffset<I> {
     }
 
     #[inline(always)]
-    pub fn find<T>(&self, object: &T) -> *mut I {
+    pub fn find<T: ClassType>(&self, object: &T) -> *mut I {
         if size_of::<I>() == 0 {
             return ptr::dangling_mut();
         }
-        (ptr::from_ref(object) as usize + self.0.load(Relaxed) as usize) as *mut I
+        let offset =
+            const { ivars_start::<T, I>() }.unwrap_or_else(|| self.0.load(Relaxed) as usize);
+        (ptr::from_ref(object) as usize + offset) as *mut I
     }
 
     /// How reflection sees them. What a root class has instead is the isa.
@@ -46,6 +48,23 @@ impl<I> IvarsOffset<I> {
             alignment_log2: alignment.ilog2(),
             size: size as u32,
         }])
+    }
+}
+
+/// Where the loader will slide `T`'s ivars to, if no class above it is written in Objective-C.
+const fn ivars_start<T: ClassType, I>() -> Option<usize> {
+    match T::Super::IVARS_END {
+        Some(end) if size_of::<I>() == 0 => Some(end),
+        Some(end) => Some(end.next_multiple_of(align_of::<I>())),
+        None => None,
+    }
+}
+
+pub const fn ivars_end<T: ClassType, I>() -> Option<usize> {
+    match ivars_start::<T, I>() {
+        _ if T::Super::IS_ANY => Some(size_of::<usize>()),
+        Some(start) => Some(start + size_of::<I>()),
+        None => None,
     }
 }
 

@@ -50,6 +50,11 @@ impl<T> Method<T> {
         Self { is_class_method: true, ..unsafe { Self::raw(selector, types, function) } }
     }
 
+    /// Its name.
+    pub const fn selector(&self) -> &'static CStr {
+        self.selector
+    }
+
     /// The C function that runs it.
     pub const fn function(&self) -> *const () {
         self.imp.as_ptr()
@@ -218,18 +223,18 @@ macro_rules! methods {
         $(#[$attribute:meta])*
         $selector:literal => $visibility:vis $keyword:ident $name:ident $parameters:tt $(-> $result:ty)? $body:block
     )*) => {
-        &[$($crate::methods!(@receiver $class, $selector, $crate::methods!(@kind $keyword), $parameters, ($($result)?), $body)),*]
+        &[$($crate::methods!(@unsafe receiver $class, $selector, $crate::methods!(@kind $keyword), $parameters, ($($result)?), $body)),*]
     };
     (@kind fn) => { $crate::__private::Plain };
     (@kind init) => { $crate::__private::Init<Self> };
-    (@receiver $class:ty, $selector:literal, $kind:ty, (&$this:ident $($rest:tt)*), $result:ty, $body:block) => {
-        $crate::methods!(@method $class, $selector, $kind, false, ($this: &Self $($rest)*), $result, $body)
+    (@unsafe receiver $class:ty, $selector:literal, $kind:ty, (&$this:ident $($rest:tt)*), $result:ty, $body:block) => {
+        $crate::methods!(@unsafe method $class, $selector, $kind, false, ($this: &Self $($rest)*), $result, $body)
     };
-    (@receiver $class:ty, $selector:literal, $kind:ty, ($this:ident $($rest:tt)*), $result:ty, $body:block) => {
-        $crate::methods!(@method $class, $selector, $kind, true, ($this: $crate::Class $($rest)*), $result, $body)
+    (@unsafe receiver $class:ty, $selector:literal, $kind:ty, ($this:ident $($rest:tt)*), $result:ty, $body:block) => {
+        $crate::methods!(@unsafe method $class, $selector, $kind, true, ($this: $crate::Class $($rest)*), $result, $body)
     };
     (
-        @method $class:ty, $selector:literal, $kind:ty, $is_class:literal,
+        @unsafe method $class:ty, $selector:literal, $kind:ty, $is_class:literal,
         ($this:ident: $receiver:ty $(, $argument:ident: $type:ty)* $(,)?), $result:ty, $body:block
     ) => {{
         #[allow(unused_parens, dead_code)]
@@ -249,7 +254,12 @@ macro_rules! methods {
 
             #[inline(always)]
             fn inherited($this: $receiver $(, $argument: $type)*) -> $crate::Received<$result, $kind> {
-                // SAFETY: an override has the encoding of the method that it overrides.
+                if Self::IS_SAFE {
+                    static CHECKED: $crate::__private::Inheritance = $crate::__private::Inheritance::unchecked();
+                    CHECKED.check(Self::class(), $is_class, $crate::sel!($selector));
+                }
+                // SAFETY: an override has the encoding of the method that it overrides, which is
+                // known to be safe unless an `unsafe struct` vouches for it.
                 unsafe {
                     $crate::__private::send_super::<Self, _, <$result as $crate::Return<$kind>>::Value>(
                         $crate::Receiver::receiver($this), $is_class, $crate::sel!($selector),
@@ -282,7 +292,7 @@ macro_rules! methods {
 #[macro_export]
 macro_rules! method {
     ($class:ty, $selector:literal => $keyword:ident $parameters:tt $(-> $result:ty)? $body:block) => {
-        $crate::methods!(@receiver $class, $selector, $crate::methods!(@kind $keyword), $parameters, ($($result)?), $body)
+        $crate::methods!(@unsafe receiver $class, $selector, $crate::methods!(@kind $keyword), $parameters, ($($result)?), $body)
     };
 }
 
@@ -314,10 +324,10 @@ macro_rules! messages {
     )*}) => {
         #[allow(dead_code, unused_parens, clippy::all)]
         impl $class {$(
-            $crate::messages!(@send [$(#[$attribute])* #[inline(always)] $visibility] $selector $keyword $name $parameters ($($result)?));
+            $crate::messages!(@unsafe send [$(#[$attribute])* #[inline(always)] $visibility] $selector $keyword $name $parameters ($($result)?));
         )*}
     };
-    (@send [$($head:tt)*] $selector:literal init $name:ident (&$this:ident $(, $argument:ident: $type:ty)* $(,)?) $result:ty) => {
+    (@unsafe send [$($head:tt)*] $selector:literal init $name:ident (&$this:ident $(, $argument:ident: $type:ty)* $(,)?) $result:ty) => {
         $($head)* fn $name($($argument: $type),*) -> $crate::Received<$result, $crate::__private::Init<Self>> {
             const { $crate::__private::signature::<$crate::__private::Init<Self>, ($($type,)*), $result>($selector) };
             // SAFETY: the declaration vouches for the method.
@@ -328,13 +338,13 @@ macro_rules! messages {
             }
         }
     };
-    (@send $head:tt $selector:literal fn $name:ident (&$this:ident $($rest:tt)*) $result:ty) => {
-        $crate::messages!(@plain $head $selector $name [&$this,] $this, ($($rest)*) $result);
+    (@unsafe send $head:tt $selector:literal fn $name:ident (&$this:ident $($rest:tt)*) $result:ty) => {
+        $crate::messages!(@unsafe plain $head $selector $name [&$this,] $this, ($($rest)*) $result);
     };
-    (@send $head:tt $selector:literal fn $name:ident ($this:ident $($rest:tt)*) $result:ty) => {
-        $crate::messages!(@plain $head $selector $name [] <Self as $crate::ClassType>::class(), ($($rest)*) $result);
+    (@unsafe send $head:tt $selector:literal fn $name:ident ($this:ident $($rest:tt)*) $result:ty) => {
+        $crate::messages!(@unsafe plain $head $selector $name [] <Self as $crate::ClassType>::class(), ($($rest)*) $result);
     };
-    (@plain [$($head:tt)*] $selector:literal $name:ident [$($this:tt)*] $receiver:expr, ($(, $argument:ident: $type:ty)* $(,)?) $result:ty) => {
+    (@unsafe plain [$($head:tt)*] $selector:literal $name:ident [$($this:tt)*] $receiver:expr, ($(, $argument:ident: $type:ty)* $(,)?) $result:ty) => {
         $($head)* fn $name($($this)* $($argument: $type),*) -> $crate::Received<$result> {
             const { $crate::__private::signature::<$crate::__private::Plain, ($($type,)*), $result>($selector) };
             // SAFETY: the declaration vouches for the method.

@@ -6,6 +6,7 @@
 pub mod class;
 #[allow(unsafe_code)]
 pub mod extensions;
+pub mod inherited;
 #[doc(hidden)]
 #[allow(unsafe_code)]
 pub mod layout;
