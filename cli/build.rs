@@ -1,5 +1,6 @@
 //! Packs the workspace into a release build, which is what gets installed, so that it needs no
-//! checkout. The board's libraries go in ready-built, so that its users need no Rust either.
+//! checkout. The everyday libraries for the board go in ready-built, and the rest are left until
+//! they are needed. With `BARE_OBJC_BUILD_ALL` set, as for a package, all go in: then users need no Rust.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -77,7 +78,9 @@ fn libraries(root: &Path, out: &Path) -> Result<Files> {
         }
         Ok(())
     };
-    for variant in Variant::ALL {
+    println!("cargo::rerun-if-env-changed=BARE_OBJC_BUILD_ALL");
+    let wants_all = env::var_os("BARE_OBJC_BUILD_ALL").is_some();
+    for variant in Variant::ALL.into_iter().filter(|it| wants_all || it.is_everyday()) {
         build(&variant.file_name(), &|cargo| variant.configure(cargo, root, &target_dir))?;
     }
     build(recipe::FAST_PATHS, &|cargo| recipe::configure_fast_paths(cargo, root, &target_dir))?;

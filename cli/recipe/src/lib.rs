@@ -55,6 +55,11 @@ impl Variant {
         Self { foundation: true, inspect: false, debug: true },
     ];
 
+    /// Whether a plain `run` uses it.
+    pub fn is_everyday(self) -> bool {
+        !self.inspect && !self.debug
+    }
+
     pub fn features(self) -> Vec<&'static str> {
         let all = [("foundation", self.foundation), ("inspect", self.inspect)];
         all.into_iter().filter_map(|(name, wanted)| wanted.then_some(name)).collect()

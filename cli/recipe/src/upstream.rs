@@ -12,9 +12,6 @@ pub const PIN: &str = "libc/upstream";
 /// The folder where an installed command has it.
 pub const BUNDLED: &str = "upstream";
 
-/// The licences that go with it.
-pub const LICENCES: [&str; 2] = ["musl/COPYRIGHT", "libcxx/LICENSE.TXT"];
-
 const CARRIER: &str = "basisu_wasm_libcxx";
 
 /// The carrier's folders, and what is taken from each.

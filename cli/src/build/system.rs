@@ -51,7 +51,8 @@ fn built(
     lock.lock()?;
     if !is_current() {
         eprintln!("bare-objc: building {description}; later runs reuse it");
-        let mut cargo = tools::cargo_for_board()?;
+        let mut cargo =
+            tools::cargo_for_board().with_context(|| format!("cannot build {description}"))?;
         let built = configure(&mut cargo, &distribution.root, &folder);
         let status = cargo.stdin(Stdio::null()).stdout(std::io::stderr()).status()?;
         ensure!(status.success(), "cannot build {description}; `bare-objc doctor` may say why");

@@ -18,9 +18,14 @@ pub struct Options {}
 impl Options {
     pub fn execute(self) -> Result<u8> {
         let distribution = Distribution::locate()?;
-        let needs_rust = Variant::ALL.iter().any(|it| !Distribution::has_prebuilt(&it.file_name()));
+        let mut unbuilt =
+            Variant::ALL.iter().filter(|it| !Distribution::has_prebuilt(&it.file_name()));
         let show = |path: &Path| path.display().to_string();
-        let rust_purpose = if needs_rust { None } else { Some("Rust programs") };
+        let rust_purpose = match unbuilt.clone().next() {
+            None => Some("Rust programs"),
+            Some(_) if unbuilt.any(|it| it.is_everyday()) => None,
+            Some(_) => Some("Rust programs, --trace, --check and debug"),
+        };
         // What is looked for, what it is needed for if not for every run, and what was found.
         let findings = [
             ("runtime", None, Ok(show(&distribution.root))),

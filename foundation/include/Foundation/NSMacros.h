@@ -56,9 +56,6 @@
 #define NS_UNAVAILABLE UNAVAILABLE_ATTRIBUTE
 #define NS_AUTOMATED_REFCOUNT_UNAVAILABLE OBJC_ARC_UNAVAILABLE
 #define NS_NONATOMIC_IOSONLY atomic
-#define __deprecated DEPRECATED_ATTRIBUTE
-#define __deprecated_msg(message) DEPRECATED_MSG_ATTRIBUTE(message)
-#define __unavailable UNAVAILABLE_ATTRIBUTE
 
 // Notes about Apple's systems and about Swift, which mean nothing here.
 #define NS_AVAILABLE(...)
