@@ -70,7 +70,7 @@ static void share_and_resize(void) {
 static void describe(void) {
     struct stat a, again, b;
     CHECK(stat("a", &a) == 0 && S_ISREG(a.st_mode) && a.st_size == 2);
-    CHECK(labs(a.st_mtime - time(NULL)) < 600);
+    CHECK(labs(a.st_mtimespec.tv_sec - time(NULL)) < 600);
     CHECK(lstat("./a", &again) == 0 && stat("b", &b) == 0);
     CHECK(a.st_ino == again.st_ino && a.st_ino != b.st_ino);
     CHECK(stat(".", &a) == 0 && S_ISDIR(a.st_mode) && access("a", R_OK | W_OK) == 0);

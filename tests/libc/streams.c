@@ -22,6 +22,8 @@ static void use_devices(void) {
     CHECK(fread(words, sizeof words, 1, noise) == 1 && words[0] != words[1]);
     CHECK(fclose(null) == 0 && fclose(zero) == 0 && fclose(noise) == 0);
     FAILS(ftell(stdin), ESPIPE);
+    CHECK(ungetc('a', stdin) == 'a' && fflush(stdin) == 0 && getchar() == 'a');
+    CHECK(ungetc('b', stdin) == 'b' && fpurge(stdin) == 0 && getchar() == EOF);
 }
 
 static void redirect(void) {
