@@ -11,6 +11,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 use libtest_mimic::{Arguments, Trial};
+use tempfile::TempDir;
 use walkdir::WalkDir;
 
 const TIMEOUT: &str = "60";
@@ -82,9 +83,12 @@ impl Case {
     }
 
     fn run(&self, level: &str) -> Result<()> {
+        // The same program may be writing its files at the other level.
+        let folder = TempDir::new()?;
         let Output { status, stdout, stderr } = Command::new(env!("CARGO_BIN_EXE_bare-objc"))
             .args(["run", "--rubbish", "--timeout", TIMEOUT, level])
-            .arg(&self.source)
+            .current_dir(&folder)
+            .arg(self.source.canonicalize()?)
             .args(&self.options)
             .stdin(Stdio::null())
             .output()?;
