@@ -105,7 +105,60 @@ unsafe extern "C" fn __bare_system_call(
     number: usize,
 ) -> isize {
     // SAFETY: musl passes what Linux takes for that number.
-    unsafe { serve(number, [a, b, c, d]) }.map_or_else(|error| -error.0 as isize, |it| it as isize)
+    encode(unsafe { serve(number, [a, b, c, d]) })
+}
+
+/// The same for the calls on what is open already. A program that makes no others, as one that only
+/// prints does, then links no file system.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn __bare_stream_call(
+    a: usize,
+    b: usize,
+    c: usize,
+    d: usize,
+    number: usize,
+) -> isize {
+    // SAFETY: musl passes what Linux takes for that number.
+    encode(unsafe { serve_stream(number, [a, b, c, d]) })
+}
+
+fn encode(outcome: Result<usize, Errno>) -> isize {
+    outcome.map_or_else(|error| -error.0 as isize, |it| it as isize)
+}
+
+/// # Safety
+/// The arguments are those of Linux's system call of this number.
+#[inline(never)]
+unsafe fn serve_stream(number: usize, [a, b, c, d]: [usize; 4]) -> Result<usize, Errno> {
+    let fd = a as c_int;
+    // SAFETY: each arm takes an argument for the buffer or structure that Linux does, and the caller
+    // lends that until this returns.
+    unsafe {
+        let vectors = || items::<[usize; 2]>(b, c).iter();
+        match number {
+            CLOSE => files::close(fd),
+            READ => files::read(fd, buffer(b, c)),
+            // A short read is allowed, and a second one might block.
+            READV => {
+                let [address, size] = *vectors().find(|it| it[1] != 0).unwrap_or(&[0, 0]);
+                files::read(fd, buffer(address, size))
+            }
+            WRITE => files::write(fd, [items(b, c)].into_iter()),
+            WRITEV => files::write(fd, vectors().map(|&[address, size]| items(address, size))),
+            LSEEK => files::seek(fd, b as i64, c as c_int),
+            IOCTL if b as c_int == TIOCGWINSZ => store(c, files::window_size(fd)?),
+            IOCTL => descriptors::get(fd).and(Err(ENOTTY)),
+            FUTEX if b == FUTEX_WAIT && d == 0 => {
+                thread::wait(&*(a as *const AtomicU32), c as u32, NEVER);
+                Ok(0)
+            }
+            FUTEX if b == FUTEX_WAKE => {
+                thread::wake(a as *const AtomicU32, c);
+                Ok(0)
+            }
+            _ => Err(ENOSYS),
+        }
+    }
 }
 
 /// # Safety
@@ -116,30 +169,17 @@ unsafe fn serve(number: usize, [a, b, c, d]: [usize; 4]) -> Result<usize, Errno>
     // the caller lends that until this returns.
     unsafe {
         let path = || files::path_at(fd, text(b)?);
-        let vectors = || items::<[usize; 2]>(b, c).iter();
         match number {
             OPENAT => files::open(&path()?, c as c_int),
-            CLOSE => files::close(fd),
-            READ => files::read(fd, buffer(b, c)),
-            // A short read is allowed, and a second one might block.
-            READV => {
-                let [address, size] = *vectors().find(|it| it[1] != 0).unwrap_or(&[0, 0]);
-                files::read(fd, buffer(address, size))
-            }
-            WRITE => files::write(fd, [items(b, c)].into_iter()),
-            WRITEV => files::write(fd, vectors().map(|&[address, size]| items(address, size))),
             PREAD => files::at_offset(fd, d as i64, |file| file.read(buffer(b, c))),
             PWRITE => {
                 files::at_offset(fd, d as i64, |file| file.write_all(items(b, c)).map(|()| c))
             }
-            LSEEK => files::seek(fd, b as i64, c as c_int),
             FTRUNCATE => files::set_length(fd, b as i64),
             FSYNC | FDATASYNC => files::sync(fd),
             DUP => descriptors::add(descriptors::get(fd)?, 0),
             DUP3 => files::duplicate_onto(fd, b as c_int),
             FCNTL => files::control(fd, b as c_int, c),
-            IOCTL if b as c_int == TIOCGWINSZ => store(c, files::window_size(fd)?),
-            IOCTL => descriptors::get(fd).and(Err(ENOTTY)),
             FSTAT => store(b, Stat::of(descriptors::get(fd)?)?),
             FCHMOD => Stat::of(descriptors::get(fd)?)?.set_permissions(b as u32),
             GETDENTS => files::read_folder(fd, buffer(b, c)),
@@ -166,14 +206,6 @@ unsafe fn serve(number: usize, [a, b, c, d]: [usize; 4]) -> Result<usize, Errno>
             UMASK => Ok(CREATION_MASK.swap(a as u32 & 0o777, Relaxed) as usize),
             GETUID..=GETEGID => Ok(0),
 
-            FUTEX if b == FUTEX_WAIT && d == 0 => {
-                thread::wait(&*(a as *const AtomicU32), c as u32, NEVER);
-                Ok(0)
-            }
-            FUTEX if b == FUTEX_WAKE => {
-                thread::wake(a as *const AtomicU32, c);
-                Ok(0)
-            }
             TIMES => {
                 _ = store(a, [ticks(thread::total_processor_time()), 0, 0, 0]);
                 Ok(ticks(time::uptime()))
@@ -187,7 +219,7 @@ unsafe fn serve(number: usize, [a, b, c, d]: [usize; 4]) -> Result<usize, Errno>
                 });
                 store(b, usage)
             }
-            _ => Err(ENOSYS),
+            _ => serve_stream(number, [a, b, c, d]),
         }
     }
 }
