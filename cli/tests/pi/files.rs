@@ -121,6 +121,32 @@ fn reading_writes_nothing_and_a_file_left_open_is_kept() {
 }
 
 #[test]
+fn a_removed_file_lasts_while_it_is_open_and_then_leaves_nothing() {
+    let desk = desk();
+    desk.succeeds("mkfs.fat -C small.img 1024");
+    assert_eq!(
+        desk.succeeds(
+            "$B run --timeout 120 --board raspi3b --card small.img files.img -- nameless"
+        ),
+        "t o 7\n"
+    );
+    assert_eq!(desk.succeeds("mdir -/ -a -b -i small.img"), "::/tmp/\n");
+    desk.succeeds("fsck.fat -n small.img");
+}
+
+#[test]
+fn a_program_that_names_no_file_carries_no_file_system() {
+    let desk = Desk::new();
+    let has_it = |body: &str| {
+        fs::write(desk.path("main.c"), format!("#include <stdio.h>\nint main(void) {{ {body}; }}"))
+            .unwrap();
+        desk.succeeds("$B image main.c");
+        desk.shell("grep -q 'cannot read the card' kernel8.img").0 == 0
+    };
+    assert!(!has_it(r#"printf("%d\n", getchar())"#) && has_it(r#"fopen("a", "r")"#));
+}
+
+#[test]
 fn a_missing_full_or_foreign_card_is_an_error() {
     let desk = desk();
     let run =

@@ -49,6 +49,21 @@ fn stack_step(word: u32) -> Option<u32> {
     }
 }
 
+/// Cortex-A53 erratum 835769: a load or store, and then a 64-bit multiply that accumulates.
+fn may_be_miscomputed(&[first, second]: &[u32; 2]) -> bool {
+    let is_multiply = second & 0xff00_0000 == 0x9b00_0000 && matches!(second >> 21 & 7, 0 | 1 | 5);
+    first & 0x0a00_0000 == 0x0800_0000 && is_multiply && second >> 10 & 31 != 31
+}
+
+#[test]
+fn no_multiply_can_go_wrong_on_a_pi_3() {
+    // ldr x0, [x1]; madd x2, x3, x4, x5
+    assert!(may_be_miscomputed(&[0xf940_0020, 0x9b04_1462]));
+    for code in program_and_loader() {
+        assert_eq!(code.array_windows().filter(|pair| may_be_miscomputed(pair)).count(), 0);
+    }
+}
+
 #[test]
 fn the_loader_has_no_atomic_and_nothing_misaligns_the_stack() {
     // sub sp, sp, #8; str x0, [sp, #-8]!; ldp w0, w1, [sp], #8

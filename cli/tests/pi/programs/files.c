@@ -44,11 +44,23 @@ static void takeSteps(void) {
     }
 }
 
+/// A file that is removed, or renamed over, lasts for as long as it is open.
+static void useNamelessFiles(void) {
+    FILE *temporary = tmpfile();
+    check(temporary && fputc('t', temporary) != EOF && fseek(temporary, 0, SEEK_SET) == 0);
+    fill("old", "w", 'o', 5), fill("new", "w", 'n', 7);
+    FILE *old = fopen("old", "r");
+    check(old && rename("new", "old") == 0);
+    printf("%c %c %ld\n", fgetc(temporary), fgetc(old), length("old"));
+    check(fclose(old) == 0 && remove("old") == 0);
+}
+
 int main(int argc, char **argv) {
     if (!strcmp(argv[1], "read")) printf("%ld\n", length(argv[2]));
     if (!strcmp(argv[1], "flood")) fill("flood", "w", 'x', 3 << 20);
     if (!strcmp(argv[1], "steps")) takeSteps();
     if (!strcmp(argv[1], "unclosed")) fputs("kept", fopen("unclosed", "w"));
+    if (!strcmp(argv[1], "nameless")) useNamelessFiles();
     if (!strcmp(argv[1], "boots")) {
         fill("boots", "a", 'x', 1);
         printf("boot %ld\n", length("boots"));

@@ -3,6 +3,7 @@
 //! No write is held back, and they go in an order that a loss of power can cut anywhere: at worst
 //! it strands some free space. The volume is marked clean whenever a written file is closed.
 
+mod orphans;
 mod replace;
 mod sectors;
 
@@ -18,6 +19,7 @@ use hadris_fs::{
     OpenMode, RenameMode, Resolve, SetAttr,
 };
 
+use self::orphans::Orphans;
 use self::sectors::Partition;
 use super::volume::{Access, Contents, Error, Result, Status, Volume};
 use crate::lock::{Mutex, lock_unless_blocked};
@@ -30,8 +32,14 @@ const WRONG_MEDIUM: Error = Error(124);
 
 type Fat = FatFs<Partition>;
 
+struct Mounted {
+    fat: Fat,
+    partition: Partition,
+    orphans: Orphans,
+}
+
 /// Mounted on first use, which writes nothing.
-static MOUNTED: Mutex<Option<(Box<Fat>, Partition)>> = Mutex::new(None);
+static MOUNTED: Mutex<Option<Box<Mounted>>> = Mutex::new(None);
 
 pub struct Card;
 
@@ -42,18 +50,17 @@ impl From<hadris_fs::Error<DeviceError>> for Error {
 }
 
 fn with_fat<T>(work: impl FnOnce(&mut Fat) -> Result<T>) -> Result<T> {
-    with_partition(|fat, _| work(fat))
+    with_mounted(|mounted| work(&mut mounted.fat))
 }
 
-fn with_partition<T>(work: impl FnOnce(&mut Fat, &mut Partition) -> Result<T>) -> Result<T> {
-    let mut mounted = lock_unless_blocked(&MOUNTED).ok_or(BUSY)?;
-    let both = mounted.take().map_or_else(mount, Ok)?;
-    let (fat, partition) = mounted.insert(both);
-    work(fat, partition)
+fn with_mounted<T>(work: impl FnOnce(&mut Mounted) -> Result<T>) -> Result<T> {
+    let mut slot = lock_unless_blocked(&MOUNTED).ok_or(BUSY)?;
+    let mounted = slot.take().map_or_else(mount, Ok)?;
+    work(slot.insert(mounted))
 }
 
 #[inline(never)]
-fn mount() -> Result<(Box<Fat>, Partition)> {
+fn mount() -> Result<Box<Mounted>> {
     let partition = board::card::open().and_then(Partition::find).map_err(|error| match error {
         DeviceError::Absent(_) => NO_DEVICE,
         DeviceError::NoAnswer => NO_MEDIUM,
@@ -65,8 +72,17 @@ fn mount() -> Result<(Box<Fat>, Partition)> {
             if error.kind() == ErrorKind::Io { Error::INPUT_OUTPUT } else { WRONG_MEDIUM }
         },
     )?;
-    board::before_power_off(|| _ = with_fat(|fat| Ok(fat.sync()?)));
-    Ok((Box::new(fat.with_cache(CacheOptions::new())), partition))
+    board::before_power_off(|| {
+        _ = change(|Mounted { fat, orphans, .. }| {
+            orphans.close_all(fat);
+            Ok(())
+        })
+    });
+    Ok(Box::new(Mounted {
+        fat: fat.with_cache(CacheOptions::new()),
+        partition,
+        orphans: Orphans::default(),
+    }))
 }
 
 /// Runs `work` on what the path names.
@@ -94,8 +110,26 @@ fn with_entry<T>(
 }
 
 /// Makes a change, and leaves the volume clean whether or not it succeeds.
-fn change(work: impl FnOnce(&mut Fat) -> Result<()>) -> Result<()> {
-    with_fat(|fat| work(fat).and(fat.sync().map_err(Error::from)))
+fn change(work: impl FnOnce(&mut Mounted) -> Result<()>) -> Result<()> {
+    with_mounted(|mounted| work(mounted).and(mounted.fat.sync().map_err(Error::from)))
+}
+
+/// Makes an empty file, which is left pinned. C expects `/tmp` to be there.
+fn create(fat: &mut Fat, path: &[u8]) -> Result<NodeId> {
+    if path.ends_with(b"/") {
+        return Err(Error::IS_A_FOLDER);
+    }
+    if path.starts_with(b"/tmp/") {
+        _ = make_folder(fat, b"/tmp");
+    }
+    with_entry(fat, path, |fat, folder, name| Ok(fat.create(folder, name, &SetAttr::new())?))
+}
+
+fn make_folder(fat: &mut Fat, path: &[u8]) -> Result<()> {
+    let made =
+        with_entry(fat, path, |fat, folder, name| Ok(fat.mkdir(folder, name, &SetAttr::new())?))?;
+    fat.forget(made, 1);
+    Ok(())
 }
 
 fn metadata(fat: &mut Fat, path: &[u8]) -> Result<Metadata> {
@@ -120,9 +154,7 @@ impl Volume for Card {
         let node = with_fat(|fat| {
             let node = match fat.resolve(path, Resolve::Follow) {
                 Err(error) if error.kind() == ErrorKind::NotFound && access.create => {
-                    with_entry(fat, path, |fat, folder, name| {
-                        Ok(fat.create(folder, name, &SetAttr::new())?)
-                    })?
+                    create(fat, path)?
                 }
                 found => found?,
             };
@@ -164,35 +196,43 @@ impl Volume for Card {
     }
 
     fn make_folder(&self, path: &[u8]) -> Result<()> {
-        change(|fat| {
-            let made = with_entry(fat, path, |fat, folder, name| {
-                Ok(fat.mkdir(folder, name, &SetAttr::new())?)
-            })?;
-            fat.forget(made, 1);
-            Ok(())
-        })
+        change(|mounted| make_folder(&mut mounted.fat, path))
     }
 
     fn remove(&self, path: &[u8]) -> Result<()> {
-        change(|fat| {
+        change(|Mounted { fat, orphans, .. }| {
             let is_folder = metadata(fat, path)?.file_type() == FileType::Dir;
             with_entry(fat, path, |fat, folder, name| {
-                Ok(if is_folder { fat.rmdir(folder, name) } else { fat.unlink(folder, name) }?)
+                match if is_folder { fat.rmdir(folder, name) } else { fat.unlink(folder, name) } {
+                    Err(error) if error.kind() == ErrorKind::Busy => {
+                        orphans.adopt(fat, folder, name)
+                    }
+                    outcome => Ok(outcome?),
+                }
             })
         })
     }
 
     fn rename(&self, from: &[u8], to: &[u8]) -> Result<()> {
-        let outcome = with_partition(|fat, partition| {
-            let is_traded = replace::trade_contents(fat, partition, from, to)?;
-            with_entry(fat, from, |fat, old_folder, old| match is_traded {
-                true => Ok(fat.unlink(old_folder, old)?),
-                false => with_entry(fat, to, |fat, folder, new| {
-                    Ok(fat.rename(old_folder, old, folder, new, RenameMode::Replace)?)
-                }),
+        change(|Mounted { fat, partition, orphans }| {
+            if replace::trade_contents(fat, partition, from, to)? {
+                return with_entry(fat, from, |fat, folder, name| Ok(fat.unlink(folder, name)?));
+            }
+            with_entry(fat, from, |fat, old_folder, old| {
+                with_entry(fat, to, |fat, folder, new| {
+                    let rename = |fat: &mut Fat| {
+                        fat.rename(old_folder, old, folder, new, RenameMode::Replace)
+                    };
+                    match rename(fat) {
+                        Err(error) if error.kind() == ErrorKind::Busy => {
+                            orphans.adopt(fat, folder, new)?;
+                            Ok(rename(fat)?)
+                        }
+                        outcome => Ok(outcome?),
+                    }
+                })
             })
-        });
-        change(|_| outcome)
+        })
     }
 }
 
@@ -230,11 +270,11 @@ impl Contents for File {
 
 impl Drop for File {
     fn drop(&mut self) {
-        _ = with_fat(|fat| {
+        _ = with_mounted(|Mounted { fat, orphans, .. }| {
             let closed = fat.close(self.node);
             fat.forget(self.node, 1);
             closed?;
-            Ok(if self.may_have_written { fat.sync() } else { Ok(()) }?)
+            Ok(if orphans.sweep(fat) || self.may_have_written { fat.sync() } else { Ok(()) }?)
         });
     }
 }
