@@ -284,7 +284,7 @@ fn a_send_with_no_cast_is_told_its_option() {
 #[test]
 fn arc_is_named_only_when_it_is_why_a_file_fails() {
     let manual = "#import <objc/NSObject.h>\nint main(void) { [[NSObject new] release]; }";
-    assert_fails(run_file("old.m", manual, &[]), &["old.m:2:", "add -fno-objc-arc"]);
+    assert_fails(run_file("old.m", manual, &[]), &["old.m:2:", "add --no-arc old.m"]);
     assert_prints(run_file("old.m", manual, &["-fno-objc-arc"]), 0, "");
     let typo = run_file("typo.m", "int main(void) { return nope; }", &[]);
     assert!(!assert_fails(typo, &["typo.m:1:25", "undeclared identifier 'nope'"]).contains("ARC"));

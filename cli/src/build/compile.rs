@@ -1,19 +1,22 @@
 //! Runs clang on each source file.
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs, iter};
 
 use anyhow::{Context, Result, bail};
 
+use super::advice;
 use super::c_library::{self, OLDEST_CLANG_FOR_CXX, OUR_HEADERS};
+use super::modules::Imports;
+use super::object_cache::{Compiled, ObjectCache, inputs_in};
 use super::parallel::on_each_processor;
-use super::sources::Source;
+use super::project::{Project, Unit};
+use super::sources::Language;
 use super::target::TARGET_FLAGS;
-use crate::distribution::Distribution;
+use crate::distribution::{self, Distribution};
 use crate::tools;
 
 /// The user's options come after these, and so override them.
@@ -46,16 +49,6 @@ const OBJC_FLAGS: &[&str] = &[
     "-fcompatibility-qualified-id-block-type-checking",
 ];
 
-/// Options that older source may need, each with what it means if they make a file compile.
-const REMEDIES: [(&[&str], &str); 3] = [
-    (&["-fno-objc-arc"], "does not compile with ARC, which is on by default"),
-    (&["-DOBJC_OLD_DISPATCH_PROTOTYPES"], "calls objc_msgSend or an IMP without a cast"),
-    (
-        &["-fno-objc-arc", "-DOBJC_OLD_DISPATCH_PROTOTYPES"],
-        "counts references by hand, and calls objc_msgSend or an IMP without a cast",
-    ),
-];
-
 const FOUNDATION_HEADERS: &str = "foundation/include";
 const HEADERS: [&str; 5] = [
     FOUNDATION_HEADERS,
@@ -73,82 +66,135 @@ pub struct Object {
 
 struct Compiler<'a> {
     clang: PathBuf,
-    options: &'a [OsString],
+    project: &'a Project,
     root: &'a Path,
     c_headers: PathBuf,
     /// `None` if no file is C++, or clang is too old for them.
     cxx_headers: Option<PathBuf>,
-    /// As in an Xcode project, a file finds the headers that lie beside any of the others.
-    source_folders: BTreeSet<&'a Path>,
 }
 
-/// Compiles the sources into `scratch`, one on each processor at a time.
+/// Compiles the files that have changed, one on each processor at a time, and puts every file's
+/// object in `scratch`. `extra` options come after each file's own.
 pub fn compile(
-    sources: &[Source],
-    options: &[OsString],
+    project: &Project,
+    extra: &[&str],
     distribution: &Distribution,
     scratch: &Path,
 ) -> Result<Vec<Object>> {
-    let clang = tools::CLANG.find()?;
-    let has_cxx_library = sources.iter().any(|source| source.language.is_cxx())
-        && tools::llvm_version(&clang) >= Some(OLDEST_CLANG_FOR_CXX);
-    let compiler = Compiler {
-        clang,
-        options,
-        root: &distribution.root,
-        c_headers: c_library::C.headers(distribution)?,
-        cxx_headers: has_cxx_library.then(|| c_library::CXX.headers(distribution)).transpose()?,
-        source_folders: sources.iter().filter_map(|source| source.path.parent()).collect(),
-    };
-    let numbered: Vec<_> = sources.iter().enumerate().collect();
-    on_each_processor(&numbered, |&(number, source)| {
-        compiler.compile(source, scratch.join(format!("{number}.o")))
+    let compiler = Compiler::new(project, distribution)?;
+    let cache = ObjectCache::open(&distribution.root)?;
+    let foundation = distribution.root.join(FOUNDATION_HEADERS).join("Foundation");
+    let numbered: Vec<_> = project.units.iter().enumerate().collect();
+    on_each_processor(&numbered, |&(number, unit)| {
+        let path = scratch.join(format!("{number}.o"));
+        let searched = ["-I", "-iquote", "-isystem"].into_iter().flat_map(|it| unit.values_of(it));
+        let entry = cache.entry(compiler.command(unit).args(extra), searched)?;
+        let compiled = match cache.load(&entry) {
+            Some(compiled) => distribution::write(&path, &compiled.object).map(|()| compiled)?,
+            None => {
+                let compiled = compiler.compile(unit, extra, &path)?;
+                // clang does not list what `.include` and `.incbin` read. A full cache stops nothing.
+                if unit.source.language != Language::Assembly {
+                    _ = cache.store(&entry, &compiled);
+                }
+                compiled
+            }
+        };
+        io::stderr().write_all(compiled.warnings.as_bytes())?;
+        Ok(Object {
+            path,
+            includes_foundation: compiled.inputs.iter().any(|it| it.starts_with(&foundation)),
+            may_use_cxx_library: compiler.cxx_headers.is_some(),
+        })
     })
 }
 
-impl Compiler<'_> {
-    fn compile(&self, source: &Source, object: PathBuf) -> Result<Object> {
-        let header_list = object.with_extension("headers");
-        let run = |extra: &[OsString]| {
-            let mut command = self.command(source);
-            command.args(["-Xclang", "-sys-header-deps", "-Xclang", "-header-include-file"]);
-            command.arg("-Xclang").arg(&header_list).args(extra).args(["-c", "-o"]).arg(&object);
-            command.output().with_context(|| format!("cannot run {}", self.clang.display()))
-        };
-        let mut extra = Vec::new();
-        let mut output = run(&extra)?;
-        if !output.status.success() && String::from_utf8_lossy(&output.stderr).contains("@import") {
-            extra = modules_as_headers(&object)?;
-            output = run(&extra)?;
-        }
-        io::stderr().write_all(&output.stderr)?;
-        if !output.status.success() {
-            let name = source.path.display();
-            for (options, cause) in REMEDIES.iter().filter(|_| source.language.has_objects()) {
-                let added = options.iter().map(OsString::from);
-                if run(&Vec::from_iter(extra.iter().cloned().chain(added)))?.status.success() {
-                    bail!("{name} {cause}: add {}", options.join(" "));
-                }
-            }
-            let lacks_a_header = String::from_utf8_lossy(&output.stderr).contains("file not found");
-            if lacks_a_header && source.language.is_cxx() && self.cxx_headers.is_none() {
-                bail!(
-                    "{name} does not compile: the C++ library needs clang {OLDEST_CLANG_FOR_CXX} \
-                     or later, and {} is older",
-                    self.clang.display()
-                );
-            }
-            bail!("{name} does not compile");
-        }
-        // Assembly includes nothing, and leaves no list.
-        let headers = fs::read(&header_list).unwrap_or_default();
-        let includes_foundation = String::from_utf8_lossy(&headers)
-            .contains(&format!("/{FOUNDATION_HEADERS}/Foundation/"));
-        let may_use_cxx_library = self.cxx_headers.is_some();
-        Ok(Object { path: object, includes_foundation, may_use_cxx_library })
+/// Writes `compile_commands.json` in the current folder.
+pub fn write_commands(project: &Project, distribution: &Distribution) -> Result<()> {
+    let (compiler, folder) = (Compiler::new(project, distribution)?, env::current_dir()?);
+    let mut entries = Vec::new();
+    for unit in &project.units {
+        let mut imports = Imports::default();
+        imports.scan(&unit.source.path);
+        let mut command = compiler.command(unit);
+        command.args(imports.options(&project.headers)?).arg("-c");
+        let words = iter::once(command.get_program()).chain(command.get_args());
+        entries.push(serde_json::json!({
+            "directory": folder.to_string_lossy(),
+            "file": unit.source.path.to_string_lossy(),
+            "arguments": Vec::from_iter(words.map(|word| word.to_string_lossy())),
+        }));
+    }
+    distribution::write("compile_commands.json".as_ref(), &serde_json::to_vec_pretty(&entries)?)
+}
+
+impl<'a> Compiler<'a> {
+    fn new(project: &'a Project, distribution: &'a Distribution) -> Result<Self> {
+        let clang = tools::CLANG.find()?;
+        let has_cxx_library = project.units.iter().any(|unit| unit.source.language.is_cxx())
+            && tools::llvm_version(&clang) >= Some(OLDEST_CLANG_FOR_CXX);
+        Ok(Self {
+            clang,
+            project,
+            root: &distribution.root,
+            c_headers: c_library::C.headers(distribution)?,
+            cxx_headers: has_cxx_library
+                .then(|| c_library::CXX.headers(distribution))
+                .transpose()?,
+        })
     }
 
-    fn command(&self, source: &Source) -> Command {
+    fn compile(&self, unit: &Unit, extra: &[&str], object: &Path) -> Result<Compiled> {
+        let (source, rule) = (&unit.source, object.with_extension("d"));
+        let inputs = || inputs_in(&fs::read(&rule).unwrap_or_default());
+        let run = |modules: &[OsString], remedy: &[&str]| {
+            let mut command = self.command(unit);
+            command.args(extra).args(modules).args(remedy).args(["-MD", "-MT", "object", "-MF"]);
+            let output = command.arg(&rule).args(["-c", "-o"]).arg(object).output();
+            let output = output.with_context(|| format!("cannot run {}", self.clang.display()))?;
+            anyhow::Ok((
+                output.status.success(),
+                String::from_utf8_lossy(&output.stderr).into_owned(),
+            ))
+        };
+        let mut modules = Vec::new();
+        let (mut succeeded, mut messages) = run(&modules, &[])?;
+        let mut imports = Imports::default();
+        while !succeeded && messages.contains("@import") {
+            let files = inputs().into_iter().chain([source.path.clone()]);
+            if files.filter(|file| imports.scan(file)).count() == 0 {
+                break;
+            }
+            modules = imports.options(&self.project.headers)?;
+            (succeeded, messages) = run(&modules, &[])?;
+        }
+        if succeeded {
+            return Ok(Compiled {
+                object: fs::read(object)?,
+                warnings: messages,
+                inputs: inputs(),
+            });
+        }
+        io::stderr().write_all(messages.as_bytes())?;
+        let name = source.path.display();
+        if messages.contains("file not found")
+            && source.language.is_cxx()
+            && self.cxx_headers.is_none()
+        {
+            bail!(
+                "{name} does not compile: the C++ library needs clang {OLDEST_CLANG_FOR_CXX} \
+                 or later, and {} is older",
+                self.clang.display()
+            );
+        }
+        let is_cure = |remedy: &[&str]| {
+            source.language.has_objects()
+                && run(&modules, remedy).is_ok_and(|(succeeded, _)| succeeded)
+        };
+        bail!("{name} {}", advice::explain(&source.path, &messages, is_cure));
+    }
+
+    fn command(&self, Unit { source, options }: &Unit) -> Command {
         let mut command = Command::new(&self.clang);
         command.args(TARGET_FLAGS).args(FLAGS);
         if source.language.has_objects() {
@@ -164,38 +210,10 @@ impl Compiler<'_> {
             command.arg("-isystem").arg(self.root.join(folder));
         }
         command.arg("-idirafter").arg(&self.c_headers);
-        command.args(self.options.iter().filter(|option| applies_to(option, source)));
-        for folder in &self.source_folders {
-            command.arg("-iquote").arg(Path::new(".").join(folder));
-        }
+        command.args(options);
         command.args(["-x", source.language.clang_name()]).arg(not_an_option(&source.path));
         command
     }
-}
-
-/// The options that make `@import Foundation;` work: the modules are empty, and their headers are
-/// included first. Real modules would need musl's headers to be modular too.
-fn modules_as_headers(object: &Path) -> Result<Vec<OsString>> {
-    const MODULES: &str = "
-        module Darwin {}
-        module Foundation {}
-        module ObjectiveC { module NSObject {} module message {} module runtime {} }";
-    const HEADERS: [&str; 3] = ["Foundation/Foundation.h", "objc/message.h", "objc/runtime.h"];
-    let map = object.with_extension("modulemap");
-    fs::write(&map, MODULES)?;
-    let mut options = Vec::from(["-fmodules", "-fno-implicit-module-maps"].map(OsString::from));
-    options.extend(HEADERS.iter().flat_map(|header| ["-include".into(), header.into()]));
-    let cache = object.with_extension("modules");
-    for (option, path) in [("-fmodule-map-file=", map), ("-fmodules-cache-path=", cache)] {
-        options.push(OsString::from_iter([option.as_ref(), path.as_os_str()]));
-    }
-    Ok(options)
-}
-
-/// One command line serves every file, so a `-std` reaches only those of its own language.
-fn applies_to(option: &OsString, source: &Source) -> bool {
-    let standard = option.to_str().and_then(|option| option.strip_prefix("-std="));
-    standard.is_none_or(|standard| standard.contains("++") == source.language.is_cxx())
 }
 
 /// To clang, a leading `-` makes an option and a leading `@` a file of options.

@@ -11,7 +11,7 @@ use object::elf::{STB_WEAK, STT_FUNC};
 use object::{Object as _, ObjectSymbol, SymbolKind};
 
 use super::compile::Object;
-use super::{BuildOptions, Variant, c_library, system};
+use super::{BuildOptions, Variant, advice, c_library, system};
 use crate::distribution::Distribution;
 use crate::symbol_table::symbols_mut;
 use crate::tools;
@@ -39,6 +39,9 @@ pub fn link(
                 "the C library has no {} here, where there is no operating system",
                 describe(names)
             )
+        }
+        names if names.iter().all(|name| is_apples(name)) => {
+            bail!("{}", advice::not_in_foundation(&Vec::from_iter(names.chunks(1).map(describe))))
         }
         names => bail!("nothing defines {}: is a source file missing?", describe(names)),
     }
@@ -112,6 +115,10 @@ fn missing_symbols(linker: &Output) -> Vec<String> {
 /// Spares a misspelt name or a forgotten file the wait for Foundation to be built.
 pub fn may_be_foundations(symbol: &str) -> bool {
     ["NS", "CF"].iter().any(|mark| symbol.contains(mark))
+}
+
+fn is_apples(symbol: &str) -> bool {
+    advice::may_be_foundations(symbol.rsplit("$_").next().unwrap_or(symbol))
 }
 
 fn describe(symbols: &[String]) -> String {

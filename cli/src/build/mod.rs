@@ -1,12 +1,16 @@
 //! From source files to something that boots: compile, link, flatten.
 
+mod advice;
 mod arguments;
 mod c_library;
 mod compile;
 mod image;
 mod link;
 mod loader;
+mod modules;
+mod object_cache;
 mod parallel;
+mod project;
 mod sources;
 pub mod system;
 mod target;
@@ -22,15 +26,16 @@ use tempfile::TempDir;
 pub use self::arguments::gather_clang_options;
 pub use self::image::is_flat_image;
 pub use self::loader::loader_image;
-use self::sources::Inputs;
+use self::project::{Project, ProjectOptions};
 pub use self::sources::is_elf;
+use self::sources::{Inputs, Source};
 pub use self::system::Variant;
 use crate::distribution::Distribution;
 
 /// What to build. Every subcommand that takes source files flattens this into its options.
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct BuildOptions {
-    /// Source files (.m, .mm, .c), folders of them, or one ELF file or image built before
+    /// Source files (.m, .mm, .c), folders of them, an Xcode project, or one ELF file or image built before
     #[arg(value_name = "FILE|DIR")]
     pub files: Vec<PathBuf>,
 
@@ -41,6 +46,9 @@ pub struct BuildOptions {
     /// Say how many sends the optimiser bound, and which lines kept it from doing more
     #[arg(long)]
     pub explain: bool,
+
+    #[command(flatten)]
+    pub project: ProjectOptions,
 
     /// The features that the system library needs whatever the program uses.
     #[arg(skip)]
@@ -63,12 +71,23 @@ impl BuildOptions {
             Inputs::Sources(sources) => sources,
         };
         let distribution = Distribution::locate()?;
+        let project = self.gather(sources, &distribution)?;
         let scratch =
             TempDir::with_prefix("bare-objc-").context("cannot make a temporary folder")?;
-        let objects = whole_program::compile(&sources, self, &distribution, scratch.path())?;
+        let objects = whole_program::compile(&project, self, &distribution, scratch.path())?;
         let elf = scratch.path().join("program.elf");
         link::link(&objects, self, &distribution, &elf)?;
-        Ok(Program { name: stem(&sources[0].path), elf, _scratch: Some(scratch) })
+        let name = project.name.unwrap_or_else(|| stem(&project.units[0].source.path));
+        Ok(Program { name, elf, _scratch: Some(scratch) })
+    }
+
+    fn gather(&self, sources: Vec<Source>, distribution: &Distribution) -> Result<Project> {
+        let options = whole_program::options_for_clang(self)?;
+        let project = self.project.gather(&self.files, sources, &options)?;
+        if self.project.compile_commands {
+            compile::write_commands(&project, distribution)?;
+        }
+        Ok(project)
     }
 }
 

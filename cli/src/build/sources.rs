@@ -25,7 +25,7 @@ pub enum Language {
 
 impl Language {
     /// In either case: `MAIN.M` is likelier to come from a FAT disk than to mean Objective-C++.
-    fn of(path: &Path) -> Option<Self> {
+    pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "c" => Some(Self::C),
             "cc" | "cpp" | "cxx" => Some(Self::Cxx),
@@ -61,7 +61,7 @@ pub struct Source {
 }
 
 pub enum Inputs {
-    /// At least one source file.
+    /// At least one source file, unless an Xcode project was named.
     Sources(Vec<Source>),
     Linked(PathBuf),
 }
@@ -71,10 +71,13 @@ impl Inputs {
         if paths.is_empty() {
             return Self::find(&[Distribution::locate()?.root.join(EXAMPLE)]);
         }
-        let mut sources = Vec::new();
+        let (mut sources, mut has_project) = (Vec::new(), false);
         for path in paths {
             let unreadable = || format!("cannot read {}", path.display());
-            if path.metadata().with_context(unreadable)?.is_dir() {
+            let is_folder = path.metadata().with_context(unreadable)?.is_dir();
+            if is_xcode_project(path) {
+                has_project = true;
+            } else if is_folder {
                 sources.extend(sources_below(path)?);
             } else if let Some(language) = Language::of(path) {
                 sources.push(Source { path: path.clone(), language });
@@ -90,7 +93,10 @@ impl Inputs {
                 );
             }
         }
-        ensure!(!sources.is_empty(), "only headers were named: name a .m, .mm or .c file");
+        ensure!(
+            has_project || !sources.is_empty(),
+            "only headers were named: name a .m, .mm or .c file"
+        );
         Ok(Self::Sources(sources))
     }
 }
@@ -132,8 +138,12 @@ fn check_harmless(error: walkdir::Error) -> Result<()> {
     Ok(())
 }
 
-fn is_hidden(name: &OsStr) -> bool {
+pub fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".")
+}
+
+pub fn is_xcode_project(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "xcodeproj")
 }
 
 fn is_header(path: &Path) -> bool {

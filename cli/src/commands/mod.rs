@@ -12,6 +12,7 @@ mod new;
 mod payload;
 mod run;
 mod runner;
+mod upgrade;
 
 use std::env;
 use std::ffi::OsString;
@@ -41,6 +42,7 @@ pub enum Command {
     Flash(flash::Options),
     Runner(runner::Options),
     New(new::Options),
+    Upgrade(upgrade::Options),
     Doctor(doctor::Options),
     Completions(completions::Options),
     Bench(bench::Options),
@@ -58,6 +60,7 @@ impl Command {
             Self::Flash(options) => options.execute(),
             Self::Runner(options) => options.execute(),
             Self::New(options) => options.execute(),
+            Self::Upgrade(options) => options.execute(),
             Self::Doctor(options) => options.execute(),
             Self::Completions(options) => options.execute(),
             Self::Bench(options) => options.execute(),

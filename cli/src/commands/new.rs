@@ -5,7 +5,8 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::distribution::{Distribution, recipe};
+use crate::distribution::vendor::{self, Refresh};
+use crate::distribution::{Distribution, write};
 use crate::tools;
 
 const TEMPLATES: [(&str, &str); 5] = [
@@ -16,15 +17,11 @@ const TEMPLATES: [(&str, &str); 5] = [
     ("tests/objects.rs", include_str!("../../templates/objects.rs")),
 ];
 
-/// The project gets its own copy of these, so that it builds wherever it is taken.
-const VENDORED: [&str; 6] =
-    ["Cargo.toml", "LICENSE-APACHE", "LICENSE-MIT", "foundation", "kernel", "runtime"];
-
 /// Start a Rust project in which `cargo run` and `cargo test` boot QEMU
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  bare-objc new zoo && cd zoo && cargo run")]
+#[command(after_help = "Examples:\n  bare-objc new zoo && cd zoo && cargo run")]
 pub struct Options {
-    /// The folder to make, which also names the package
+    /// The folder to make, which also names a Rust package
     #[arg(value_name = "NAME")]
     folder: PathBuf,
 }
@@ -32,13 +29,13 @@ pub struct Options {
 impl Options {
     pub fn execute(self) -> Result<u8> {
         let (folder, shown) = (&self.folder, self.folder.display());
+        ensure!(folder.symlink_metadata().is_err(), "{shown} already exists");
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
         ensure!(
             name.starts_with(|it: char| it.is_ascii_alphabetic())
                 && name.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it)),
             "{name:?} cannot name a package: use a letter, then letters, digits, - and _"
         );
-        ensure!(folder.symlink_metadata().is_err(), "{shown} already exists");
         let root = Distribution::locate()?.root;
         fill(folder, &name, &root).with_context(|| format!("cannot make {shown}"))?;
         if let Err(error) = tools::cargo_for_board() {
@@ -50,21 +47,15 @@ impl Options {
 }
 
 fn fill(folder: &Path, name: &str, root: &Path) -> Result<()> {
-    let write = |path: PathBuf, contents: &[u8]| {
-        fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        fs::write(path, contents)
-    };
     // A string in JSON is one in TOML too.
     let command = serde_json::to_string(&this_command()?)?;
     for (path, template) in TEMPLATES {
         let text = template.replace("{name}", name).replace("{command}", &command);
-        write(folder.join(path), text.as_bytes())?;
+        write(&folder.join(path), text.as_bytes())?;
     }
-    for file in recipe::files_below(root, &VENDORED) {
-        write(folder.join("vendor").join(file.strip_prefix(root)?), &fs::read(&file)?)?;
-    }
+    Refresh::plan(&folder.join(vendor::FOLDER), root)?.apply()?;
     // Start from the versions that were tested.
-    Ok(write(folder.join("Cargo.lock"), &fs::read(root.join("Cargo.lock"))?)?)
+    write(&folder.join("Cargo.lock"), &fs::read(root.join("Cargo.lock"))?)
 }
 
 /// The bare name if the shell finds this very program by it, which works on other machines too.

@@ -14,13 +14,14 @@ use crate::machine::{Launch, Qemu, SerialOptions, parse_seconds, parse_variable,
 
 const MORE: &str = "\
 clang's options:
-  -O -g -I -D -U -W -f -m -std and -include go to clang. ARC is on until -fno-objc-arc.
+  -O -g -I -D -U -W -f -m -std and -include go to clang. ARC is on, but for --no-arc.
 
 Examples:
   bare-objc run                            Walk through alloc
   bare-objc run --trace alloc main.m       Explain each allocation as it happens
   bare-objc run --check main.m             Look for memory errors and leaks
-  bare-objc run -fno-objc-arc old.m        Count references by hand
+  bare-objc run --no-arc src/old src       Count references by hand in one folder
+  bare-objc run App.xcodeproj              Build an Xcode project's program
   bare-objc run -O2 src/ -- one 'two 2'    Build a folder, and pass two arguments
   bare-objc run --board raspi3b main.m     Boot an emulated Raspberry Pi 3
   bare-objc run --board raspi4b --card card.img --screenshot out.png kernel8.img";

@@ -37,6 +37,22 @@ pub fn entry(name: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathB
     keep(cache_folder()?.join(name), fill)
 }
 
+/// A file in the cache with these contents. Its name changes whenever they do.
+pub fn file_holding(contents: &[u8], extension: &str) -> Result<PathBuf> {
+    let mut hasher = DefaultHasher::new();
+    contents.hash(&mut hasher);
+    let folder = cache_folder()?.join("files");
+    let path = folder.join(format!("{:016x}.{extension}", hasher.finish()));
+    if !fs::read(&path).is_ok_and(|found| found == contents) {
+        fs::create_dir_all(&folder)?;
+        // Renamed into place, since another run may be about to read it.
+        let file = tempfile::NamedTempFile::new_in(&folder)?;
+        fs::write(&file, contents)?;
+        file.persist(&path)?;
+    }
+    Ok(path)
+}
+
 fn keep(folder: PathBuf, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
     let stamp = folder.with_added_extension("stamp");
     let now = || fingerprint(&folder, &["."]);

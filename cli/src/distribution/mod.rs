@@ -4,6 +4,7 @@
 //! the workspace (see `build.rs`), and unpacks it into the user's cache.
 
 pub mod cache;
+pub mod vendor;
 
 use std::fs;
 use std::path::{Path, PathBuf};

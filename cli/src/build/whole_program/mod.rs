@@ -16,7 +16,7 @@ use object::{Object as _, ObjectSection, ObjectSymbol};
 
 use self::options::Choice;
 use super::compile::{self, Object};
-use super::sources::Source;
+use super::project::Project;
 use super::target::TARGET_FLAGS;
 use super::{BuildOptions, Variant, link, system};
 use crate::distribution::Distribution;
@@ -30,21 +30,23 @@ const FIRST_ROUND: [&str; 3] = ["-fno-unroll-loops", "-fno-vectorize", "-fno-slp
 
 const BITCODE_MAGIC: &[u8] = b"BC\xc0\xde";
 
+/// The user's options, less those that are the optimiser's own.
+pub fn options_for_clang(options: &BuildOptions) -> Result<Vec<OsString>> {
+    Ok(Choice::of(&options.clang)?.clang)
+}
+
 /// Compiles the sources into `scratch`: as a whole if that is wanted and works, and else one by one.
 pub fn compile(
-    sources: &[Source],
+    project: &Project,
     options: &BuildOptions,
     distribution: &Distribution,
     scratch: &Path,
 ) -> Result<Vec<Object>> {
     let choice = Choice::of(&options.clang)?;
-    let one_by_one = |extra: &[&str]| {
-        let all = Vec::from_iter(choice.clang.iter().cloned().chain(extra.iter().map(Into::into)));
-        compile::compile(sources, &all, distribution, scratch)
-    };
+    let one_by_one = |extra: &[&str]| compile::compile(project, extra, distribution, scratch);
     // Tracing, checking and debugging must see each send and each count.
     let is_watched = options.variant.inspect || options.variant.debug;
-    let has_objects = sources.iter().any(|source| source.language.has_objects());
+    let has_objects = project.units.iter().any(|unit| unit.source.language.has_objects());
     let Some(assumptions) = choice.assumptions.filter(|_| has_objects && !is_watched) else {
         if options.explain {
             eprintln!(

@@ -1,8 +1,13 @@
-//! `bare-objc new`, and the cargo runner as such a project meets it.
+//! `bare-objc new` and `upgrade`, and the cargo runner as such a project meets it.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+
+use walkdir::WalkDir;
+
+use crate::Folder;
 
 const FAULTY_TESTS: &str = r#"#![no_std]
 #![no_main]
@@ -79,5 +84,44 @@ fn new_refuses_a_taken_or_unusable_name() {
         let (succeeded, output) = new(&parent.path().join(name));
         assert!(!succeeded && output.contains(cause), "{output}");
     }
-    assert_eq!(walkdir::WalkDir::new(&parent).into_iter().count(), 2);
+    assert_eq!(WalkDir::new(&parent).into_iter().count(), 2);
+}
+
+fn vendored(folder: &Folder) -> BTreeMap<PathBuf, Vec<u8>> {
+    let files = WalkDir::new(folder.path("zoo/vendor")).into_iter().flatten();
+    let files = files.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path());
+    files
+        .map(|path| (path.strip_prefix(&folder.0).unwrap().into(), fs::read(&path).unwrap()))
+        .collect()
+}
+
+/// `version-1/` is part of a project that the first release made. Its files stay as they are.
+#[test]
+fn upgrade_migrates_a_first_release_project_and_loses_no_edit() {
+    let (fresh, old) = (Folder::with(&[]), Folder::with(&[]));
+    fresh.expect("new zoo", 0, &[]);
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/projects/version-1");
+    for file in WalkDir::new(&stored).into_iter().flatten().filter(|it| it.file_type().is_file()) {
+        let name = Path::new("zoo").join(file.path().strip_prefix(&stored).unwrap());
+        // As git for Windows checks them out.
+        let text = fs::read_to_string(file.path()).unwrap().replace('\n', "\r\n");
+        old.write(name.with_extension("").to_str().unwrap(), &text);
+    }
+    let [conflicting, kept, added] = ["kernel/Cargo.toml", "LICENSE-MIT", "kernel/src/mine.rs"]
+        .map(|name| format!("zoo/vendor/{name}"));
+    for name in [&conflicting, &kept, &added] {
+        old.write(name, "mine");
+    }
+    let before = vendored(&old);
+    let refusal = old.expect("upgrade zoo", 1, &["nothing was changed", &conflicting]);
+    assert_eq!(refusal.lines().count(), 2);
+    assert!(vendored(&old) == before);
+
+    old.expect("upgrade --force zoo", 0, &["Cargo.toml.orig", "upgraded"]);
+    old.expect("upgrade zoo", 0, &["up to date"]);
+    for name in [&format!("{conflicting}.orig"), &kept, &added] {
+        fresh.write(name, "mine");
+    }
+    assert!(vendored(&old) == vendored(&fresh));
+    old.expect("upgrade", 1, &["it has no vendor/kernel"]);
 }
