@@ -2,18 +2,15 @@
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
-use core::hash::BuildHasher;
 use core::ops::Deref;
 
 use once_cell::race::OnceBox;
 
+use super::bytes;
+
 const CAPACITY: usize = 2048;
 const PROBES: usize = 8;
 const LONGEST_TEXT: usize = 256;
-
-pub fn hash(text: &[u8]) -> usize {
-    rustc_hash::FxBuildHasher.hash_one(text) as usize
-}
 
 /// A value that is cheap to pass on.
 pub enum Shared<T: 'static> {
@@ -65,11 +62,22 @@ impl<T> Memo<T> {
         text: &[u8],
         work_out: impl Fn() -> Option<T>,
     ) -> Option<&'static T> {
-        let home = hash(text) % CAPACITY;
+        self.kept_by_hash(text, bytes::hash(text), work_out)
+    }
+
+    /// As [`kept`](Self::kept), for text whose hash is at hand.
+    #[inline]
+    pub fn kept_by_hash(
+        &'static self,
+        text: &[u8],
+        hash: u32,
+        work_out: impl Fn() -> Option<T>,
+    ) -> Option<&'static T> {
+        let home = hash as usize % CAPACITY;
         for probe in home..home + PROBES {
             let place = &self.0[probe % CAPACITY];
             let (known, value) = place.get().or_else(|| remember(place, text, &work_out))?;
-            if **known == *text {
+            if bytes::equal(known, text) {
                 return Some(value);
             }
         }

@@ -65,7 +65,7 @@ unsafe fn sorted_by_selector(objects: Vec<Owned>, selector: Sel) -> Result<Vec<O
 
 /// For each object, a number that orders as `compare:` does wherever two differ. All must be small
 /// integers, or ASCII strings, and that method must still be ours.
-fn leading_keys(objects: &[Owned]) -> Option<Vec<(u64, usize)>> {
+pub fn leading_keys(objects: &[Owned]) -> Option<Vec<(u64, usize)>> {
     let of_integer = |object: &Object| small_integer(object).map(|it| it as u64 ^ 1 << 63);
     let of_string = |object: &Object| match fixed_text(object, &mut Short::default())? {
         Text::Ascii(ascii) => Some(bytes::prefix(ascii)),

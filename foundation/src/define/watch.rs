@@ -20,7 +20,7 @@ macro_rules! unchanged {
 }
 pub(crate) use unchanged;
 
-/// The runtime's count of edits to methods when it was last found to hold, and not to.
+/// The runtime's class generation when it was last found to hold, and not to.
 pub struct Watch {
     held: AtomicUsize,
     failed: AtomicUsize,
@@ -33,15 +33,15 @@ impl Watch {
 
     #[inline(always)]
     pub fn holds(&self, check: fn() -> bool) -> bool {
-        self.held.load(Relaxed) == ffi::method_edits() || self.check_again(check)
+        self.held.load(Relaxed) == ffi::class_generation() || self.check_again(check)
     }
 
     #[cold]
     #[inline(never)]
     fn check_again(&self, check: fn() -> bool) -> bool {
-        let edits = ffi::method_edits();
-        let holds = self.failed.load(Relaxed) != edits && check();
-        if holds { &self.held } else { &self.failed }.store(edits, Relaxed);
+        let generation = ffi::class_generation();
+        let holds = self.failed.load(Relaxed) != generation && check();
+        if holds { &self.held } else { &self.failed }.store(generation, Relaxed);
         holds
     }
 

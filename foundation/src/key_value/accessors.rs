@@ -8,9 +8,9 @@ use crate::define::*;
 use crate::messaging::recall::{Answer, Recall};
 use crate::messaging::signature::of_method;
 
-/// How a property's type is made an object.
+/// How a property's type is made an object. Tags here are words, which are quick to copy.
 #[derive(Clone, Copy, PartialEq)]
-#[repr(u8)]
+#[repr(usize)]
 pub enum Kind {
     Object,
     /// With this letter as its encoding.
@@ -32,9 +32,15 @@ impl Kind {
 #[derive(Clone, Copy)]
 pub struct Indexed {
     pub count: Sel,
-    pub at: Sel,
-    /// `at` takes an index set and gives an array.
-    pub is_plural: bool,
+    pub at: At,
+}
+
+#[derive(Clone, Copy)]
+pub enum At {
+    /// `objectIn<Key>AtIndex:`
+    Index(Sel),
+    /// `<key>AtIndexes:`
+    Indexes(Sel),
 }
 
 /// A to-many property's methods, for a set.
@@ -46,7 +52,7 @@ pub struct Unordered {
 }
 
 #[derive(Clone, Copy)]
-#[repr(u8)]
+#[repr(usize)]
 pub enum Access {
     Undefined,
     Method(Sel, Kind),
@@ -98,10 +104,10 @@ fn find_getter(class: Class, key: &str) -> Result<Access> {
     }
     if let Some(count) = method_for(class, "countOf", key, "")? {
         if let Some(at) = method_for(class, "objectIn", key, "AtIndex:")? {
-            return Ok(Access::Indexed(Indexed { count, at, is_plural: false }));
+            return Ok(Access::Indexed(Indexed { count, at: At::Index(at) }));
         }
         if let Some(at) = method_for(class, "", key, "AtIndexes:")? {
-            return Ok(Access::Indexed(Indexed { count, at, is_plural: true }));
+            return Ok(Access::Indexed(Indexed { count, at: At::Indexes(at) }));
         }
         if let Some(enumerator) = method_for(class, "enumeratorOf", key, "")?
             && let Some(member) = method_for(class, "memberOf", key, ":")?

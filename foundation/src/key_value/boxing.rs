@@ -60,8 +60,9 @@ pub unsafe fn call_setter(object: &Object, setter: Sel, kind: Kind, value: Any) 
 
 fn call_to(object: &Object, selector: Sel) -> Result<Call> {
     let signature = require(of_method(object.class(), selector)?, "the accessor's signature")?;
-    let mut call = Call::new(signature);
-    call.address_to(object, selector);
+    let call = Call::new(signature);
+    call.target().set(object.as_ptr() as usize);
+    call.selector().set(selector.name().as_ptr() as usize);
     Ok(call)
 }
 
@@ -69,7 +70,7 @@ fn call_to(object: &Object, selector: Sel) -> Result<Call> {
 /// The object's method takes no argument.
 #[inline(never)]
 unsafe fn call_any_getter(object: &Object, getter: Sel) -> Result<Option<Owned>> {
-    let mut call = call_to(object, getter)?;
+    let call = call_to(object, getter)?;
     // SAFETY: the call has the method's own types.
     unsafe { call.make(objc_msgSend as *const ()) }?;
     let result = &call.signature.slots[RESULT];
@@ -83,7 +84,7 @@ unsafe fn call_any_getter(object: &Object, getter: Sel) -> Result<Option<Owned>>
 #[inline(never)]
 unsafe fn call_any_setter(object: &Object, setter: Sel, value: &Object) -> Result<()> {
     const ARGUMENT: usize = SELECTOR + 1;
-    let mut call = call_to(object, setter)?;
+    let call = call_to(object, setter)?;
     call.write(ARGUMENT, &bytes_of(value, call.signature.slots[ARGUMENT].size)?);
     // SAFETY: the call has the method's own types.
     unsafe { call.make(objc_msgSend as *const ()) }
@@ -91,6 +92,7 @@ unsafe fn call_any_setter(object: &Object, setter: Sel, value: &Object) -> Resul
 
 /// # Safety
 /// The object has this ivar, of this kind.
+#[inline(never)]
 pub unsafe fn read_ivar(object: &Object, ivar: Ivar, kind: Kind) -> Result<Option<Owned>> {
     let place = object.as_ptr().cast::<u8>().wrapping_add(ivar.offset());
     // SAFETY: each arm reads the ivar as the type that it has.
@@ -115,6 +117,7 @@ pub unsafe fn read_ivar(object: &Object, ivar: Ivar, kind: Kind) -> Result<Optio
 ///
 /// # Safety
 /// The object has this ivar, of this kind.
+#[inline(never)]
 pub unsafe fn write_ivar(object: &Object, ivar: Ivar, kind: Kind, value: Any) -> Result<()> {
     let place = object.as_ptr().cast::<u8>().cast_mut().wrapping_add(ivar.offset());
     // SAFETY: each arm writes the ivar as the type that it has.
@@ -147,7 +150,12 @@ fn number_size(letter: u8) -> usize {
 
 #[inline(always)]
 fn boxed(letter: u8, bits: u64) -> Result<Option<Owned>> {
-    Scalar::from_bits(letter, bits).map(number).transpose()
+    // The usual two are named, so that each is made with no look at its type.
+    match letter {
+        b'i' => number(bits as i32).map(Some),
+        b'q' => number(bits as i64).map(Some),
+        _ => Scalar::from_bits(letter, bits).map(number).transpose(),
+    }
 }
 
 /// A word whose low bytes are the value as that type. A string will do for a number.

@@ -21,7 +21,7 @@ pub struct Elements {
 impl Elements {
     pub fn get(&self, collection: &Object, key: &NSString) -> Result<Option<Owned>> {
         if let Some(own_key) = after_at_sign(key)? {
-            return keys::get(collection, own_key.treat_as());
+            return keys::own_value(collection, own_key.treat_as());
         }
         check_depth(collection)?;
         let all = (self.list)(collection)?;
@@ -38,7 +38,7 @@ impl Elements {
     }
 
     pub fn get_path(&self, collection: &Object, path: &NSString) -> Result<Option<Owned>> {
-        let Some((key, rest)) = split(path)? else { return collection.value_for_key(path) };
+        let Some([key, rest]) = split(path)? else { return collection.value_for_key(path) };
         match after_at_sign(&key)? {
             Some(operator) => operate(collection, self.list, &operator, rest.treat_as()),
             None => follow(collection, &key, &rest),
@@ -81,7 +81,9 @@ methods! { const DICTIONARY_KEYS for NSDictionary {
     "valueForKey:" => fn get(&self, key: Option<&NSString>) -> Result<Id> {
         let Some(key) = key else { return Ok(NIL) };
         match after_at_sign(key)? {
-            Some(own_key) => Ok(keys::get(self, own_key.treat_as())?.map_or(NIL, ffi::autorelease)),
+            Some(own_key) => {
+                Ok(keys::own_value(self, own_key.treat_as())?.map_or(NIL, ffi::autorelease))
+            }
             None => self.object_for_key(Some(key)),
         }
     }

@@ -92,9 +92,13 @@ pub fn allows_ivars(object: &Object) -> Result<bool> {
     Object::accesses_ivars(object.reported_class()?.unwrap_or(object.class()))
 }
 
-/// `NSObject`'s own `valueForKey:`.
-#[inline]
-pub fn get(object: &Object, key: &NSString) -> Result<Option<Owned>> {
+/// `NSObject`'s own `valueForKey:`, for a class that overrides that.
+pub fn own_value(object: &Object, key: &NSString) -> Result<Option<Owned>> {
+    get(object, key)
+}
+
+#[inline(always)]
+fn get(object: &Object, key: &NSString) -> Result<Option<Owned>> {
     // SAFETY: each accessor and ivar was found in the object's class.
     unsafe {
         match getter(object.class(), key)? {
@@ -108,7 +112,7 @@ pub fn get(object: &Object, key: &NSString) -> Result<Option<Owned>> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn set(object: &Object, value: Any, key: &NSString) -> Result<()> {
     let fits = |kind| value.is_some() || kind == Kind::Object;
     // SAFETY: each accessor and ivar was found in the object's class.

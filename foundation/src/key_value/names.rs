@@ -3,11 +3,16 @@
 use alloc::boxed::Box;
 use alloc::ffi::CString;
 use alloc::string::String;
+use core::ops::Deref;
+
+use memchr::memchr;
 
 use crate::algorithms::memo::Memo;
+use crate::algorithms::text::Text;
 use crate::define::constant::Literal;
 use crate::define::*;
-use crate::text::concrete::{chars, string_of};
+use crate::text::concrete::{chars, fixed_text, string};
+use crate::text::tagged::Short;
 
 pub fn text_of(key: &Object) -> Result<String> {
     Ok(chars(key)?.to_utf8())
@@ -19,8 +24,16 @@ pub fn text_of(key: &Object) -> Result<String> {
 pub fn identity(key: &Object) -> Result<Option<usize>> {
     #[inline(never)]
     fn as_selector(key: &Object) -> Result<Option<usize>> {
-        let name = CString::new(text_of(key)?).ok();
-        Ok(name.map(|name| Sel::register(&name).name().as_ptr() as usize))
+        static SELECTORS: Memo<Sel> = Memo::new();
+        let selector = |text: &[u8]| {
+            let register = || CString::new(text).ok().map(|name| Sel::register(&name));
+            SELECTORS.kept(text, register).copied().or_else(register)
+        };
+        let selector = match chars(key)?.text() {
+            Text::Ascii(ascii) => selector(ascii),
+            wide => selector(wide.to_utf8().as_bytes()),
+        };
+        Ok(selector.map(|selector| selector.name().as_ptr() as usize))
     }
     let is_tagged = (key.as_ptr() as isize) < 0;
     if is_tagged || Literal::of(key).is_some() {
@@ -40,23 +53,51 @@ pub fn name_for(prefix: &str, key: &str, suffix: &str) -> CString {
 }
 
 /// The rest of a key that starts with `@`.
-#[inline]
+#[inline(always)]
 pub fn after_at_sign(key: &Object) -> Result<Option<Owned>> {
-    text_of(key)?.strip_prefix('@').map(string_of).transpose()
+    #[inline(never)]
+    fn of_any(key: &Object) -> Result<Option<Owned>> {
+        let key = chars(key)?;
+        (key.text().get(0) == Some(AT_SIGN)).then(|| string(key.text().after(1))).transpose()
+    }
+    const AT_SIGN: u16 = b'@' as u16;
+    match fixed_text(key, &mut Short::default()) {
+        Some(text) if text.get(0) != Some(AT_SIGN) => Ok(None),
+        _ => of_any(key),
+    }
+}
+
+pub enum Part {
+    Lasting(&'static Object),
+    Made(Owned),
+}
+
+impl Deref for Part {
+    type Target = Object;
+
+    #[inline(always)]
+    fn deref(&self) -> &Object {
+        match self {
+            Self::Lasting(literal) => literal,
+            Self::Made(string) => string,
+        }
+    }
 }
 
 /// A path's first key and the rest of it, if it has a dot.
-#[inline]
-pub fn split(path: &Object) -> Result<Option<(Owned, Owned)>> {
-    let Some(literal) = Literal::of(path) else { return split_anew(path) };
-    let text = literal.bytes();
-    let Some(dot) = text.iter().position(|&byte| byte == b'.') else { return Ok(None) };
-
+#[inline(always)]
+pub fn split(path: &Object) -> Result<Option<[Part; 2]>> {
     // The parts of a literal are made literals too: there are few, and they are quick as keys.
-    static PARTS: Memo<[Literal; 2]> = Memo::new();
-    let parts = PARTS.kept(text, || Some([lasting(&text[..dot])?, lasting(&text[dot + 1..])?]));
-    match parts {
-        Some([key, rest]) => Ok(Some((key.as_object().owned(), rest.as_object().owned()))),
+    static PARTS: Memo<Option<[Literal; 2]>> = Memo::new();
+    let parts = |text: &[u8]| match memchr(b'.', text) {
+        Some(dot) => Some(Some([lasting(&text[..dot])?, lasting(&text[dot + 1..])?])),
+        None => Some(None),
+    };
+    let kept = Literal::of(path)
+        .and_then(|path| PARTS.kept_by_hash(path.bytes(), path.hash(), || parts(path.bytes())));
+    match kept {
+        Some(Some(parts)) => Ok(Some(parts.each_ref().map(|part| Part::Lasting(part.as_object())))),
+        Some(None) => Ok(None),
         None => split_anew(path),
     }
 }
@@ -66,8 +107,9 @@ fn lasting(text: &[u8]) -> Option<Literal> {
 }
 
 #[inline(never)]
-fn split_anew(path: &Object) -> Result<Option<(Owned, Owned)>> {
-    let text = text_of(path)?;
-    let Some((key, rest)) = text.split_once('.') else { return Ok(None) };
-    Ok(Some((string_of(key)?, string_of(rest)?)))
+fn split_anew(path: &Object) -> Result<Option<[Part; 2]>> {
+    let path = chars(path)?;
+    let text = path.text();
+    let Some(dot) = text.units().position(|unit| unit == u16::from(b'.')) else { return Ok(None) };
+    Ok(Some([string(text.slice(0..dot))?, string(text.after(dot + 1))?].map(Part::Made)))
 }

@@ -11,14 +11,14 @@ category!(NSObject (NSKeyPaths): PATHS);
 methods! { const PATHS for NSObject as KeyPaths {
     "valueForKeyPath:" => pub fn value_for_path(&self, path: &NSString) -> Result<Option<Owned>> {
         match split(path)? {
-            Some((key, rest)) => follow(self, &key, &rest),
+            Some([key, rest]) => follow(self, &key, &rest),
             None => self.value_for_key(path),
         }
     }
 
     "setValue:forKeyPath:" =>
     pub fn set_value_for_path(&self, value: Any, path: &NSString) -> Result<()> {
-        let Some((key, rest)) = split(path)? else { return self.set_value(value, path) };
+        let Some([key, rest]) = split(path)? else { return self.set_value(value, path) };
         step(self, &key)?.map_or(Ok(()), |next| next.set_value_for_path(value, rest.treat_as()))
     }
 
@@ -29,7 +29,7 @@ methods! { const PATHS for NSObject as KeyPaths {
         path: &NSString,
         error: *mut Id,
     ) -> Result<bool> {
-        let Some((key, rest)) = split(path)? else {
+        let Some([key, rest]) = split(path)? else {
             // SAFETY: the two addresses are the sender's, and are passed on as they are.
             return unsafe { self.validate_value(value, path, error) };
         };

@@ -11,7 +11,7 @@ use crate::collections::array::{NSArray, array, elements, elements_or_none};
 use crate::collections::equality::{equal_or_nil, hash};
 use crate::collections::mutable_array::{NSMutableArray, reorder};
 use crate::collections::set::{NSSet, members};
-use crate::collections::sorting::{Comparator, by_block, by_selector};
+use crate::collections::sorting::{Comparator, by_block, by_selector, leading_keys};
 use crate::define::parameter::BlockPointer;
 use crate::define::*;
 use crate::text::concrete::string_of;
@@ -207,6 +207,26 @@ struct Column<'a> {
 }
 
 impl Column<'_> {
+    /// For each object and its place, a number that decides its order wherever two differ.
+    fn leading_keys(&mut self, objects: &[Owned]) -> Result<Option<Vec<(u64, usize)>>> {
+        let usual = sel!("compare:");
+        let is_plain =
+            |rule: &&Rule| matches!(rule.comparison, Comparison::Selector(it) if it == usual);
+        let Some(rule) = self.rule.filter(is_plain).filter(|_| objects.len() > 1) else {
+            return Ok(None);
+        };
+        for (value, object) in self.values.iter_mut().zip(objects) {
+            *value = Some(rule.value_of(Some(object))?);
+        }
+        let values: Option<Vec<Owned>> =
+            self.values.iter().map(|it| it.clone().flatten()).collect();
+        let mut keys = values.and_then(|values| leading_keys(&values));
+        if !rule.ascending {
+            keys.iter_mut().flatten().for_each(|(key, _)| *key = !*key);
+        }
+        Ok(keys)
+    }
+
     #[inline]
     fn order(&mut self, objects: &[Owned], first: usize, second: usize) -> Result<isize> {
         let Some(rule) = self.rule else {
@@ -237,12 +257,16 @@ pub fn sorted_by(objects: Vec<Owned>, descriptors: Option<&NSArray>) -> Result<V
             Object::downcast(descriptor).ok_or_else(|| invalid("a sort descriptor is needed"))?;
         columns.push(Column { descriptor, rule, values: vec![None; objects.len()] });
     }
-    let mut places: Vec<usize> = (0..objects.len()).collect();
-    sort(&mut places, &mut |first, second| {
-        let mut orders = columns.iter_mut().map(|column| column.order(&objects, first, second));
-        orders
-            .find(|order| !matches!(order, Ok(0)))
-            .map_or(Ok(false), |order| order.map(|it| it > 0))
-    })?;
-    Ok(places.into_iter().map(|place| objects[place].clone()).collect())
+    let leading = columns.first_mut().map_or(Ok(None), |first| first.leading_keys(&objects))?;
+    let mut places =
+        leading.unwrap_or_else(|| (0..objects.len()).map(|place| (0, place)).collect());
+    places.sort_by_key(|&(key, _)| key);
+    for ties in places.chunk_by_mut(|one, next| one.0 == next.0).filter(|ties| ties.len() > 1) {
+        sort(ties, &mut |(_, first), (_, second)| {
+            let mut orders = columns.iter_mut().map(|column| column.order(&objects, first, second));
+            let decided = orders.find(|order| !matches!(order, Ok(0)));
+            decided.map_or(Ok(false), |order| order.map(|it| it > 0))
+        })?;
+    }
+    Ok(places.into_iter().map(|(_, place)| objects[place].clone()).collect())
 }

@@ -2,7 +2,7 @@
 //! nothing, and asks its owner each time.
 #![allow(unsafe_code)]
 
-use super::accessors::{Indexed, Unordered};
+use super::accessors::{At, Indexed, Unordered};
 use crate::algorithms::ranges::Ranges;
 use crate::collections::array::{NSArray, at};
 use crate::collections::index_set::index_set;
@@ -25,14 +25,15 @@ methods! { const ARRAY for NSKeyValueArray {
 
     "objectAtIndex:" => fn at(&self, index: usize) -> Result<Option<Owned>> {
         let (owner, methods) = attached(self.ivars())?;
-        if !methods.is_plural {
+        let selector = match methods.at {
             // SAFETY: `objectIn<Key>AtIndex:` takes an index, and gives an object.
-            return unsafe { ffi::send(owner, methods.at, (index,)) };
-        }
+            At::Index(selector) => return unsafe { ffi::send(owner, selector, (index,)) },
+            At::Indexes(selector) => selector,
+        };
         let one = NSRange { location: index, length: 1 }.within(NOT_FOUND)?;
         let indexes = index_set(Ranges::from(one))?;
         // SAFETY: `<key>AtIndexes:` takes an index set, and gives an array.
-        let found: Option<Owned> = unsafe { ffi::send(owner, methods.at, (&*indexes,)) }?;
+        let found: Option<Owned> = unsafe { ffi::send(owner, selector, (&*indexes,)) }?;
         found.map(|found| at(&found, 0)).transpose()
     }
 } }
@@ -70,12 +71,14 @@ fn attached<T>(ivars: &Option<(Owned, T)>) -> Result<(&Object, &T)> {
 
 /// # Safety
 /// These are the owner's methods.
+#[cold]
 pub unsafe fn array_of(owner: &Object, methods: Indexed) -> Result<Owned> {
     NSKeyValueArray::with_ivars(Some((owner.owned(), methods))).map(Strong::into_object)
 }
 
 /// # Safety
 /// These are the owner's methods.
+#[cold]
 pub unsafe fn set_of(owner: &Object, methods: Unordered) -> Result<Owned> {
     NSKeyValueSet::with_ivars(Some((owner.owned(), methods))).map(Strong::into_object)
 }

@@ -7,10 +7,11 @@
 use alloc::boxed::Box;
 use alloc::vec;
 use core::arch::naked_asm;
+use core::cell::Cell;
 use core::mem::offset_of;
 use core::num::NonZeroUsize;
 
-use bare_objc_abi::placement::{Place, RESULT_ADDRESS, Registers};
+use bare_objc_abi::placement::{Place, REGISTERS, RESULT_ADDRESS, Registers};
 use bare_objc_abi::signature::{Signature, Slot};
 use bare_objc_runtime::ffi::CallFrame;
 
@@ -28,23 +29,44 @@ pub const SELECTOR: usize = 2;
 
 const WORD: usize = size_of::<usize>();
 
-#[derive(Clone, Copy, Default)]
+/// The first few registers of each kind.
 #[repr(C)]
-struct ResultRegisters {
-    vectors: [u128; 4],
-    integers: [usize; 2],
+struct Bank<const VECTORS: usize, const INTEGERS: usize> {
+    vectors: Cell<[u128; VECTORS]>,
+    integers: [Cell<usize>; INTEGERS],
 }
 
-impl ResultRegisters {
+type ArgumentBank = Bank<REGISTERS, { REGISTERS + 1 }>;
+type ResultBank = Bank<4, 2>;
+
+impl<const VECTORS: usize, const INTEGERS: usize> Bank<VECTORS, INTEGERS> {
+    #[inline(always)]
+    const fn zeroed() -> Self {
+        Self { vectors: Cell::new([0; _]), integers: [const { Cell::new(0) }; _] }
+    }
+
+    #[inline(always)]
+    fn load(&self, vectors: &[u128; REGISTERS], integers: &[usize; REGISTERS + 1]) {
+        self.vectors.set(core::array::from_fn(|index| vectors[index]));
+        self.integers.iter().zip(integers).for_each(|(own, &word)| own.set(word));
+    }
+
+    #[inline(always)]
+    fn store(&self, vectors: &mut [u128; REGISTERS], integers: &mut [usize; REGISTERS + 1]) {
+        vectors[..VECTORS].copy_from_slice(&self.vectors.get());
+        self.integers.iter().zip(integers).for_each(|(own, word)| *word = own.get());
+    }
+
     fn among_all(&self) -> Registers {
         let mut all = Registers::default();
-        all.vectors[..4].copy_from_slice(&self.vectors);
-        all.integers[..2].copy_from_slice(&self.integers);
+        self.store(&mut all.vectors, &mut all.integers);
         all
     }
 
-    fn out_of(Registers { vectors: [a, b, c, d, ..], integers: [x, y, ..] }: Registers) -> Self {
-        Self { vectors: [a, b, c, d], integers: [x, y] }
+    fn write(&self, place: Place, stack: &mut [u8], value: &[u8]) {
+        let mut all = self.among_all();
+        place.write(&mut all, stack, value);
+        self.load(&all.vectors, &all.integers);
     }
 }
 
@@ -57,16 +79,10 @@ struct Memory {
 }
 
 impl Memory {
-    #[inline]
-    fn for_signature(signature: &Signature) -> Option<Box<Self>> {
-        let is_needed = signature.stack_size > 0 || signature.slots.iter().any(|it| it.is_indirect);
-        is_needed.then(|| Self::zeroed(signature))
-    }
-
     #[cold]
-    fn zeroed(signature: &Signature) -> Box<Self> {
+    fn zeroed(signature: &Signature) -> Box<Storage<Self>> {
         let large = vec![0; signature.storage_size / size_of::<u128>()];
-        Box::new(Self { stack: vec![0; signature.stack_size], large })
+        Box::new(Storage::new(Self { stack: vec![0; signature.stack_size], large }))
     }
 
     fn large(&self, slot: &Slot) -> &[u8] {
@@ -78,60 +94,59 @@ impl Memory {
     }
 }
 
-#[derive(Clone)]
+/// It is changed through a shared reference, as the function that it calls may come back to it.
 pub struct Call {
     pub signature: Shared<Signature>,
-    arguments: Registers,
-    result: ResultRegisters,
-    memory: Option<Box<Memory>>,
-}
-
-impl Default for Call {
-    /// It has not even a result.
-    fn default() -> Self {
-        static NOTHING: Signature = Signature { slots: Vec::new(), stack_size: 0, storage_size: 0 };
-        let (arguments, result) = Default::default();
-        Self { signature: Shared::Kept(&NOTHING), arguments, result, memory: None }
-    }
+    arguments: ArgumentBank,
+    result: ResultBank,
+    memory: Option<Box<Storage<Memory>>>,
 }
 
 impl Call {
-    #[inline]
+    /// All its values are zero.
+    #[inline(always)]
     pub fn new(signature: Shared<Signature>) -> Self {
-        Self { memory: Memory::for_signature(&signature), signature, ..Self::default() }
+        let memory = signature.uses_memory.then(|| Memory::zeroed(&signature));
+        Self { signature, arguments: Bank::zeroed(), result: Bank::zeroed(), memory }
     }
 
     /// Takes the arguments of a call that has been stopped.
     ///
     /// # Safety
-    /// The call has this signature.
+    /// That call has this one's signature.
     #[inline(always)]
-    pub unsafe fn capture(signature: Shared<Signature>, frame: &CallFrame) -> Self {
-        let mut memory = Memory::for_signature(&signature);
-        let arguments = || Registers { vectors: frame.vectors, integers: frame.integers };
-        if let Some(memory) = &mut memory {
-            // SAFETY: a call of this signature has that many bytes of arguments on the stack.
-            let stack = unsafe { c_array(frame.stack_arguments(), signature.stack_size) };
-            memory.stack.copy_from_slice(stack);
-            for slot in signature.slots[TARGET..].iter().filter(|slot| slot.is_indirect) {
-                let mut address = [0; WORD];
-                slot.place.read(&arguments(), stack, &mut address);
-                // SAFETY: the signature says that this argument is the address of such a value.
-                let value = unsafe { c_array(usize::from_le_bytes(address) as _, slot.size) };
-                memory.large_mut(slot).copy_from_slice(value);
-            }
+    pub unsafe fn capture(&self, frame: &CallFrame) {
+        self.arguments.load(&frame.vectors, &frame.integers);
+        let Some(memory) = &self.memory else { return };
+        // SAFETY: a call of this signature has that many bytes of arguments on the stack.
+        let stack = unsafe { c_array(frame.stack_arguments(), self.signature.stack_size) };
+        memory.write(|memory| memory.stack.copy_from_slice(stack));
+        for slot in self.signature.slots[TARGET..].iter().filter(|slot| slot.is_indirect) {
+            let mut address = [0; WORD];
+            slot.place.read(&self.arguments.among_all(), stack, &mut address);
+            // SAFETY: the signature says that this argument is the address of such a value.
+            let value = unsafe { c_array(usize::from_le_bytes(address) as _, slot.size) };
+            memory.write(|memory| memory.large_mut(slot).copy_from_slice(value));
         }
-        Self { signature, arguments: arguments(), result: ResultRegisters::default(), memory }
+    }
+
+    /// The register that is all there is to a value, as with most.
+    #[inline(always)]
+    fn sole_register(&self, number: usize) -> Option<&Cell<usize>> {
+        match self.signature.slots[number] {
+            Slot { place: Place::Integers(_), size: WORD, .. } if number == RESULT => {
+                self.result.integers.first()
+            }
+            Slot { place: Place::Integers(at), size: WORD, .. } => self.arguments.integers.get(at),
+            _ => None,
+        }
     }
 
     /// Copies a value into bytes of its size.
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, number: usize, value: &mut [u8]) {
-        match (self.signature.slots[number].place, <&mut [u8; WORD]>::try_from(&mut *value)) {
-            (Place::Integers(_), Ok(word)) if number == RESULT => {
-                *word = self.result.integers[0].to_le_bytes();
-            }
-            (Place::Integers(at), Ok(word)) => *word = self.arguments.integers[at].to_le_bytes(),
+        match (self.sole_register(number), value.first_chunk_mut()) {
+            (Some(register), Some(word)) => *word = register.get().to_le_bytes(),
             _ => self.read_any(number, value),
         }
     }
@@ -139,103 +154,122 @@ impl Call {
     #[inline(never)]
     fn read_any(&self, number: usize, value: &mut [u8]) {
         let slot = &self.signature.slots[number];
-        match &self.memory {
-            Some(memory) if slot.is_indirect => value.copy_from_slice(memory.large(slot)),
-            _ if number == RESULT => slot.place.read(&self.result.among_all(), &[], value),
-            Some(memory) => slot.place.read(&self.arguments, &memory.stack, value),
-            None => slot.place.read(&self.arguments, &[], value),
+        match (&self.memory, slot.place) {
+            (Some(memory), _) if slot.is_indirect => {
+                memory.read(|memory| value.copy_from_slice(memory.large(slot)));
+            }
+            (Some(memory), Place::Stack(at)) => {
+                memory.read(|memory| value.copy_from_slice(&memory.stack[at..][..slot.size]));
+            }
+            (_, place) if number == RESULT => place.read(&self.result.among_all(), &[], value),
+            (_, place) => place.read(&self.arguments.among_all(), &[], value),
         }
     }
 
     /// Replaces a value with bytes of its size.
-    #[inline]
-    pub fn write(&mut self, number: usize, value: &[u8]) {
-        match (self.signature.slots[number].place, value.try_into().map(usize::from_le_bytes)) {
-            (Place::Integers(_), Ok(word)) if number == RESULT => self.result.integers[0] = word,
-            (Place::Integers(at), Ok(word)) => self.arguments.integers[at] = word,
+    #[inline(always)]
+    pub fn write(&self, number: usize, value: &[u8]) {
+        match (self.sole_register(number), value.first_chunk()) {
+            (Some(register), Some(&word)) => register.set(usize::from_le_bytes(word)),
             _ => self.write_any(number, value),
         }
     }
 
     #[inline(never)]
-    fn write_any(&mut self, number: usize, value: &[u8]) {
+    fn write_any(&self, number: usize, value: &[u8]) {
         let slot = &self.signature.slots[number];
-        match &mut self.memory {
-            Some(memory) if slot.is_indirect => memory.large_mut(slot).copy_from_slice(value),
-            _ if number == RESULT => {
-                let mut all = self.result.among_all();
-                slot.place.write(&mut all, &mut [], value);
-                self.result = ResultRegisters::out_of(all);
+        match (&self.memory, slot.place) {
+            (Some(memory), _) if slot.is_indirect => {
+                memory.write(|memory| memory.large_mut(slot).copy_from_slice(value));
             }
-            Some(memory) => slot.place.write(&mut self.arguments, &mut memory.stack, value),
-            None => slot.place.write(&mut self.arguments, &mut [], value),
+            (Some(memory), Place::Stack(at)) => {
+                memory.write(|memory| memory.stack[at..][..slot.size].copy_from_slice(value));
+            }
+            (_, place) if number == RESULT => self.result.write(place, &mut [], value),
+            (_, place) => self.arguments.write(place, &mut [], value),
         }
     }
 
     /// The value, which is of a pointer's size.
-    #[inline]
     pub fn word(&self, number: usize) -> usize {
         let mut word = [0; WORD];
         self.read(number, &mut word);
         usize::from_le_bytes(word)
     }
 
-    /// A message's first two registers, whatever the signature calls them.
-    #[inline]
-    pub fn addressee(&self) -> (Id, usize) {
-        (self.arguments.integers[0] as Id, self.arguments.integers[1])
+    /// A message's first register, whatever the signature calls it.
+    #[inline(always)]
+    pub fn target(&self) -> &Cell<usize> {
+        &self.arguments.integers[0]
     }
 
-    #[inline]
-    pub fn address_to(&mut self, target: &Object, selector: Sel) {
-        self.arguments.integers[0] = target.as_ptr() as usize;
-        self.arguments.integers[1] = selector.name().as_ptr() as usize;
+    /// A message's second.
+    #[inline(always)]
+    pub fn selector(&self) -> &Cell<usize> {
+        &self.arguments.integers[1]
     }
 
-    /// Takes the result of a call with the same signature.
-    #[inline]
-    pub fn adopt_result(&mut self, other: &Self) {
-        self.result = other.result;
-        if let (Some(own), Some(others)) = (&mut self.memory, &other.memory) {
-            let slot = &self.signature.slots[RESULT];
-            own.large_mut(slot).copy_from_slice(others.large(slot));
-        }
+    pub fn clear_result(&self) {
+        self.result.load(&[0; _], &[0; _]);
+        self.write(RESULT, &vec![0; self.signature.slots[RESULT].size]);
     }
 
     /// Leaves the result where the stopped call's maker will look for it.
     ///
     /// # Safety
     /// As for [`capture`](Self::capture).
-    #[inline]
+    #[inline(always)]
     pub unsafe fn answer(&self, frame: &mut CallFrame) {
         if let Some(memory) = &self.memory
             && let slot @ Slot { is_indirect: true, .. } = &self.signature.slots[RESULT]
         {
+            let address = frame.integers[RESULT_ADDRESS] as *mut u8;
             // SAFETY: the call has this signature, so x8 is the address for the result.
-            unsafe { copy_out(memory.large(slot), frame.integers[RESULT_ADDRESS] as *mut u8) };
+            memory.read(|memory| unsafe { copy_out(memory.large(slot), address) });
         }
-        frame.vectors[..4].copy_from_slice(&self.result.vectors);
-        frame.integers[..2].copy_from_slice(&self.result.integers);
+        self.result.store(&mut frame.vectors, &mut frame.integers);
     }
 
-    /// Calls the function, and keeps its result. It may change an argument passed by address.
+    /// Calls the function, and keeps its result.
     ///
     /// # Safety
     /// The function has this signature, and may be called with these arguments.
-    #[inline]
-    pub unsafe fn make(&mut self, function: *const ()) -> Result<()> {
-        let mut stack: &[u8] = &[];
-        if let Some(memory) = &mut self.memory {
-            let large = memory.large.as_mut_ptr() as usize;
-            for slot in self.signature.slots.iter().filter(|slot| slot.is_indirect) {
-                let address = (large + slot.offset).to_le_bytes();
-                slot.place.write(&mut self.arguments, &mut memory.stack, &address);
+    #[inline(always)]
+    pub unsafe fn make(&self, function: *const ()) -> Result<()> {
+        // SAFETY: the stack is empty only if the signature puts nothing there.
+        unsafe {
+            match &self.memory {
+                None => self.make_with(&[], function),
+                Some(memory) => self.make_from(memory, function),
             }
-            stack = &memory.stack;
         }
-        // SAFETY: the arguments are where the signature puts them, and the frame catches all.
+    }
+
+    /// The function may change what is passed by address, so it is given a copy.
+    ///
+    /// # Safety
+    /// As for [`make`](Self::make).
+    #[cold]
+    unsafe fn make_from(&self, memory: &Storage<Memory>, function: *const ()) -> Result<()> {
+        let (mut copy, slots) = (memory.read(Memory::clone), &self.signature.slots);
+        let large = copy.large.as_mut_ptr() as usize;
+        for slot in slots.iter().filter(|slot| slot.is_indirect) {
+            self.arguments.write(slot.place, &mut copy.stack, &(large + slot.offset).to_le_bytes());
+        }
+        // SAFETY: the copy has the signature's stack, and outlasts the call.
+        unsafe { self.make_with(&copy.stack, function) }?;
+        let result = &slots[RESULT];
+        memory.write(|memory| memory.large_mut(result).copy_from_slice(copy.large(result)));
+        Ok(())
+    }
+
+    /// # Safety
+    /// The function may be called with these registers and this stack.
+    #[inline(always)]
+    unsafe fn make_with(&self, stack: &[u8], function: *const ()) -> Result<()> {
+        // SAFETY: a signature's stack is a multiple of 16, and the frame catches what is thrown.
         let thrown = unsafe {
-            call_with(&self.arguments, stack.as_ptr(), stack.len(), function, &mut self.result)
+            call_with(&self.arguments, stack.as_ptr(), stack.len(), function, &self.result)
         };
         // SAFETY: it is what the unwinder left after the mark.
         thrown.map_or(Ok(()), |thrown| Err(unsafe { Exception::from_register(thrown) }))
@@ -246,11 +280,11 @@ impl Call {
 /// exception.
 #[unsafe(naked)]
 unsafe extern "C" fn call_with(
-    registers: &Registers,
+    registers: &ArgumentBank,
     stack: *const u8,
     stack_size: usize,
     function: *const (),
-    result: &mut ResultRegisters,
+    result: &ResultBank,
 ) -> Option<NonZeroUsize> {
     naked_asm!(
         ".cfi_startproc",
@@ -286,8 +320,8 @@ unsafe extern "C" fn call_with(
         "ldp x29, x30, [sp], #32",
         "ret",
         ".cfi_endproc",
-        integers = const offset_of!(Registers, integers),
-        result_integers = const offset_of!(ResultRegisters, integers),
+        integers = const offset_of!(ArgumentBank, integers),
+        result_integers = const offset_of!(ResultBank, integers),
         mark = const ffi::CATCH_MARK,
     )
 }

@@ -3,7 +3,6 @@
 
 use bare_objc_runtime::ffi::CallFrame;
 
-use super::call::Call;
 use super::invocation::{NSInvocation, invocation};
 use super::proxy::NSProxy;
 use super::root::Signatures;
@@ -29,15 +28,15 @@ pub fn offer_invocation(frame: &mut CallFrame) -> Result<bool> {
     if signature.ivars().slots.len() < 3 {
         signature = NSMethodSignature::with_ivars(parse(c"v@:")?)?;
     }
-    // SAFETY: the receiver vouches for the signature.
-    let call = unsafe { Call::capture(signature.ivars().clone(), frame) };
     // SAFETY: the pool keeps it, as it may be all that keeps the result alive. That pool was open
     // before the message was sent, so it outlasts the message.
-    let invocation =
-        unsafe { &*ffi::autorelease(invocation(signature, call)?).cast::<NSInvocation>() };
+    let invocation = unsafe { &*ffi::autorelease(invocation(signature)?).cast::<NSInvocation>() };
+    let call = &invocation.state()?.call;
+    // SAFETY: the receiver vouches for the signature.
+    unsafe { call.capture(frame) };
     receiver.treat_as::<NSProxy>().forward(Some(invocation))?;
     // SAFETY: the call was captured from this frame.
-    invocation.ivars().call.read(|call| unsafe { call.answer(frame) });
+    unsafe { call.answer(frame) };
     Ok(true)
 }
 

@@ -1,9 +1,10 @@
 //! `NSInvocation`.
 #![allow(unsafe_code)]
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::{format, vec};
-use core::cell::Cell;
+use core::cell::{Cell, OnceCell};
 
 use bare_objc_abi::encoding::unqualified;
 use bare_objc_abi::signature::Slot;
@@ -15,18 +16,16 @@ use crate::text::concrete::string_of;
 use crate::values::data::{data, describe_bytes};
 use crate::values::value::as_scalar;
 
-#[derive(Default)]
 pub struct State {
-    signature: Option<Strong<NSMethodSignature>>,
-    pub call: Storage<Call>,
-    retains: Cell<bool>,
+    signature: Strong<NSMethodSignature>,
+    pub call: Call,
     /// Once it retains its arguments: for each slot, what keeps its value alive.
-    kept: Storage<Vec<Option<Owned>>>,
+    kept: OnceCell<Box<[Cell<Option<Owned>>]>>,
 }
 
 class! {
     pub struct NSInvocation: NSObject {
-        ivars: State = State::default(),
+        ivars: Option<State> = None,
         include: [METHODS],
     }
 }
@@ -34,80 +33,86 @@ class! {
 methods! { const METHODS for NSInvocation {
     "invocationWithMethodSignature:" =>
     fn with_signature(_class, signature: &NSMethodSignature) -> Result<Strong<NSInvocation>> {
-        invocation(signature.retain(), Call::new(signature.ivars().clone()))
+        invocation(signature.retain())
     }
 
     "methodSignature" => fn method_signature(&self) -> Option<&NSMethodSignature> {
-        self.ivars().signature.as_deref()
+        self.ivars().as_ref().map(|state| &*state.signature)
     }
 
-    "target" => fn target(&self) -> Id { self.ivars().call.read(Call::addressee).0 }
-
-    "setTarget:" => fn set_target(&self, target: Id) -> Result<()> {
-        self.set_word(TARGET, target as usize)
+    "target" => fn target(&self) -> Id {
+        self.ivars().as_ref().map_or(0, |state| state.call.target().get()) as Id
     }
+
+    "setTarget:" => fn set_target(&self, target: Id) -> Result<()> { self.state()?.aim_at(target) }
 
     "selector" => fn selector(&self) -> Option<Sel> {
-        let word = self.ivars().call.read(Call::addressee).1;
+        let word = self.ivars().as_ref().map_or(0, |state| state.call.selector().get());
         // SAFETY: a message's second argument is a selector, or null. It is only passed on.
         unsafe { core::mem::transmute::<usize, Option<Sel>>(word) }
     }
 
     "setSelector:" => fn set_selector(&self, selector: Option<Sel>) -> Result<()> {
-        self.set_word(SELECTOR, selector.map_or(0, |selector| selector.name().as_ptr() as usize))
+        let state = self.state()?;
+        state.require_word(SELECTOR)?;
+        state.call.selector().set(selector.map_or(0, |selector| selector.name().as_ptr() as usize));
+        state.keep_alive(SELECTOR)
     }
 
     "getArgument:atIndex:" =>
     fn get_argument(&self, buffer: *mut c_void, index: isize) -> Result<()> {
         // SAFETY: the sender's buffer is of the argument's type.
-        unsafe { self.get(index.wrapping_add(1) as usize, buffer) }
+        unsafe { self.state()?.get(index.wrapping_add(1) as usize, buffer) }
     }
 
     "setArgument:atIndex:" =>
     fn set_argument(&self, buffer: *mut c_void, index: isize) -> Result<()> {
         // SAFETY: the sender's buffer is of the argument's type.
-        unsafe { self.set(index.wrapping_add(1) as usize, buffer) }
+        unsafe { self.state()?.set(index.wrapping_add(1) as usize, buffer) }
     }
 
     "getReturnValue:" => fn get_result(&self, buffer: *mut c_void) -> Result<()> {
         // SAFETY: the sender's buffer is of the result's type.
-        unsafe { self.get(RESULT, buffer) }
+        unsafe { self.state()?.get(RESULT, buffer) }
     }
 
     "setReturnValue:" => fn set_result(&self, buffer: *mut c_void) -> Result<()> {
         // SAFETY: the sender's buffer is of the result's type.
-        unsafe { self.set(RESULT, buffer) }
+        unsafe { self.state()?.set(RESULT, buffer) }
     }
 
-    "argumentsRetained" => fn retains(&self) -> bool { self.ivars().retains.get() }
+    "argumentsRetained" => fn retains(&self) -> bool {
+        self.ivars().as_ref().is_some_and(|state| state.kept.get().is_some())
+    }
 
     "retainArguments" => fn retain_arguments(&self) -> Result<()> {
-        let count = self.slots()?.len();
-        if self.ivars().retains.replace(true) {
-            return Ok(());
+        let state = self.state()?;
+        let mut numbers = 0..state.call.signature.slots.len();
+        match state.kept.set(numbers.clone().map(|_| Cell::default()).collect()) {
+            Ok(()) => numbers.try_for_each(|number| state.keep_alive(number)),
+            Err(_) => Ok(()),
         }
-        self.ivars().kept.replace(vec![None; count]);
-        (0..count).try_for_each(|number| self.take_ownership(number))
     }
 
-    "invoke" => fn invoke(&self) -> Result<()> { self.send() }
+    // The method that is invoked may release the invocation, so each of these holds it.
+    "invoke" => fn invoke(&self) -> Result<()> { self.retain().state()?.send() }
 
     "invokeWithTarget:" => fn invoke_with(&self, target: Id) -> Result<()> {
-        self.set_word(TARGET, target as usize)?;
-        self.send()
+        self.state()?.aim_at(target)?;
+        self.retain().state()?.send()
     }
 
     "invokeUsingIMP:" => fn invoke_using(&self, function: Function) -> Result<()> {
-        self.slots()?;
         let function = require(Some(function.0).filter(|it| !it.is_null()), "the function")?;
         // SAFETY: the program vouches for the function, the signature and the arguments.
-        unsafe { self.call(function) }
+        unsafe { self.retain().state()?.make(function) }
     }
 
     "debugDescription" => fn debug_description(&self) -> Result<Owned> {
+        let call = &self.state()?.call;
         let line = |(number, slot): (usize, &Slot)| {
             let mut bytes = vec![0; slot.size];
-            self.ivars().call.read(|call| call.read(number, &mut bytes));
+            call.read(number, &mut bytes);
             let role = match number {
                 RESULT => "return value".into(),
                 TARGET => "target".into(),
@@ -119,18 +124,19 @@ methods! { const METHODS for NSInvocation {
             );
             format!("\n{role}: {{{}}} {value}", slot.encoding.to_string_lossy())
         };
-        let lines: String = self.slots()?.iter().enumerate().map(line).collect();
+        let lines: String = call.signature.slots.iter().enumerate().map(line).collect();
         string_of(format!("{}{lines}", Identity(self)))
     }
 } }
 
 impl NSInvocation {
     #[inline(always)]
-    fn slots(&self) -> Result<&[Slot]> {
-        let slots = self.ivars().signature.as_ref().map(|it| it.ivars().slots.as_slice());
-        slots.ok_or_else(|| invalid("use invocationWithMethodSignature:"))
+    pub fn state(&self) -> Result<&State> {
+        self.ivars().as_ref().ok_or_else(|| invalid("use invocationWithMethodSignature:"))
     }
+}
 
+impl State {
     #[inline(always)]
     fn slot(&self, number: usize) -> Result<&Slot> {
         #[cold]
@@ -138,7 +144,7 @@ impl NSInvocation {
             let (index, last) = ((number as isize).wrapping_sub(1), count as isize - 2);
             invalid(format_args!("index ({index}) out of bounds [-1, {last}]"))
         }
-        let slots = self.slots()?;
+        let slots = &self.call.signature.slots;
         slots.get(number).ok_or_else(|| beyond(number, slots.len()))
     }
 
@@ -159,7 +165,7 @@ impl NSInvocation {
         let Some(size) = self.size_for(number, buffer)? else { return Ok(()) };
         // SAFETY: it is not null, so it has that many bytes, which are only written.
         let bytes = unsafe { core::slice::from_raw_parts_mut(buffer.cast(), size) };
-        self.ivars().call.read(|call| call.read(number, bytes));
+        self.call.read(number, bytes);
         Ok(())
     }
 
@@ -169,35 +175,36 @@ impl NSInvocation {
     unsafe fn set(&self, number: usize, buffer: *mut c_void) -> Result<()> {
         let Some(size) = self.size_for(number, buffer)? else { return Ok(()) };
         // SAFETY: it is not null, so it holds that many bytes.
-        self.store(number, unsafe { c_array(buffer.cast_const().cast(), size) })
-    }
-
-    #[inline(always)]
-    fn set_word(&self, number: usize, word: usize) -> Result<()> {
-        if self.slot(number)?.size != size_of::<usize>() {
-            return Err(invalid("the signature does not start with a target and a selector"));
-        }
-        self.store(number, &word.to_le_bytes())
-    }
-
-    #[inline(always)]
-    fn store(&self, number: usize, bytes: &[u8]) -> Result<()> {
-        self.ivars().call.write(|call| call.write(number, bytes));
+        self.call.write(number, unsafe { c_array(buffer.cast_const().cast(), size) });
         self.keep_alive(number)
     }
 
     #[inline(always)]
+    fn require_word(&self, number: usize) -> Result<()> {
+        match self.slot(number)?.size {
+            8 => Ok(()),
+            _ => Err(invalid("the signature does not start with a target and a selector")),
+        }
+    }
+
+    #[inline(always)]
+    fn aim_at(&self, target: Id) -> Result<()> {
+        self.require_word(TARGET)?;
+        self.call.target().set(target as usize);
+        self.keep_alive(TARGET)
+    }
+
+    #[inline(always)]
     fn keep_alive(&self, number: usize) -> Result<()> {
-        if self.ivars().retains.get() { self.take_ownership(number) } else { Ok(()) }
+        self.kept.get().map_or(Ok(()), |kept| self.take_ownership(number, &kept[number]))
     }
 
     /// Retains the slot's object, or copies its block or C string.
     #[inline(never)]
-    fn take_ownership(&self, number: usize) -> Result<()> {
-        let state = self.ivars();
+    fn take_ownership(&self, number: usize, kept: &Cell<Option<Owned>>) -> Result<()> {
         let kind = unqualified(self.slot(number)?.encoding.as_bytes());
         let [b'@' | b'*', ..] = kind else { return Ok(()) };
-        let word = state.call.read(|call| call.word(number));
+        let word = self.call.word(number);
         // SAFETY: the slot holds what its encoding says, and whoever put it there keeps it alive.
         let (word, keeper) = unsafe {
             match kind {
@@ -212,62 +219,42 @@ impl NSInvocation {
                 _ => (word, keep(word as Id)),
             }
         };
-        state.call.write(|call| call.write(number, &word.to_le_bytes()));
-        drop(state.kept.write(|kept| core::mem::replace(&mut kept[number], keeper)));
+        self.call.write(number, &word.to_le_bytes());
+        kept.set(keeper);
         Ok(())
     }
 
     #[inline(always)]
     fn send(&self) -> Result<()> {
-        let (target, selector) = self.ivars().call.read(Call::addressee);
-        let function =
-            if self.slot(TARGET)?.encoding.as_bytes().starts_with(b"@?") && !target.is_null() {
-                // SAFETY: the target is a block, whose third word is its function.
-                unsafe { target.cast::<*const ()>().add(2).read() }
-            } else if target.is_null() {
-                return self.answer_for_nil();
-            } else if selector == 0 {
-                return Err(invalid("the selector has not been set"));
-            } else {
-                objc_msgSend as *const ()
-            };
+        let (target, encoding) = (self.call.target().get(), &self.slot(TARGET)?.encoding);
+        let function = if target == 0 {
+            // As for any message to nil, the result is zero.
+            self.call.clear_result();
+            return self.keep_alive(RESULT);
+        } else if encoding.as_bytes().starts_with(b"@?") {
+            // SAFETY: the target is a block, whose third word is its function.
+            unsafe { (target as *const *const ()).add(2).read() }
+        } else if self.call.selector().get() == 0 {
+            return Err(invalid("the selector has not been set"));
+        } else {
+            objc_msgSend as *const ()
+        };
         // SAFETY: the program vouches for the signature and the arguments.
-        unsafe { self.call(function) }
+        unsafe { self.make(function) }
     }
 
-    /// As for any message to nil, the result is zero.
-    #[cold]
-    fn answer_for_nil(&self) -> Result<()> {
-        self.ivars().call.write(|call| call.adopt_result(&Call::new(call.signature.clone())));
-        self.keep_alive(RESULT)
-    }
-
-    /// The call is made from a copy, as the method may change or release the invocation.
-    ///
     /// # Safety
     /// The function has this signature, and may be called with these arguments.
-    #[inline(never)]
-    unsafe fn call(&self, function: *const ()) -> Result<()> {
-        let this = self.retain();
-        let mut copy = this.ivars().call.read(Call::clone);
-        // SAFETY: the copy has the same signature and arguments.
-        unsafe { copy.make(function) }?;
-        this.ivars().call.write(|call| call.adopt_result(&copy));
-        this.keep_alive(RESULT)
+    #[inline(always)]
+    unsafe fn make(&self, function: *const ()) -> Result<()> {
+        // SAFETY: the signature and the arguments are the call's own.
+        unsafe { self.call.make(function) }?;
+        self.keep_alive(RESULT)
     }
 }
 
-/// The call has that signature.
 #[inline(always)]
-pub fn invocation(
-    signature: Strong<NSMethodSignature>,
-    call: Call,
-) -> Result<Strong<NSInvocation>> {
-    let (retains, kept) = Default::default();
-    NSInvocation::with_ivars(State {
-        signature: Some(signature),
-        call: Storage::new(call),
-        retains,
-        kept,
-    })
+pub fn invocation(signature: Strong<NSMethodSignature>) -> Result<Strong<NSInvocation>> {
+    let call = Call::new(signature.ivars().clone());
+    NSInvocation::with_ivars(Some(State { signature, call, kept: OnceCell::new() }))
 }

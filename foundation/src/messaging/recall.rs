@@ -1,5 +1,6 @@
 //! Remembers what was found in a class under a name, until any class gains a method or goes away.
 
+use bare_objc_runtime::Value;
 use crossbeam_utils::atomic::AtomicCell;
 
 use crate::define::*;
@@ -19,6 +20,13 @@ struct Question {
     generation: usize,
 }
 
+impl Question {
+    #[inline(always)]
+    fn about(class: Class, name: usize) -> Self {
+        Self { class: class.lend() as usize, name, generation: ffi::class_generation() }
+    }
+}
+
 /// No generation is 0.
 const NEVER_ASKED: Question = Question { class: 0, name: 0, generation: 0 };
 
@@ -36,30 +44,31 @@ impl<T: Answer> Recall<T> {
     /// `name` is a word that never stands for another name, such as a selector's address.
     #[inline(always)]
     pub fn get(&self, class: Class, name: usize, look_up: impl Fn() -> Result<T>) -> Result<T> {
-        /// 2^64 over the golden ratio.
-        const ODD: usize = 0x9e37_79b9_7f4a_7c15;
-        let class = bare_objc_runtime::Value::lend(&class) as usize;
-        let question = Question { class, name, generation: ffi::class_generation() };
-        let set = &self.0[(class.rotate_left(20) ^ name).wrapping_mul(ODD) >> (64 - SET_BITS)];
-        match set[0].load() {
+        let question = Question::about(class, name);
+        match self.set_for(question)[0].load() {
             (asked, answer) if asked == question => Ok(answer),
-            _ => ask_again(set, question, &look_up),
+            _ => self.search(class, name, look_up),
         }
     }
-}
 
-#[cold]
-#[inline(never)]
-fn ask_again<T: Answer>(
-    [newer, older]: &Set<T>,
-    question: Question,
-    look_up: &dyn Fn() -> Result<T>,
-) -> Result<T> {
-    let (asked, answer) = older.load();
-    if asked == question {
-        return Ok(answer);
+    #[cold]
+    #[inline(never)]
+    fn search(&self, class: Class, name: usize, look_up: impl Fn() -> Result<T>) -> Result<T> {
+        let question = Question::about(class, name);
+        let [newer, older] = self.set_for(question);
+        let (asked, answer) = older.load();
+        if asked == question {
+            return Ok(answer);
+        }
+        let answer = look_up()?;
+        older.store(newer.swap((question, answer)));
+        Ok(answer)
     }
-    let answer = look_up()?;
-    older.store(newer.swap((question, answer)));
-    Ok(answer)
+
+    #[inline(always)]
+    fn set_for(&self, Question { class, name, .. }: Question) -> &Set<T> {
+        /// 2^64 over the golden ratio.
+        const ODD: usize = 0x9e37_79b9_7f4a_7c15;
+        &self.0[(class.rotate_left(20) ^ name).wrapping_mul(ODD) >> (usize::BITS - SET_BITS)]
+    }
 }

@@ -11,7 +11,8 @@ use bare_objc_abi::placement::Registers;
 use bare_objc_abi::signature::{Signature, Slot};
 
 use super::recall::{Answer, Recall};
-use crate::algorithms::memo::{Memo, Shared, hash};
+use crate::algorithms::bytes;
+use crate::algorithms::memo::{Memo, Shared};
 use crate::define::*;
 use crate::text::concrete::string_of;
 
@@ -49,7 +50,7 @@ methods! { const METHODS for NSMethodSignature {
     }
 
     "_typeString" => fn type_string(&self) -> Result<Owned> { string_of(spelling(self.ivars())) }
-    "hash" => fn hash(&self) -> usize { hash(spelling(self.ivars()).as_bytes()) }
+    "hash" => fn hash(&self) -> usize { bytes::hash(spelling(self.ivars()).as_bytes()) as usize }
 
     "debugDescription" => fn debug_description(&self) -> Result<Owned> {
         let (this, count) = (Identity(self), self.ivars().slots.len() - 1);
@@ -113,35 +114,42 @@ fn argument(signature: &Signature, index: isize) -> Result<&Slot> {
         .ok_or_else(|| invalid(format_args!("index ({index}) out of bounds [0, {last}]")))
 }
 
-/// The types of the class's method, or else those that one of its protocols declares.
-#[inline]
-pub fn of_method(class: Class, selector: Sel) -> Result<Option<Shared<Signature>>> {
-    #[derive(Clone, Copy)]
-    #[repr(u8)]
-    enum Found {
-        Nothing,
-        Parsed(&'static Signature),
-        /// There was no room to keep what it parses to.
-        Text(&'static CStr),
-    }
-    impl Answer for Found {
-        const BLANK: Self = Self::Nothing;
-    }
-    static FOUND: Recall<Found> = Recall::new();
+/// The types of a class's method, or else those that one of its protocols declares.
+#[derive(Clone, Copy)]
+#[repr(usize)]
+enum Found {
+    Nothing,
+    /// With the place for the one object that stands for it.
+    Parsed(&'static Signature, &'static constant::Shared),
+    /// There was no room to keep what it parses to.
+    Text(&'static CStr),
+}
 
-    let found = FOUND.get(class, selector.name().as_ptr() as usize, || {
+impl Answer for Found {
+    const BLANK: Self = Self::Nothing;
+}
+
+#[inline(always)]
+fn find(class: Class, selector: Sel) -> Result<Found> {
+    static FOUND: Recall<Found> = Recall::new();
+    static OBJECTS: Memo<constant::Shared> = Memo::new();
+    FOUND.get(class, selector.name().as_ptr() as usize, move || {
         let types = class.method_encoding(selector)?.or_else(|| class.declared_encoding(selector));
         let Some(types) = types.filter(|types| !types.is_empty()) else {
             return Ok(Found::Nothing);
         };
-        Ok(match parse(types)? {
-            Shared::Kept(signature) => Found::Parsed(signature),
-            Shared::Counted(_) => Found::Text(types),
+        let place = OBJECTS.kept(types.to_bytes(), || Some(constant::Shared::new()));
+        Ok(match (parse(types)?, place) {
+            (Shared::Kept(signature), Some(place)) => Found::Parsed(signature, place),
+            _ => Found::Text(types),
         })
-    })?;
-    match found {
+    })
+}
+
+pub fn of_method(class: Class, selector: Sel) -> Result<Option<Shared<Signature>>> {
+    match find(class, selector)? {
         Found::Nothing => Ok(None),
-        Found::Parsed(signature) => Ok(Some(Shared::Kept(signature))),
+        Found::Parsed(signature, _) => Ok(Some(Shared::Kept(signature))),
         Found::Text(types) => parse(types).map(Some),
     }
 }
@@ -150,6 +158,13 @@ pub fn of_method(class: Class, selector: Sel) -> Result<Option<Shared<Signature>
 #[inline]
 pub fn for_selector(class: Class, selector: Option<Sel>) -> Result<Option<Owned>> {
     let Some(selector) = selector else { return Ok(None) };
-    let Some(signature) = of_method(class, selector)? else { return Ok(None) };
-    Ok(Some(NSMethodSignature::with_ivars(signature)?.into_object()))
+    match find(class, selector)? {
+        Found::Nothing => Ok(None),
+        Found::Parsed(parsed, place) => {
+            let make =
+                || NSMethodSignature::with_ivars(Shared::Kept(parsed)).map(Strong::into_object);
+            constant::shared(place, make).map(Some)
+        }
+        Found::Text(types) => signature(types).map(Some),
+    }
 }

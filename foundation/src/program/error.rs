@@ -10,7 +10,7 @@ use crate::algorithms::scalar::Scalar;
 use crate::collections::array::{array, elements_or_none};
 use crate::collections::dictionary::{self, NSDictionary};
 use crate::collections::equality::{equal_or_nil, hash};
-use crate::define::constant::Literal;
+use crate::define::constant::{Literal, Shared, shared};
 use crate::define::parameter::BlockPointer;
 use crate::define::*;
 use crate::text::concrete::string_of;
@@ -65,8 +65,9 @@ methods! { const CONSTRUCTORS for NSError {
         user_info: Option<&NSDictionary>,
     ) -> Result<()> {
         let domain = require(copy_of(domain)?, "the domain")?;
-        let user_info =
-            copy_of(user_info)?.map_or_else(|| dictionary::dictionary(Vec::new()), Ok)?;
+        static EMPTY: Shared = Shared::new();
+        let empty = || shared(&EMPTY, || dictionary::dictionary(Vec::new()));
+        let user_info = copy_of(user_info)?.map_or_else(empty, Ok)?;
         self.ivars()
             .set(Details { domain, code, user_info })
             .map_err(|_| invalid("it is initialised already"))

@@ -9,7 +9,7 @@ use bare_objc_runtime::HeapBlock;
 use memchr::memmem;
 
 use super::mutable_data::NSMutableData;
-use crate::algorithms::memo::hash;
+use crate::algorithms::bytes;
 use crate::define::*;
 use crate::text::concrete::string_of;
 use crate::text::converting::encode_for_data;
@@ -79,10 +79,21 @@ methods! { const CONSTRUCTORS for NSData {
         self.start_with(bytes_of(other)?)
     }
 
-    "initWithBytes:length:" / "dataWithBytes:length:" =>
+    "initWithBytes:length:" =>
     init with_bytes(&self, bytes: *const c_void, count: usize) -> Result<()> {
         // SAFETY: the sender counted them.
         self.start_with(copied(unsafe { counted(bytes, count) }?)?)
+    }
+
+    "dataWithBytes:length:" =>
+    fn with_bytes(class, bytes: *const c_void, count: usize) -> Result<Option<Owned>> {
+        if class == <Self as ClassType>::class() {
+            // SAFETY: the sender counted them.
+            return data(copied(unsafe { counted(bytes, count) }?)?).map(Some);
+        }
+        let allocated = class.as_object().alloc()?;
+        // SAFETY: the initialiser takes these very arguments.
+        unsafe { send!(allocated.as_deref(), "initWithBytes:length:", bytes, count) }
     }
 
     "initWithBytesNoCopy:length:" / "dataWithBytesNoCopy:length:" =>
@@ -158,7 +169,7 @@ methods! { const READING for NSData {
         }
     }
 
-    "hash" => fn hash(&self) -> Result<usize> { self.with_bytes(hash) }
+    "hash" => fn hash(&self) -> Result<usize> { self.with_bytes(|all| bytes::hash(all) as usize) }
     "isEqual:" => fn is_equal(&self, other: Any) -> Result<bool> { self.equals(other) }
     "isEqualToData:" => fn is_equal_to(&self, other: Any) -> Result<bool> { self.equals(other) }
 
@@ -281,6 +292,10 @@ pub(super) unsafe fn counted<'a>(start: *const c_void, count: usize) -> Result<&
 
 /// With no memory for a copy, its length.
 fn try_copy(bytes: &[u8]) -> Result<Vec<u8>, usize> {
+    // Asking for room that may be refused costs more than a short copy does.
+    if bytes.len() <= 4096 {
+        return Ok(bytes.to_vec());
+    }
     let mut copy = Vec::new();
     copy.try_reserve_exact(bytes.len()).map_err(|_| bytes.len())?;
     copy.extend_from_slice(bytes);

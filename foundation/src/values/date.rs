@@ -17,7 +17,7 @@ const DISTANT_FUTURE: f64 = 63_113_904_000.0;
 
 class! {
     pub struct NSDate: NSObject {
-        ivars: Cell<f64> = Cell::new(0.0),
+        ivars: Cell<f64>,
         protocols: [NS_COPYING],
         include: [CONSTRUCTORS, METHODS],
     }

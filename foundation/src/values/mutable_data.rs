@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::data::{NSData, bytes_of, copied, counted};
+use crate::algorithms::bytes::try_append;
 use crate::define::*;
 
 class! {
@@ -81,10 +82,7 @@ impl NSMutableData {
     unsafe fn append(&self, start: *const c_void, count: usize) -> Result<()> {
         // SAFETY: while the vector has room, its bytes stay where they are, and as they are.
         let more = unsafe { counted(start, count) }?;
-        let try_append = |own: &mut Vec<u8>| {
-            (count <= own.capacity() - own.len()).then(|| own.extend_from_slice(more)).is_some()
-        };
-        if self.is_ours() && NSData::ivars(self).write(|bytes| try_append(&mut bytes.own)) {
+        if self.is_ours() && NSData::ivars(self).write(|all| try_append(&mut all.own, more)) {
             return Ok(());
         }
         // SAFETY: the bytes have not been touched.

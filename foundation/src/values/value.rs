@@ -12,10 +12,15 @@ use smallvec::SmallVec;
 use super::data::describe_bytes;
 use super::geometry::{Insets, Pair, Rect, Size, pair_text, range_text, rect_text};
 use super::number::NSNumber;
-use crate::algorithms::memo::{Memo, Shared, hash};
+use crate::algorithms::bytes;
+use crate::algorithms::memo::{Memo, Shared};
 use crate::algorithms::scalar::Scalar;
 use crate::define::*;
 use crate::text::concrete::string_of;
+
+/// Enough for a rectangle.
+const INLINE: usize = 32;
+pub type Bytes = SmallVec<[u8; INLINE]>;
 
 struct CType {
     encoding: Cow<'static, CStr>,
@@ -64,20 +69,25 @@ const fn is_geometry(encoding: &CStr) -> bool {
 #[derive(Clone)]
 pub struct Contents {
     kind: Shared<CType>,
-    bytes: SmallVec<[u8; 32]>,
+    bytes: Bytes,
 }
 
 impl Contents {
     #[inline(always)]
     fn of<T: Named>(value: T) -> Self {
+        let mut bytes = [0; INLINE];
         // SAFETY: it has no padding.
-        let bytes = unsafe { c_array((&raw const value).cast(), size_of::<T>()) };
-        Self { kind: Shared::Kept(T::TYPE), bytes: SmallVec::from_slice(bytes) }
+        bytes[..size_of::<T>()]
+            .copy_from_slice(unsafe { c_array((&raw const value).cast(), size_of::<T>()) });
+        Self {
+            kind: Shared::Kept(T::TYPE),
+            bytes: SmallVec::from_buf_and_len(bytes, size_of::<T>()),
+        }
     }
 
     /// Bytes that are the same for equal values.
-    fn canonical(&self) -> SmallVec<[u8; 32]> {
-        let mut bytes = SmallVec::<[u8; 32]>::from_slice(&self.bytes);
+    fn canonical(&self) -> Bytes {
+        let mut bytes = Bytes::from_slice(&self.bytes);
         if self.kind.is_geometry {
             for member in bytes.as_chunks_mut().0 {
                 *member = (f64::from_le_bytes(*member) + 0.0).to_le_bytes();
@@ -174,7 +184,9 @@ methods! { const METHODS for NSValue {
         look(self, |own| own.sized(size).map(|bytes| unsafe { copy_out(bytes, buffer.cast()) }))
     }
 
-    "hash" => fn hash(&self) -> Result<usize> { look(self, |own| Ok(hash(&own.canonical()))) }
+    "hash" => fn hash(&self) -> Result<usize> {
+        look(self, |own| Ok(bytes::hash(&own.canonical()) as usize))
+    }
 
     "isEqual:" => fn is_equal(&self, other: Any) -> Result<bool> {
         // A number equals only a number, or else equal values would have different hashes.
@@ -269,7 +281,7 @@ fn look<R>(value: &Object, at: impl FnOnce(&Contents) -> Result<R>) -> Result<R>
 }
 
 /// Its bytes, of which there must be `size`.
-pub fn bytes_of(value: &Object, size: usize) -> Result<SmallVec<[u8; 32]>> {
+pub fn bytes_of(value: &Object, size: usize) -> Result<Bytes> {
     look(value, |own| own.sized(size).map(SmallVec::from_slice))
 }
 

@@ -31,6 +31,8 @@ pub struct Signature {
     pub stack_size: usize,
     /// The bytes that an invocation needs for all the values.
     pub storage_size: usize,
+    /// Whether any value goes on the stack, or by address.
+    pub uses_memory: bool,
 }
 
 impl Signature {
@@ -53,6 +55,7 @@ impl Signature {
             signature.storage_size += layout.size.next_multiple_of(16);
         }
         signature.stack_size = placer.stack.next_multiple_of(16);
+        signature.uses_memory = placer.stack > 0 || signature.slots.iter().any(|it| it.is_indirect);
         (!signature.slots.is_empty()).then_some(signature)
     }
 }

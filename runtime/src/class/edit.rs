@@ -19,7 +19,7 @@ use super::selector::Sel;
 use super::text::Text;
 use crate::platform::stop;
 
-/// Grows after each change to what a look-up by name may find. A new implementation is not one.
+/// Grows after each change to what a look-up by name may find.
 pub static GENERATION: AtomicUsize = AtomicUsize::new(1);
 
 pub fn advance_generation(_: &mut Locked) {
@@ -33,7 +33,7 @@ fn methods_changed(info: Info, methods: &[Method], locked: &mut Locked) {
         true
     });
     info.add_traits(info.notice_methods(methods), locked);
-    METHOD_EDITS.store(METHOD_EDITS.load(Relaxed) + 1, Relaxed);
+    advance_generation(locked);
 }
 
 fn add_methods(info: Info, methods: Box<[Method]>, locked: &mut Locked) {
@@ -41,7 +41,6 @@ fn add_methods(info: Info, methods: Box<[Method]>, locked: &mut Locked) {
         methods.iter().for_each(|method| binding::editing(info, method.name, locked));
         let methods = info.members_mut(locked).methods.add(methods);
         methods_changed(info, methods, locked);
-        advance_generation(locked);
     }
 }
 
@@ -219,6 +218,3 @@ pub fn flush_all_caches() {
         .filter(|info| info.superclass().is_none());
     roots.for_each(|root| flush_caches(root, &mut class_lock::lock()));
 }
-
-/// Counts the methods that have been added or given new implementations. Written under the lock.
-pub static METHOD_EDITS: core::sync::atomic::AtomicUsize = core::sync::atomic::AtomicUsize::new(0);

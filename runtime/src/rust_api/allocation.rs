@@ -11,7 +11,7 @@ use super::class::{Class, Sel};
 use super::exception::{Exception, Result};
 use super::object::{ClassType, Id};
 use super::strong::Strong;
-use crate::class::class_object::Shortcuts;
+use crate::class::info::Info;
 use crate::class::metadata::{Imp, Text};
 use crate::class::selector;
 use crate::class::traits::Traits;
@@ -66,31 +66,47 @@ pub fn try_new<T: ClassType>() -> Result<Option<Strong<T>>> {
 ///
 /// # Safety
 /// `T`'s ivars are an `I`, and `place` finds them.
-#[inline]
+#[inline(always)]
 pub unsafe fn with_ivars<T: ClassType, I>(ivars: I, place: fn(&T) -> *mut I) -> Result<Strong<T>> {
-    let (class, info) = (T::class(), T::class().0.info());
-    if !class.0.allows(Shortcuts::all()) {
-        initialize::ensure(info).map_err(Exception::own)?;
-    }
-    let runs_constructors =
-        info.superclass().is_some_and(|above| above.traits().contains(Traits::CONSTRUCTOR));
-    let request = Request { runs_constructors, ..Request::CREATE };
-    let id = match try_create_with(class.0, 0, runs_constructors) {
-        Some(id) => id,
-        None => alloc::create_instance(info, &request).map_err(Exception::own)?,
-    };
+    // The ivars are written here, so that they are built in place.
+    let (id, is_constructed) = create_for_ivars(T::class())?;
     // SAFETY: it is a new `T`, which nobody else has. Its ivars have a value only if they were
     // constructed.
     unsafe {
-        let Some(object) = Strong::<T>::from_raw(id.bits() as Id) else {
-            stop!("cannot allocate an instance of {class}: out of memory, or a constructor failed");
-        };
-        if runs_constructors {
-            *place(&object) = ivars;
-        } else {
-            place(&object).write(ivars);
+        let object = Strong::<T>::own(id);
+        if is_constructed {
+            place(&object).drop_in_place();
         }
+        place(&object).write(ivars);
         Ok(object)
+    }
+}
+
+/// A new instance, and whether it was constructed. It is only if a superclass needs that.
+#[inline(never)]
+fn create_for_ivars(class: Class) -> Result<(Id, bool)> {
+    #[cold]
+    #[inline(never)]
+    fn slowly(class: Class) -> Result<(Id, bool)> {
+        let info = class.0.info();
+        initialize::ensure(info).map_err(Exception::own)?;
+        let request = Request { runs_constructors: inherits_constructor(info), ..Request::CREATE };
+        let id = alloc::create_instance(info, &request).map_err(Exception::own)?;
+        if id.is_nil() {
+            stop!("cannot allocate an instance of {class}: out of memory, or a constructor failed");
+        }
+        Ok((id.bits() as Id, request.runs_constructors))
+    }
+
+    #[inline(always)]
+    fn inherits_constructor(info: Info) -> bool {
+        info.superclass().is_some_and(|above| above.traits().contains(Traits::CONSTRUCTOR))
+    }
+
+    let is_plain = class.0.info_if_realized().is_some_and(|info| !inherits_constructor(info));
+    match is_plain.then(|| try_create_with(class.0, 0, false)).flatten() {
+        Some(id) => Ok((id.bits() as Id, false)),
+        None => slowly(class),
     }
 }
 

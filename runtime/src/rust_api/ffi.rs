@@ -103,8 +103,8 @@ pub unsafe fn register_tag(tag: u16, class: Class) {
     }
 }
 
-/// A number that is never 0, and changes when a class gains a method, a protocol or a superclass,
-/// or is disposed of. What was looked up in a class after reading it holds for as long as it does.
+/// A number that is never 0, and changes with any class's methods, protocols or superclass, or its
+/// disposal. What was looked up in a class after reading it holds for as long as it does.
 #[inline(always)]
 pub fn class_generation() -> usize {
     crate::class::edit::GENERATION.load(core::sync::atomic::Ordering::Acquire)
@@ -190,12 +190,6 @@ pub fn wait(word: &AtomicU32, expected: u32) {
 /// Wakes every thread that is in [`wait`] on `word`.
 pub fn wake_all(word: &AtomicU32) {
     platform::wake_all(word);
-}
-
-/// A number that changes whenever a class gains a method, or a method gets a new implementation.
-#[inline(always)]
-pub fn method_edits() -> usize {
-    crate::class::edit::METHOD_EDITS.load(core::sync::atomic::Ordering::Relaxed)
 }
 
 /// Reports `message` and stops the program, as the runtime's own errors do.

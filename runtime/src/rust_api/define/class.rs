@@ -143,7 +143,7 @@ macro_rules! class {
                 }
 
                 /// A new instance with these ivars. It is not sent `init`.
-                #[inline]
+                #[inline(always)]
                 pub(crate) fn with_ivars(ivars: ($($ivars)?)) -> $crate::Result<$crate::Strong<Self>> {
                     // SAFETY: they are this class's ivars, and that is their place.
                     unsafe { __objc::with_ivars(ivars, |object| __OFFSET.find(object)) }
