@@ -16,6 +16,7 @@ mod machine;
 mod on_target;
 mod symbol_table;
 mod tools;
+mod xctest;
 
 use std::process::ExitCode;
 

@@ -84,9 +84,9 @@ impl Test {
         let mut transcript = tempfile::tempfile()?;
         let launch = Launch {
             argv: &["run_addr".into(), self.entry.to_string().into()],
-            environment: &[],
             timeout: self.timeout,
             transcript: capture.then_some(&transcript),
+            ..Launch::default()
         };
         let ending = machine.boot(program, &launch)?;
         let mut output = Vec::new();

@@ -83,7 +83,7 @@ impl BuildOptions {
 
     fn gather(&self, sources: Vec<Source>, distribution: &Distribution) -> Result<Project> {
         let options = whole_program::options_for_clang(self)?;
-        let project = self.project.gather(&self.files, sources, &options)?;
+        let project = self.project.gather(&self.files, sources, &options, distribution)?;
         if self.project.compile_commands {
             compile::write_commands(&project, distribution)?;
         }

@@ -12,6 +12,7 @@ mod new;
 mod payload;
 mod run;
 mod runner;
+mod test;
 mod upgrade;
 
 use std::env;
@@ -28,13 +29,15 @@ Examples:
   bare-objc run                        Walk through alloc
   bare-objc run main.m Person.m        Compile, link and boot under QEMU
   bare-objc run --trace alloc main.m   Explain each allocation as it happens
-  bare-objc run -O2 src/ -- one two    Build a folder, and pass two arguments";
+  bare-objc run -O2 src/ -- one two    Build a folder, and pass two arguments
+  bare-objc test Sources Tests         Run XCTest tests";
 
 /// Runs Objective-C on bare-metal arm64, under QEMU or on a Raspberry Pi
 #[derive(Parser)]
 #[command(name = "bare-objc", version, after_help = EXAMPLES, args_override_self = true)]
 pub enum Command {
     Run(run::Options),
+    Test(test::Options),
     Layout(layout::Options),
     Isa(isa::Options),
     Debug(debug::Options),
@@ -53,6 +56,7 @@ impl Command {
     pub fn execute(self) -> Result<u8> {
         match self {
             Self::Run(options) => options.execute(),
+            Self::Test(options) => options.execute(),
             Self::Layout(options) => options.execute(),
             Self::Isa(options) => options.execute(),
             Self::Debug(options) => options.execute(),
@@ -71,7 +75,7 @@ impl Command {
 pub fn parse(words: impl Iterator<Item = OsString>) -> Command {
     let mut words: Vec<_> = words.collect();
     // Cargo's runner and the test harnesses leave no other way to choose a machine.
-    if words.get(1).is_some_and(|word| word == "run" || word == "runner") {
+    if words.get(1).is_some_and(|word| word == "run" || word == "test" || word == "runner") {
         let options = env::var("BARE_OBJC_OPTIONS").unwrap_or_default();
         let Some(options) = shlex::split(&options) else {
             let message = "BARE_OBJC_OPTIONS has an unclosed quote";

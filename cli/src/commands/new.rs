@@ -17,19 +17,41 @@ const TEMPLATES: [(&str, &str); 5] = [
     ("tests/objects.rs", include_str!("../../templates/objects.rs")),
 ];
 
-/// Start a Rust project in which `cargo run` and `cargo test` boot QEMU
+const OBJC_TEMPLATES: [(&str, &str); 5] = [
+    (".gitignore", "/compile_commands.json\n"),
+    ("Sources/Counter.h", include_str!("../../templates/objc/Counter.h")),
+    ("Sources/Counter.m", include_str!("../../templates/objc/Counter.m")),
+    ("Sources/main.m", include_str!("../../templates/objc/main.m")),
+    ("Tests/CounterTests.m", include_str!("../../templates/objc/CounterTests.m")),
+];
+
+/// Start a Rust project in which `cargo run` and `cargo test` boot QEMU, or an Objective-C one
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  bare-objc new zoo && cd zoo && cargo run")]
+#[command(after_help = "Examples:\n  bare-objc new zoo && cd zoo && cargo run\n  \
+                        bare-objc new --objc zoo && cd zoo && bare-objc test")]
 pub struct Options {
     /// The folder to make, which also names a Rust package
     #[arg(value_name = "NAME")]
     folder: PathBuf,
+
+    /// Start an Objective-C project, with a test
+    #[arg(long)]
+    objc: bool,
 }
 
 impl Options {
     pub fn execute(self) -> Result<u8> {
         let (folder, shown) = (&self.folder, self.folder.display());
         ensure!(folder.symlink_metadata().is_err(), "{shown} already exists");
+        if self.objc {
+            for (path, text) in OBJC_TEMPLATES {
+                write(&folder.join(path), text.as_bytes())?;
+            }
+            eprintln!(
+                "bare-objc: made {shown}; in it, try `bare-objc run Sources` and `bare-objc test`"
+            );
+            return Ok(0);
+        }
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
         ensure!(
             name.starts_with(|it: char| it.is_ascii_alphabetic())

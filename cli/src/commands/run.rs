@@ -72,7 +72,7 @@ impl Options {
         let variables = [self.environment, self.watch.variables()].concat();
         let (argv, environment) =
             &protocol::arguments_and_environment(&program, &self.arguments, &variables)?;
-        let launch = Launch { argv, environment, timeout: self.timeout, transcript: None };
+        let launch = Launch { argv, environment, timeout: self.timeout, ..Launch::default() };
         if self.dry_run {
             io::stdout().write_all(&self.qemu.shell_command(&program, &launch)?)?;
             return Ok(0);

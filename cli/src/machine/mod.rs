@@ -6,6 +6,7 @@ mod outlet;
 pub mod protocol;
 mod qemu;
 mod serial;
+mod watchdog;
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -17,6 +18,7 @@ use anyhow::Result;
 use self::outlet::Outlet;
 pub use self::qemu::{Board, Debugger, Qemu, write_image};
 pub use self::serial::SerialOptions;
+pub use self::watchdog::Watchdog;
 use crate::build::Program;
 
 /// The exit status of a program that ran out of time, as timeout(1) has it.
@@ -38,6 +40,8 @@ pub struct Launch<'a> {
     pub argv: &'a [OsString],
     pub environment: &'a [(OsString, OsString)],
     pub timeout: Option<Duration>,
+    /// Ends the run as `timeout` does.
+    pub watchdog: Watchdog,
     /// Takes all output, and leaves the input empty. Without it, the streams are this command's.
     pub transcript: Option<&'a File>,
 }

@@ -3,6 +3,7 @@
 mod cargo;
 mod folders;
 mod xcode;
+mod xctest;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -11,7 +11,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 pub use self::header_map::HeaderMap;
-use super::sources::{Source, is_xcode_project};
+use super::sources::{Inputs, Source, is_xcode_project};
+use crate::distribution::Distribution;
+
+const XCTEST_HEADERS: &str = "foundation/xctest/include";
+const XCTEST_SOURCES: &str = "foundation/xctest/src";
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct ProjectOptions {
@@ -53,6 +57,7 @@ impl ProjectOptions {
         paths: &[PathBuf],
         sources: Vec<Source>,
         options: &[OsString],
+        distribution: &Distribution,
     ) -> Result<Project> {
         let mut project = Project::default();
         let (xcode_projects, others): (Vec<_>, Vec<_>) =
@@ -75,6 +80,9 @@ impl ProjectOptions {
             project.turn_arc_off(path)?;
         }
         project.share_headers()?;
+        if self.is_testing {
+            project.add_xctest(options, distribution)?;
+        }
         Ok(project)
     }
 }
@@ -129,6 +137,17 @@ impl Project {
             }
             unit.options.extend(quoted.into_iter().flat_map(|it| ["-iquote".into(), it.into()]));
         }
+        Ok(())
+    }
+
+    fn add_xctest(&mut self, options: &[OsString], distribution: &Distribution) -> Result<()> {
+        let levels = options.iter().filter(|option| option.as_bytes().starts_with(b"-O"));
+        let levels: Vec<_> = levels.cloned().collect();
+        if let Inputs::Sources(sources) = Inputs::find(&[distribution.root.join(XCTEST_SOURCES)])? {
+            self.units.extend(sources.into_iter().map(|source| Unit::new(source, &levels)));
+        }
+        let headers = ["-isystem".into(), distribution.root.join(XCTEST_HEADERS).into()];
+        self.units.iter_mut().for_each(|unit| unit.options.extend_from_slice(&headers));
         Ok(())
     }
 }

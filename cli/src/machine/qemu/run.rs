@@ -44,7 +44,7 @@ impl Machine for Qemu {
                     });
                 _ = sender.send(outcome);
             });
-            let ending = self.attend(&mut child, monitor, &relayed, launch.timeout);
+            let ending = self.attend(&mut child, monitor, &relayed, launch);
             child.kill()?;
             child.wait()?;
             ending
@@ -65,7 +65,7 @@ impl Qemu {
         qemu: &mut Child,
         monitor: Option<Monitor>,
         relayed: &Relayed,
-        timeout: Option<Duration>,
+        launch: &Launch,
     ) -> Result<Ending> {
         let mut session = monitor.map(|monitor| monitor.connect(qemu)).transpose()?;
         if let Some(session) = &mut session {
@@ -74,7 +74,7 @@ impl Qemu {
                 session.resume()?;
             }
         }
-        let ending = self.supervise(qemu, relayed, timeout)?;
+        let ending = self.supervise(qemu, relayed, launch)?;
         if let Some((session, path)) = session.as_mut().zip(self.parts.screenshot.as_ref()) {
             session
                 .save_screen(path)
@@ -90,13 +90,9 @@ impl Qemu {
         Ok(ending)
     }
 
-    fn supervise(
-        &self,
-        qemu: &mut Child,
-        relayed: &Relayed,
-        timeout: Option<Duration>,
-    ) -> Result<Ending> {
+    fn supervise(&self, qemu: &mut Child, relayed: &Relayed, launch: &Launch) -> Result<Ending> {
         let started = Instant::now();
+        launch.watchdog.restart();
         let outcome = loop {
             match relayed.recv_timeout(WAIT_SLICE) {
                 Err(RecvTimeoutError::Timeout) => interrupt::check()?,
@@ -105,7 +101,8 @@ impl Qemu {
             if self.debugger.as_ref().is_some_and(|it| it.has_quit.load(Relaxed)) {
                 return Ok(Ending::Exited(0));
             }
-            if let Some(limit) = timeout.filter(|&limit| started.elapsed() >= limit) {
+            let passed = launch.timeout.filter(|&limit| started.elapsed() >= limit);
+            if let Some(limit) = passed.or(launch.watchdog.exceeded()) {
                 return Ok(Ending::TimedOut(limit));
             }
         };
@@ -122,7 +119,8 @@ impl Qemu {
             }
             Err(error) => {
                 interrupt::check()?;
-                Ending::after(&error, timeout).ok_or(error.context("cannot serve the program"))
+                Ending::after(&error, launch.timeout)
+                    .ok_or(error.context("cannot serve the program"))
             }
         }
     }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use serialport::{ClearBuffer, SerialPort};
 
 use crate::interrupt;
+use crate::machine::Watchdog;
 
 /// The rate of greetings, and of a running program.
 pub const BAUD: u32 = 115_200;
@@ -19,13 +20,15 @@ pub struct Line {
     baud: u32,
     /// When reads begin to report the end of the file.
     pub deadline: Option<Instant>,
+    /// They also do once this has run out.
+    pub watchdog: Watchdog,
 }
 
 impl Line {
     pub fn open(device: &str) -> Result<Self> {
         let port = serialport::new(device, BAUD).timeout(READ_SLICE).open()?;
         port.clear(ClearBuffer::Input)?;
-        Ok(Self { port, baud: BAUD, deadline: None })
+        Ok(Self { port, baud: BAUD, deadline: None, watchdog: Watchdog::default() })
     }
 
     pub fn writer(&self) -> Result<impl Write + use<>> {
@@ -52,7 +55,9 @@ impl Line {
 
 impl Read for Line {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.deadline.is_none_or(|deadline| Instant::now() < deadline) {
+        while self.deadline.is_none_or(|deadline| Instant::now() < deadline)
+            && self.watchdog.exceeded().is_none()
+        {
             interrupt::check().map_err(io::Error::other)?;
             match self.port.read(buffer) {
                 Err(error)

@@ -5,6 +5,7 @@ mod packets;
 mod transfer;
 
 use std::io::BufReader;
+use std::mem;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
@@ -58,9 +59,12 @@ impl Machine for Board {
         }
 
         line.get_mut().deadline = launch.timeout.map(|limit| Instant::now() + limit);
+        launch.watchdog.restart();
+        line.get_mut().watchdog = launch.watchdog.clone();
         let exchange = Exchange::new(line.get_ref().writer()?);
         let packets = BufReader::new(Packets::new(&mut *line, &exchange));
         let outcome = protocol::relay(program, launch, packets, Answers(&exchange));
+        let exceeded = mem::take(&mut line.get_mut().watchdog).exceeded();
         if let Ok(Some(status)) = outcome {
             let lost = exchange.borrow().lost;
             ensure!(
@@ -72,7 +76,7 @@ impl Machine for Board {
         // Nobody is listening to the program any more. If this fails, so will the next run.
         _ = transfer::recall(line);
         interrupt::check()?;
-        match (outcome, launch.timeout) {
+        match (outcome, exceeded.or(launch.timeout)) {
             (Ok(_), Some(limit)) => Ok(Ending::TimedOut(limit)),
             (Ok(_), None) => bail!("the program ended with no status"),
             (Err(error), timeout) => Ending::after(&error, timeout)

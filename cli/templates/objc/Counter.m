@@ -1,0 +1,7 @@
+#import "Counter.h"
+
+@implementation Counter
+- (void)add:(NSInteger)step {
+    _total += step;
+}
+@end
