@@ -2,6 +2,7 @@
 #![no_std]
 #![no_main]
 
+use bare_objc_foundation as _;
 use bare_objc_runtime::*;
 
 class! {
@@ -45,6 +46,24 @@ class! {
     impl { "dealloc" => fn dealloc(&self) -> Result<()> { Err(Exception::new(Base::class().as_object())) } }
 }
 
+class! {
+    /// It reads as the string "release", which key-value coding would send.
+    struct Key: NSObject {}
+    impl {
+        "length" => fn length(&self) -> usize { 7 }
+        "characterAtIndex:" => fn at(&self, index: usize) -> u16 { b"release"[index].into() }
+    }
+}
+
+class! {
+    struct Holder: NSObject {}
+    impl {
+        "valueForKey:" => fn value(&self, key: &Object) -> Result<Option<Strong<Object>>> {
+            self.inherited(key)
+        }
+    }
+}
+
 bare_objc_kernel::entry!(main);
 
 fn main() -> Result<()> {
@@ -66,6 +85,8 @@ fn main() -> Result<()> {
         b"tag_for_a_safe_class" => unsafe { ffi::register_tag(5, Base::class()) },
         //~ uncaught exception of class Base
         b"dealloc_throws" => drop(Spiteful::new()?),
+        //~ Holder inherits valueForKey:, which is not known to be safe
+        b"inherited_value_for_key" => drop(Holder::new()?.value(&*Key::new()?)?),
         _ => {}
     }
     Ok(())

@@ -11,6 +11,7 @@ use object::elf::{STB_WEAK, STT_FUNC};
 use object::{Object as _, ObjectSymbol, SymbolKind};
 
 use super::compile::Object;
+use super::reach::prune::prune;
 use super::{BuildOptions, Variant, advice, c_library, system};
 use crate::distribution::Distribution;
 use crate::symbol_table::symbols_mut;
@@ -22,7 +23,7 @@ pub fn link(
     distribution: &Distribution,
     elf: &Path,
 ) -> Result<()> {
-    let link_with = |variant| run_linker(objects, &options.clang, variant, distribution, elf);
+    let link_with = |variant| run_linker(objects, options, variant, distribution, elf);
     let mut variant = options.variant;
     variant.foundation |= objects.iter().any(|object| object.includes_foundation);
     let mut output = link_with(variant)?;
@@ -49,7 +50,7 @@ pub fn link(
 
 fn run_linker(
     objects: &[Object],
-    options: &[OsString],
+    options: &BuildOptions,
     variant: Variant,
     distribution: &Distribution,
     elf: &Path,
@@ -58,7 +59,7 @@ fn run_linker(
     arguments_file.push(distribution.root.join("libc/link-args"));
     let mut linker = tools::LLD.command()?;
     linker.arg("-T").arg(distribution.root.join("linker.ld")).arg(arguments_file);
-    let lists = options.iter().filter_map(|option| option.to_str()?.strip_prefix("-Wl,"));
+    let lists = options.clang.iter().filter_map(|option| option.to_str()?.strip_prefix("-Wl,"));
     linker.args(lists.flat_map(|list| list.split(',')));
     // On first use each takes a while to build, and cargo leaves a processor idle for much of it.
     let (archive, c_archives) = thread::scope(|scope| {
@@ -66,7 +67,13 @@ fn run_linker(
         (system::library(variant, distribution), c_archives.join().expect("a worker panicked"))
     });
     let (archive, system) = (archive?, elf.with_file_name("system.o"));
-    fs::write(&system, weaken_functions(system::main_object(&archive)?, is_replaceable)?)?;
+    let mut library = system::main_object(&archive)?;
+    // A debugger may send any message.
+    if !options.links_everything && !variant.debug {
+        let program = objects.iter().map(|object| fs::read(&object.path));
+        library = prune(library, &program.collect::<Result<Vec<_>, _>>()?)?;
+    }
+    fs::write(&system, weaken_functions(library, is_replaceable)?)?;
     // The first definition wins: the program's `getline` over musl's, and musl's `memcpy` over the
     // one among Rust's helpers, which are the rest of the archive.
     linker.args(objects.iter().map(|object| &object.path)).arg(system);

@@ -11,6 +11,7 @@ mod modules;
 mod object_cache;
 mod parallel;
 mod project;
+mod reach;
 mod sources;
 pub mod system;
 mod target;
@@ -53,6 +54,10 @@ pub struct BuildOptions {
     /// The features that the system library needs whatever the program uses.
     #[arg(skip)]
     pub variant: Variant,
+
+    /// Whether to link even the library's classes and methods that the program cannot reach.
+    #[arg(skip)]
+    pub links_everything: bool,
 }
 
 /// A linked program. Its temporary files last as long as this value.

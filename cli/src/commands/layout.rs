@@ -28,6 +28,7 @@ impl Options {
     pub fn execute(mut self) -> Result<u8> {
         // Nothing will run, so the files need have no `main`.
         self.build.clang.push("-Wl,--defsym=main=_start".into());
+        self.build.links_everything = true;
         let program = self.build.build()?;
         let all = classes::read(&program.read_elf()?)
             .with_context(|| format!("cannot read the classes of {}", program.name))?;
