@@ -87,7 +87,7 @@ pub use {
 pub mod __private {
     pub use crate::class::binding::LongClass;
     pub use crate::class::metadata::*;
-    pub use crate::rust_api::allocation::with_ivars;
+    pub use crate::rust_api::allocation::{cannot_allocate, with_ivars};
     pub use crate::rust_api::calling::incoming::{INTEGERS, Init, Plain, entry};
     pub use crate::rust_api::calling::outgoing::{Family, send_declared, send_super, send_to_new};
     pub use crate::rust_api::calling::registers::assert_fit;

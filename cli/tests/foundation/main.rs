@@ -77,3 +77,29 @@ fn the_headers_and_the_definitions_agree() {
     let report = run_files(&[("main.m".into(), source)], &["-fno-objc-arc", "-w"]);
     assert!(report == "all\n", "{report}");
 }
+
+#[test]
+fn an_image_has_only_what_its_program_can_reach() {
+    let folder = TempDir::new().unwrap();
+    let (source, image) = (folder.path().join("main.m"), folder.path().join("main.img"));
+    let program = r#"int main(void) { NSLog(@"%@", @[ @1, @"two" ]); }"#;
+    fs::write(&source, format!("#import <Foundation/Foundation.h>\n{program}")).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_bare-objc"));
+    assert!(command.arg("image").arg(&source).arg("-o").arg(&image).status().unwrap().success());
+    let bytes = fs::read(&image).unwrap();
+    let has = |name: &str| bytes.windows(name.len()).any(|window| window == name.as_bytes());
+    assert!(has("__NSArrayI") && !has("NSSortDescriptor\0"));
+    assert!(bytes.len() < 1_023_000, "the image has {} bytes", bytes.len());
+}
+
+#[test]
+fn a_computed_name_reaches_every_class_and_method() {
+    let source = r#"#import <Foundation/Foundation.h>
+        int main(void) {
+            id found = NSClassFromString([@"NSMutableIndex" stringByAppendingString:@"Set"]);
+            NSString *name = [@"index" stringByAppendingString:@"Set"];
+            id made = [found performSelector:NSSelectorFromString(name)];
+            puts([[made valueForKeyPath:@"count.stringValue"] UTF8String]);
+        }"#;
+    assert_eq!(run_files(&[("main.m".into(), source.into())], &["-w"]), "0\n");
+}

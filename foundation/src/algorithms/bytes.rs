@@ -36,8 +36,20 @@ pub fn equal(left: &[u8], right: &[u8]) -> bool {
     else {
         return word(left) == word(right);
     };
-    let mut words = left.as_chunks::<8>().0.iter().zip(right.as_chunks::<8>().0);
-    left_end == right_end && words.all(|(left, right)| left == right)
+    if left_end != right_end {
+        return false;
+    }
+    let mut start = 0;
+    while start + 8 < left.len() {
+        // SAFETY: eight bytes from `start` on lie inside both, which are of one length.
+        let [one, other] = [left, right]
+            .map(|it| unsafe { it.as_ptr().add(start).cast::<u64>().read_unaligned() });
+        if one != other {
+            return false;
+        }
+        start += 8;
+    }
+    true
 }
 
 #[inline]

@@ -70,12 +70,13 @@ impl Digits {
             return Some(Self::integer(size as u64));
         }
         // A guess from the exponent, which the count of digits then confirms.
-        let before_point = POWERS.iter().take_while(|&&power| power as f64 <= size * 1e4).count();
-        let mut decimals =
-            (precision + 4).checked_sub(before_point).filter(|_| before_point > 0)?;
+        let before_point = ((size * 1e4) as u64).checked_ilog10()? as usize + 1;
+        let mut decimals = (precision + 4).checked_sub(before_point)?;
         let mut number = scaled(value, decimals).filter(|it| (most / 10 + 1..most).contains(it))?;
-        while decimals > 0 && number.is_multiple_of(10) {
-            (number, decimals) = (number / 10, decimals - 1);
+        for zeros in [8, 8, 4, 2, 1] {
+            if decimals >= zeros && number.is_multiple_of(POWERS[zeros]) {
+                (number, decimals) = (number / POWERS[zeros], decimals - zeros);
+            }
         }
         Some(Self::with_point(number, decimals))
     }

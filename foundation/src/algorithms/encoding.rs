@@ -145,13 +145,32 @@ impl Encoding {
     /// With no mark, and room for a terminator. `None` if the encoding lacks a character.
     #[inline]
     pub fn encode(self, text: Text) -> Option<Vec<u8>> {
-        let mut out = Vec::with_capacity((text.len() + 8) * self.width() + text.len() / 4);
+        if let (Utf8, Text::Wide(units)) = (self, text) {
+            return utf8(units);
+        }
+        let mut out = Vec::with_capacity((text.len() + 4) * self.width());
         match text {
             Text::Ascii(bytes) if self.width() == 1 => out.extend_from_slice(bytes),
             _ => text.points().all(|(_, point)| self.push(&mut out, point)).then_some(())?,
         }
         Some(out)
     }
+}
+
+fn utf8(mut units: &[u16]) -> Option<Vec<u8>> {
+    let most = units.iter().map(|&unit| if unit < 0x80 { 1 } else { 3 }).sum::<usize>();
+    let (mut out, mut end) = (alloc::vec![0; most + 4], 0);
+    while let Some(&unit) = units.split_off_first() {
+        if unit < 0x80 {
+            out[end] = unit as u8;
+            end += 1;
+        } else {
+            let pair = || char::decode_utf16([unit, *units.split_off_first()?]).next()?.ok();
+            end += char::from_u32(unit.into()).or_else(pair)?.encode_utf8(&mut out[end..]).len();
+        }
+    }
+    out.truncate(end);
+    Some(out)
 }
 
 fn numbers<const WIDTH: usize>(bytes: &[u8], order: Order) -> Option<impl Iterator<Item = u32>> {

@@ -30,14 +30,15 @@ bitflags::bitflags! {
 /// Whether a code point belongs to the one before it: a mark, or a Hangul vowel or final.
 #[inline]
 pub fn extends(point: u32) -> bool {
-    point >= 0x300
+    !matches!(point, ..0x300 | 0x370..0x483 | 0x3100..0xa000)
         && (matches!(point, 0x1160..0x1200) || char::from_u32(point).is_some_and(is_combining_mark))
 }
 
-/// Whether a unit is its own decomposition, and starts a sequence: ASCII, or a common ideograph.
+/// Whether a unit is its own decomposition, and starts a sequence: ASCII, most of the Russian
+/// alphabet, or a common ideograph.
 #[inline]
 pub fn is_inert(unit: u16) -> bool {
-    matches!(unit, ..0x80 | 0x4e00..0xa000)
+    unit < 0x80 || matches!(unit, 0x410..0x450 | 0x4e00..0xa000) && unit | 0x20 != 'й' as u16
 }
 
 impl Options {
@@ -71,8 +72,10 @@ impl Options {
     }
 
     #[inline(always)]
-    pub fn fold_ascii(self, byte: u8) -> u8 {
-        if self.contains(Self::CASE_INSENSITIVE) { byte.to_ascii_lowercase() } else { byte }
+    pub fn fold_inert(self, unit: u16) -> u16 {
+        // In both alphabets, a small letter comes 32 after its capital.
+        let is_capital = matches!(unit, 0x41..=0x5a | 0x410..0x430);
+        if is_capital && self.contains(Self::CASE_INSENSITIVE) { unit + 32 } else { unit }
     }
 
     /// Appends what one sequence is compared as.
@@ -80,7 +83,7 @@ impl Options {
     pub fn fold(self, sequence: Text, out: &mut Vec<u16>) {
         match sequence.get(0) {
             Some(unit) if sequence.len() == 1 && is_inert(unit) => {
-                out.push(u8::try_from(unit).map_or(unit, |byte| self.fold_ascii(byte).into()));
+                out.push(self.fold_inert(unit));
             }
             _ => self.fold_slowly(sequence, out),
         }
@@ -130,8 +133,8 @@ impl Options {
             while pending.is_empty() {
                 let (unit, start) = (text.get(at)?, at);
                 at = self.sequence_end(text, start);
-                if unit < 0x80 && at == start + 1 {
-                    return Some(self.fold_ascii(unit as u8).into());
+                if is_inert(unit) && at == start + 1 {
+                    return Some(self.fold_inert(unit));
                 }
                 self.fold(text.slice(start..at), &mut pending);
                 pending.reverse();

@@ -51,6 +51,31 @@ pub fn format<A: Arguments>(
         }
         let conversion = &rest[length..];
         rest = &conversion[1..];
+        // The commonest conversions need no parsing.
+        match rest {
+            [b'@', after @ ..] => {
+                rest = after;
+                let object = arguments.next(Kind::Word) as usize;
+                if object == 0 {
+                    out.push_str("(null)")
+                } else {
+                    arguments.push_description(out, object)?
+                }
+                continue;
+            }
+            [b'd', after @ ..] | [b'l', b'd', after @ ..] => {
+                let word = arguments.next(Kind::Word);
+                let value = if rest[0] == b'd' { (word as i32).into() } else { word as i64 };
+                let mut digits = Digits::integer(value.unsigned_abs());
+                if value < 0 {
+                    digits.prepend_byte(b'-');
+                }
+                out.push(Text::Ascii(digits.bytes()));
+                rest = after;
+                continue;
+            }
+            _ => {}
+        }
         let mut spec = Spec::parse(&mut rest);
         if spec.is_numbered() && numbered.is_empty() {
             numbered = read_numbered(conversion, arguments);
@@ -73,7 +98,9 @@ pub fn format<A: Arguments>(
             None => out.push(template.slice(place(rest) - 1..place(rest))),
         }
     }
-    out.push(template.after(place(rest)));
+    if !rest.is_empty() {
+        out.push(template.after(place(rest)));
+    }
     Ok(())
 }
 
@@ -122,7 +149,10 @@ impl Spec {
         if rest.first().is_some_and(|&first| first < b'@') {
             spec.parse_layout(rest);
         }
-        while let Some(length) = take(rest, b"lhzqtjL") {
+        while let &[length @ (b'l' | b'h' | b'z' | b'q' | b't' | b'j' | b'L'), ref after @ ..] =
+            *rest
+        {
+            *rest = after;
             spec.integer_bits = if length == b'h' { (spec.integer_bits / 2).max(8) } else { 64 };
         }
         spec.letter = rest.split_off_first().copied().unwrap_or(0);
@@ -132,7 +162,8 @@ impl Spec {
     #[inline(always)]
     fn parse_layout(&mut self, rest: &mut &[u8]) {
         self.number = take_number(rest);
-        while let Some(flag) = take(rest, b"-0#+ '") {
+        while let &[flag @ (b'-' | b'0' | b'#' | b'+' | b' ' | b'\''), ref after @ ..] = *rest {
+            *rest = after;
             match flag {
                 b'-' => self.left = true,
                 b'0' => self.zeros = true,
@@ -142,10 +173,10 @@ impl Spec {
                 _ => {}
             }
         }
-        self.width_argument = take(rest, b"*").map(|_| take_number(rest));
+        self.width_argument = take(rest, b'*').map(|_| take_number(rest));
         self.width = take_digits(rest);
-        if take(rest, b".").is_some() {
-            self.precision_argument = take(rest, b"*").map(|_| take_number(rest));
+        if take(rest, b'.').is_some() {
+            self.precision_argument = take(rest, b'*').map(|_| take_number(rest));
             self.precision = Some(take_digits(rest));
         }
     }
@@ -301,13 +332,11 @@ impl Spec {
     }
 }
 
-/// Takes the next character, if it is one of these.
+/// Takes the next character, if it is this one.
 #[inline(always)]
-fn take(rest: &mut &[u8], choices: &[u8]) -> Option<u8> {
-    // Not `contains`, which calls `memchr` where this is a few comparisons.
-    let byte = rest.first().copied().filter(|byte| choices.iter().any(|choice| choice == byte))?;
-    *rest = &rest[1..];
-    Some(byte)
+fn take(rest: &mut &[u8], wanted: u8) -> Option<()> {
+    *rest = rest.strip_prefix(&[wanted])?;
+    Some(())
 }
 
 #[inline(always)]
@@ -326,7 +355,7 @@ fn take_digits(rest: &mut &[u8]) -> usize {
 fn take_number(rest: &mut &[u8]) -> Option<usize> {
     let mut after = *rest;
     let number = take_digits(&mut after).checked_sub(1)?;
-    take(&mut after, b"$")?;
+    take(&mut after, b'$')?;
     *rest = after;
     Some(number)
 }

@@ -14,8 +14,13 @@ fn significant(text: Text<'_>) -> Cow<'_, [u8]> {
         bytes.take_while(u8::is_ascii_graphic).collect()
     }
     match text {
-        Text::Ascii(bytes @ [b'!'..=b'~', ..]) => bytes.into(),
-        _ => narrow(text),
+        Text::Ascii(mut bytes) => {
+            while let [b' ' | b'\t'..=b'\r', rest @ ..] = bytes {
+                bytes = rest;
+            }
+            bytes.into()
+        }
+        Text::Wide(_) => narrow(text),
     }
 }
 

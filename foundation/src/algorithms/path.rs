@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 /// The names in a path, after "/" if it is absolute.
 fn parts(path: &str) -> impl DoubleEndedIterator<Item = &str> {
     let root = path.starts_with('/').then_some("/");
-    root.into_iter().chain(path.split('/').filter(|name| !name.is_empty()))
+    root.into_iter().chain(path.split(['/']).filter(|name| !name.is_empty()))
 }
 
 /// As [`parts`], and a trailing slash counts too.
@@ -16,10 +16,17 @@ pub fn components(path: &str) -> impl Iterator<Item = &str> {
 
 /// One slash goes between names, and none at the end.
 pub fn join<'a>(pieces: impl IntoIterator<Item = &'a str>) -> String {
-    let mut pieces = pieces.into_iter().filter(|piece| !piece.is_empty()).peekable();
-    let root = if pieces.peek().is_some_and(|first| first.starts_with('/')) { "/" } else { "" };
-    let names: Vec<_> = pieces.flat_map(parts).filter(|&name| name != "/").collect();
-    String::from(root) + &names.join("/")
+    let mut path = String::with_capacity(64);
+    for piece in pieces {
+        if path.is_empty() && piece.starts_with('/') {
+            path.push('/');
+        }
+        for name in piece.split(['/']).filter(|name| !name.is_empty()) {
+            path.extend((!matches!(&*path, "" | "/")).then_some('/'));
+            path.push_str(name);
+        }
+    }
+    path
 }
 
 pub fn last(path: &str) -> &str {

@@ -6,7 +6,7 @@ use core::ops::Range;
 
 use memchr::memmem;
 
-use super::fold::{Options, extends};
+use super::fold::{Options, extends, is_inert};
 use super::text::Text;
 
 /// Where `part` first occurs, or last. An empty part occurs nowhere.
@@ -36,6 +36,15 @@ pub fn find_each<E>(
         }
         return Ok(());
     }
+    if let (Text::Wide(text), Text::Ascii(&[byte @ (b'\t'..=b':' | b'|')]), true) =
+        (text, part, options.is_empty())
+    {
+        let is_whole =
+            |at: usize| !Text::Wide(text).point_at(at + 1).is_some_and(|it| extends(it.0));
+        let places =
+            text.iter().enumerate().filter(|&(at, &unit)| unit == byte.into() && is_whole(at));
+        return places.into_iter().try_for_each(|(at, _)| found(at..at + 1));
+    }
     let is_plain = matches!((text, part), (Text::Ascii(_), Text::Ascii(_)))
         && !options.contains(Options::CASE_INSENSITIVE);
     let pattern = (!is_plain).then(|| Pattern::new(text, part, options));
@@ -55,25 +64,32 @@ pub fn find_each<E>(
     }
 }
 
-/// A separator is most often near, and then one word finds it before `memchr` would have started.
+/// A separator is most often near, and then a few words find it before `memchr` would have started.
 #[inline(always)]
 pub fn find_byte(text: &[u8], byte: u8) -> Option<usize> {
     const ONES: u64 = u64::MAX / 0xff;
-    let Some((&first, rest)) = text.split_first_chunk() else {
-        return text.iter().position(|&it| it == byte);
-    };
-    let differences = u64::from_le_bytes(first) ^ (ONES * u64::from(byte));
-    match differences.wrapping_sub(ONES) & !differences & (ONES << 7) {
-        0 => memchr::memchr(byte, rest).map(|offset| offset + 8),
-        zeros => Some(zeros.trailing_zeros() as usize / 8),
+    let mut start = 0;
+    while start < 32 {
+        let Some(&word) = text[start..].first_chunk() else {
+            return text[start..].iter().position(|&it| it == byte).map(|offset| start + offset);
+        };
+        let differences = u64::from_le_bytes(word) ^ (ONES * u64::from(byte));
+        match differences.wrapping_sub(ONES) & !differences & (ONES << 7) {
+            0 => start += 8,
+            zeros => return Some(start + zeros.trailing_zeros() as usize / 8),
+        }
     }
+    memchr::memchr(byte, &text[start..]).map(|offset| start + offset)
 }
 
 fn find_bytes(text: &[u8], part: &[u8], options: Options) -> Option<Range<usize>> {
     /// Up to this many places to try, it is quicker to try them than to prepare a search.
-    const FEW: usize = 4;
+    const FEW: usize = 12;
     let (last, &first) = (text.len().checked_sub(part.len())?, part.first()?);
-    let is_at = |start: &usize| super::bytes::equal(&text[*start..][..part.len()], part);
+    let is_at = |start: &usize| {
+        let there = &text[*start..][..part.len()];
+        there.last() == part.last() && super::bytes::equal(there, part)
+    };
     let start = match (options.contains(Options::ANCHORED), options.contains(Options::BACKWARDS)) {
         (true, backwards) => Some(if backwards { last } else { 0 }).filter(is_at),
         (false, true) => memmem::rfind(text, part),
@@ -193,7 +209,14 @@ impl Pattern {
         let mut origins = vec![None; length];
         let (mut read, mut matched, mut folded) = (0, 0, Vec::new());
         let mut at = if backwards { text.len() } else { 0 };
+        let may_skip =
+            !options.intersects(Options::BACKWARDS | Options::ANCHORED) && is_inert(self.units[0]);
         loop {
+            if may_skip && matched == 0 {
+                let cannot_start =
+                    |&unit: &u16| is_inert(unit) && options.fold_inert(unit) != self.units[0];
+                at += text.after(at).units().take_while(cannot_start).count();
+            }
             let (from, next) = match backwards {
                 true => (at, options.sequence_start(text, at)),
                 false => (at, options.sequence_end(text, at)),

@@ -197,9 +197,16 @@ impl From<&str> for Buffer {
         if bytes::is_ascii(text.as_bytes()) {
             return Self::Ascii(text.into());
         }
-        let mut units = alloc::vec![0; text.len()];
-        let count = units.iter_mut().zip(text.encode_utf16()).map(|(to, unit)| *to = unit).count();
-        units.truncate(count);
+        let (mut units, mut end) = (alloc::vec![0; text.len()], 0);
+        for character in text.chars() {
+            if character.is_ascii() {
+                units[end] = character as u16;
+                end += 1;
+            } else {
+                end += character.encode_utf16(&mut units[end..]).len();
+            }
+        }
+        units.truncate(end);
         Self::Wide(units)
     }
 }

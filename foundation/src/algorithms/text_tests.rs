@@ -31,6 +31,9 @@ const MIXED: &[&str] = &[
     "ß",
     "\u{212a}",
     "😀",
+    "Ж",
+    "ж",
+    "й",
     "한",
     "\u{1112}\u{1161}",
 ];
@@ -127,7 +130,7 @@ proptest! {
     }
 
     #[test]
-    fn text_splits_as_in_rust(text in joined(&["a", "b", "aaaaaaaaa"], 30), part in "b|ab|aa") {
+    fn text_splits_as_in_rust(text in joined(&["a", ",", "aaaaaaaaa"], 30), part in ",|a,|aa") {
         let expected: Vec<_> = text.match_indices(&part).map(|(at, it)| at..at + it.len()).collect();
         for (text, part) in pairs(&text, &part) {
             let mut found = Vec::new();

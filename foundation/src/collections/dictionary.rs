@@ -13,6 +13,7 @@ use super::{contents, copy_if, copy_item, description, from_c_array, non_nil, to
 use crate::algorithms::sort::sort;
 use crate::define::cluster::{Kind, Maker};
 use crate::define::*;
+use crate::text::concrete::is_fixed;
 
 /// A key and its value.
 pub type Pair = (Owned, Owned);
@@ -294,6 +295,7 @@ impl Entries {
     pub fn set(&self, key: &Object, value: Owned) -> Result<()> {
         match self.place(key)? {
             Place::Taken(position) => drop(self.replace_value(position, value)),
+            Place::Free(hash) if is_fixed(key) => self.push(hash, key.retain(), value),
             Place::Free(hash) => self.push(hash, self.unchanged_by(|| copy_item(key))?, value),
         }
         Ok(())

@@ -1,9 +1,12 @@
 //! `hash` and `isEqual:`, with no message where the object is one of our strings or numbers.
 
+use super::array::{NSArray, at, count};
+use crate::algorithms::bytes::mix;
 use crate::define::*;
-use crate::text::concrete::{kept_hash, own_hash};
-use crate::text::string::fixed_equal;
-use crate::values::number::{own_scalar, small_integer};
+use crate::text::concrete::{fixed_text, kept_hash, own_hash};
+use crate::text::string::{NSString, ascii_equal};
+use crate::text::tagged::Short;
+use crate::values::number::{NSNumber, own_scalar, small_integer};
 
 #[inline(always)]
 pub fn hash(object: &Object) -> Result<usize> {
@@ -15,9 +18,32 @@ pub fn hash(object: &Object) -> Result<usize> {
     hash_at_hand(object).map_or_else(|| work_out(object), Ok)
 }
 
+/// What a table files an object under. An array's `hash` is only its count, as on a Mac, and that
+/// would put every pair of coordinates in one chain. So its first numbers and strings count too.
+#[inline(always)]
+pub fn key_hash(object: &Object) -> Result<usize> {
+    #[inline(never)]
+    fn work_out(object: &Object) -> Result<usize> {
+        if let Some(hash) = own_hash(object) {
+            return Ok(hash as usize);
+        }
+        let mut sum = hash(object)?;
+        if object.is_kind_of(NSArray::class()) && sum == count(object)? {
+            for index in 0..sum.min(8) {
+                let element = at(object, index)?;
+                if element.is_kind_of(NSNumber::class()) || element.is_kind_of(NSString::class()) {
+                    sum = (mix(sum as u64) as usize).wrapping_add(hash(&element)?);
+                }
+            }
+        }
+        Ok(sum)
+    }
+    hash_at_hand(object).map_or_else(|| work_out(object), Ok)
+}
+
 /// The hash of a small integer, or of a string that knows its own.
 #[inline(always)]
-pub fn hash_at_hand(object: &Object) -> Option<usize> {
+fn hash_at_hand(object: &Object) -> Option<usize> {
     kept_hash(object)
         .map(|hash| hash as usize)
         .or_else(|| small_integer(object).map(|it| it as usize))
@@ -27,15 +53,18 @@ pub fn hash_at_hand(object: &Object) -> Option<usize> {
 #[inline(always)]
 pub fn at_a_glance(left: &Object, right: &Object) -> Option<bool> {
     #[inline(never)]
-    fn as_numbers(left: &Object, right: &Object) -> Option<bool> {
-        Some(own_scalar(left)?.compare(own_scalar(right)?).is_eq())
+    fn by_value(left: &Object, right: &Object) -> Option<bool> {
+        match fixed_text(left, &mut Short::default()) {
+            Some(text) => Some(text == fixed_text(right, &mut Short::default())?),
+            None => Some(own_scalar(left)?.compare(own_scalar(right)?).is_eq()),
+        }
     }
     if left == right {
         return Some(true);
     } else if let (Some(left), Some(right)) = (small_integer(left), small_integer(right)) {
         return Some(left == right);
     }
-    fixed_equal(left, right).or_else(|| as_numbers(left, right))
+    ascii_equal(left, right).or_else(|| by_value(left, right))
 }
 
 pub fn equal(left: &Object, right: &Object) -> Result<bool> {

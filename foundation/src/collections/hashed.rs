@@ -6,9 +6,10 @@
 
 use core::cell::Cell;
 
-use super::equality::{at_a_glance, hash};
+use super::equality::{equal_or_nil, key_hash};
 use crate::algorithms::table::{Hash, Table};
 use crate::define::*;
+use crate::text::string::ascii_equal;
 
 pub struct Hashed<V>(Unguarded<Table<(Owned, V)>>);
 
@@ -75,32 +76,25 @@ impl<V> Hashed<V> {
 
     #[inline(always)]
     pub fn place(&self, key: &Object) -> Result<Place> {
-        let hash = Hash::of(hash(key)?);
-        // SAFETY: only the position and the address outlive the borrow.
-        let first =
-            unsafe { self.0.get() }.first(hash).map(|(at, (other, _))| (at, other.as_ptr()));
+        let hash = Hash::of(key_hash(key)?);
+        // SAFETY: the borrow ends before `ask_from` runs any of the program's code.
+        let first = unsafe { self.0.get() }.first(hash).map(|(at, (other, _))| (at, &**other));
         Ok(match first {
             None => Place::Free(hash),
-            Some((position, other)) if other == key.as_ptr() => Place::Taken(position),
+            Some((position, other)) if other == key || is_same_ascii(key, other) => {
+                Place::Taken(position)
+            }
             Some((position, _)) => {
-                self.compare_from(key, position)?.map_or(Place::Free(hash), Place::Taken)
+                self.ask_from(key, position)?.map_or(Place::Free(hash), Place::Taken)
             }
         })
     }
 
     /// Compares the key with each that has the same hash.
     #[inline(never)]
-    fn compare_from(&self, key: &Object, position: usize) -> Result<Option<usize>> {
-        // SAFETY: a glance runs none of the program's code.
-        let glance = unsafe { self.0.get() }.get(position).and_then(|it| at_a_glance(key, &it.0));
-        if glance == Some(true) { Ok(Some(position)) } else { self.ask_from(key, position) }
-    }
-
-    #[inline(never)]
     fn ask_from(&self, key: &Object, mut position: usize) -> Result<Option<usize>> {
         loop {
-            let is_equal =
-                || super::equality::equal_or_nil(Some(key), self.key_at(position).as_deref());
+            let is_equal = || equal_or_nil(Some(key), self.key_at(position).as_deref());
             if self.unchanged_by(is_equal)? {
                 return Ok(Some(position));
             }
@@ -212,6 +206,12 @@ impl Hashed<usize> {
         // SAFETY: only the number outlives the borrow.
         unsafe { self.0.get() }.get(position).map_or(0, |&(_, count)| count)
     }
+}
+
+/// Nearly always, a key with the same hash is the same object or the same short text.
+#[inline(never)]
+fn is_same_ascii(key: &Object, other: &Object) -> bool {
+    ascii_equal(key, other) == Some(true)
 }
 
 #[cold]

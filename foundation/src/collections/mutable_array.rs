@@ -31,7 +31,7 @@ methods! { const CHANGING for __NSArrayM {
         let elements = self.ivars();
         match object {
             Some(object)
-                if self.class() == __NSArrayM::class()
+                if exactly::<Self>(self).is_some()
                     && unchanged!(CHANGING["insertObject:atIndex:"] in __NSArrayM) =>
             {
                 elements.try_push(object.retain()).or_else(|it| elements.insert(elements.len(), it))

@@ -46,6 +46,19 @@ pub fn fixed_text<'a>(object: &'a Object, scratch: &'a mut Short) -> Option<Text
     Some(scratch.text())
 }
 
+/// The same, if that is known to be ASCII. It calls nothing, so its caller needs no frame.
+#[inline(always)]
+pub fn known_ascii<'a>(object: &'a Object, scratch: &'a mut Short) -> Option<&'a [u8]> {
+    if let Some(string) = exactly::<__NSCFString>(object) {
+        return if let Text::Ascii(bytes) = string.fixed_text()? { Some(bytes) } else { None };
+    }
+    if let Some(literal) = Literal::of(object) {
+        return literal.known_ascii();
+    }
+    *scratch = Short::of(object)?;
+    Some(scratch.bytes())
+}
+
 /// Whether this is one of our own strings, and can never change.
 #[inline(always)]
 pub fn is_fixed(object: &Object) -> bool {

@@ -1,9 +1,10 @@
 //! Strings as bytes and as numbers.
 #![allow(unsafe_code)]
 
-use super::concrete::{chars, read_part};
+use super::concrete::{chars, known_ascii, read_part};
 use super::heap::__NSCFString;
 use super::string::NSString;
+use super::tagged::Short;
 use crate::algorithms::encoding::Encoding;
 use crate::algorithms::parse;
 use crate::algorithms::text::Text;
@@ -111,7 +112,10 @@ pub const GET_BYTES: &[Method<NSString>] = &[spilled!(
 )];
 
 fn integer(string: &Object) -> Result<i64> {
-    Ok(parse::integer(chars(string)?.text()))
+    match known_ascii(string, &mut Short::default()) {
+        Some(bytes) => Ok(parse::integer(Text::Ascii(bytes))),
+        None => Ok(parse::integer(chars(string)?.text())),
+    }
 }
 
 /// With no byte-order mark. `None` if the encoding is unknown, or lacks a character.

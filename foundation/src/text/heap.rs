@@ -10,9 +10,9 @@ use core::cell::UnsafeCell;
 use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use core::sync::atomic::{AtomicPtr, AtomicU32};
 
-use bare_objc_runtime::{Allocation, Zeroable};
+use bare_objc_runtime::Zeroable;
 
-use super::concrete::{chars, fixed_text};
+use super::concrete::{chars, known_ascii};
 use super::mutable::NSMutableString;
 use super::string::NSString;
 use super::tagged::Short;
@@ -71,8 +71,8 @@ methods! { const METHODS for __NSCFString {
         fn slowly(this: &__NSCFString, string: &NSString) -> Result<()> {
             this.change(None, chars(string)?.text())
         }
-        let is_done =
-            fixed_text(string, &mut Short::default()).is_some_and(|it| self.try_append(it));
+        let is_done = known_ascii(string, &mut Short::default())
+            .is_some_and(|it| self.try_append(Text::Ascii(it)));
         if is_done { Ok(()) } else { slowly(self, string) }
     }
 } }
@@ -83,15 +83,17 @@ impl __NSCFString {
     pub fn joining(pieces: &[Text]) -> Result<Owned> {
         let length: usize = pieces.iter().map(|piece| piece.len()).sum();
         let is_wide = pieces.iter().any(|piece| matches!(piece, Text::Wide(_)));
-        let made = Self::allocate((length + 1) << usize::from(is_wide))?;
-        let (hash, mut at) = (AtomicU32::new(0), made.tail());
+        let (hash, size) = (AtomicU32::new(0), (length + 1) << usize::from(is_wide));
+        let contents = match is_wide {
+            true => Contents::Wide { hash, length },
+            false => Contents::Ascii { hash, length },
+        };
+        let state = State { contents: contents.into(), utf8: AtomicPtr::default() };
+        let made =
+            Self::with_ivars_and_extra_bytes(state, size)?.ok_or_else(|| too_large(length))?;
+        let mut at = made.tail();
         // SAFETY: nothing else has seen the string, whose tail has room for all the units.
         unsafe {
-            let contents = match is_wide {
-                true => Contents::Wide { hash, length },
-                false => Contents::Ascii { hash, length },
-            };
-            made.ivars().contents.get().write(contents);
             for &piece in pieces {
                 match piece {
                     Text::Wide(units) => bytes::copy(bytemuck::cast_slice(units), at),
@@ -109,12 +111,6 @@ impl __NSCFString {
     pub fn mutable(buffer: Buffer) -> Result<Owned> {
         let contents = UnsafeCell::new(Contents::Mutable(Arc::new(buffer)));
         Self::with_ivars(State { contents, utf8: AtomicPtr::default() }).map(Strong::into_object)
-    }
-
-    #[inline(never)]
-    fn allocate(size: usize) -> Result<Strong<Self>> {
-        let made = Allocation::new().extra_bytes(size).create::<Self>()?;
-        made.map(|made| made.object).ok_or_else(|| too_large(size))
     }
 
     /// The bytes after the ivars.

@@ -55,6 +55,12 @@ impl Literal {
         }
     }
 
+    /// Its bytes, if it has been read before and is ASCII.
+    #[inline(always)]
+    pub fn known_ascii(&self) -> Option<&'static [u8]> {
+        (self.spare.load(Relaxed) >= IS_HASH).then(|| self.bytes())
+    }
+
     #[inline(always)]
     pub fn hash(&self) -> u32 {
         match self.spare.load(Relaxed) {

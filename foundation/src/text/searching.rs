@@ -1,7 +1,7 @@
 //! Comparing strings, and finding things in them.
 
 use super::character_set::NSCharacterSet;
-use super::concrete::{chars, chars_or_empty, fixed_text, read_part, string};
+use super::concrete::{chars, chars_or_empty, known_ascii, read_part, string};
 use super::string::NSString;
 use super::tagged::Short;
 use crate::algorithms::collate::collate;
@@ -17,7 +17,12 @@ const STANDARD: Options = CASELESS.union(Options::DIACRITIC_INSENSITIVE);
 
 methods! { pub const COMPARING for NSString {
     "compare:" => fn compare(&self, other: Option<&NSString>) -> Result<isize> {
-        with_both(self, other, |own, other| compare(own, other, EXACT) as isize)
+        with_both(
+            self,
+            other,
+            #[inline(always)]
+            |own, other| compare(own, other, EXACT) as isize,
+        )
     }
 
     "caseInsensitiveCompare:" =>
@@ -66,15 +71,23 @@ methods! { pub const COMPARING for NSString {
 methods! { pub const SEARCHING for NSString {
     // As on a Mac, these two are literal.
     "hasPrefix:" => fn has_prefix(&self, string: &NSString) -> Result<bool> {
-        with_both(self, Some(string), |own, part| {
-            (1..=own.len()).contains(&part.len()) && own.slice(0..part.len()) == part
-        })
+        with_both(
+            self,
+            Some(string),
+            #[inline(always)]
+            |own, part| (1..=own.len()).contains(&part.len()) && own.slice(0..part.len()) == part,
+        )
     }
 
     "hasSuffix:" => fn has_suffix(&self, string: &NSString) -> Result<bool> {
-        with_both(self, Some(string), |own, part| {
-            (1..=own.len()).contains(&part.len()) && own.after(own.len() - part.len()) == part
-        })
+        with_both(
+            self,
+            Some(string),
+            #[inline(always)]
+            |own, part| {
+                (1..=own.len()).contains(&part.len()) && own.after(own.len() - part.len()) == part
+            },
+        )
     }
 
     "containsString:" => fn contains(&self, string: &NSString) -> Result<bool> {
@@ -133,23 +146,31 @@ methods! { pub const SEARCHING for NSString {
 
 /// Lends the texts of two strings. Nil is the empty string.
 #[inline(always)]
-fn with_both<R>(this: &Object, other: Option<&NSString>, read: fn(Text, Text) -> R) -> Result<R> {
+fn with_both<R>(
+    this: &Object,
+    other: Option<&NSString>,
+    read: impl Fn(Text, Text) -> R + Copy,
+) -> Result<R> {
     #[inline(never)]
-    fn slowly<R>(this: &Object, other: Option<&NSString>, read: fn(Text, Text) -> R) -> Result<R> {
+    fn slowly<R>(
+        this: &Object,
+        other: Option<&NSString>,
+        read: impl Fn(Text, Text) -> R + Copy,
+    ) -> Result<R> {
         Ok(read(chars(this)?.text(), chars_or_empty(other)?.text()))
     }
     let (one, two) = (&mut Short::default(), &mut Short::default());
     if let Some(string) = other
-        && let Some(own @ Text::Ascii(_)) = fixed_text(this, one)
-        && let Some(others @ Text::Ascii(_)) = fixed_text(string, two)
+        && let Some(own) = known_ascii(this, one)
+        && let Some(others) = known_ascii(string, two)
     {
-        return Ok(read(own, others));
+        return Ok(read(Text::Ascii(own), Text::Ascii(others)));
     }
     slowly(this, other, read)
 }
 
 fn order(this: &Object, other: Option<&NSString>, options: Options) -> Result<isize> {
-    Ok(compare(chars(this)?.text(), chars_or_empty(other)?.text(), options) as isize)
+    with_both(this, other, |own, other| compare(own, other, options) as isize)
 }
 
 fn collated(this: &Object, other: Option<&NSString>, options: Options) -> Result<isize> {
@@ -157,7 +178,7 @@ fn collated(this: &Object, other: Option<&NSString>, options: Options) -> Result
 }
 
 fn find(this: &Object, part: &Object, options: Options) -> Result<Option<Range<usize>>> {
-    Ok(search::find(chars(this)?.text(), chars(part)?.text(), options))
+    with_both(this, Some(part.treat_as()), |own, part| search::find(own, part, options))
 }
 
 /// What was found within a range, as a range of the whole string.

@@ -1,6 +1,6 @@
 //! `NSString`: its primitives, equality and copying. The rest is in the files beside this.
 
-use super::concrete::{chars, fixed_text, is_fixed, own_chars, own_hash, string};
+use super::concrete::{chars, is_fixed, known_ascii, own_chars, own_hash, string};
 use super::converting::{CONVERTING, GET_BYTES};
 use super::creating::CREATING;
 use super::deriving::DERIVING;
@@ -10,6 +10,7 @@ use super::heap::__NSCFString;
 use super::paths::PATHS;
 use super::searching::{COMPARING, SEARCHING};
 use super::tagged::Short;
+use crate::algorithms::bytes;
 use crate::define::*;
 
 class! {
@@ -50,11 +51,14 @@ methods! { pub const BASICS for NSString {
     }
 } }
 
-/// Whether two of our own immutable strings are equal.
+/// Whether two strings are equal, if both are known to be ASCII.
 #[inline(always)]
-pub fn fixed_equal(left: &Object, right: &Object) -> Option<bool> {
+pub fn ascii_equal(left: &Object, right: &Object) -> Option<bool> {
+    if Short::of(left).and(Short::of(right)).is_some() {
+        return Some(left == right);
+    }
     let (one, other) = (&mut Short::default(), &mut Short::default());
-    Some(fixed_text(left, one)? == fixed_text(right, other)?)
+    Some(bytes::equal(known_ascii(left, one)?, known_ascii(right, other)?))
 }
 
 #[inline(always)]
@@ -69,5 +73,5 @@ fn is_same_text(this: &Object, other: Any) -> Result<bool> {
         Ok(chars(this)?.text() == others.text())
     }
     other
-        .map_or(Ok(false), |other| fixed_equal(this, other).map_or_else(|| slowly(this, other), Ok))
+        .map_or(Ok(false), |other| ascii_equal(this, other).map_or_else(|| slowly(this, other), Ok))
 }

@@ -60,7 +60,12 @@ impl Short {
 
     #[inline(always)]
     pub fn text(&self) -> Text<'_> {
-        Text::Ascii(&self.0[..usize::from(self.0[7] & 7)])
+        Text::Ascii(self.bytes())
+    }
+
+    #[inline(always)]
+    pub fn bytes(&self) -> &[u8] {
+        &self.0[..usize::from(self.0[7] & 7)]
     }
 
     #[inline(always)]

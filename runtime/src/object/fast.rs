@@ -44,6 +44,19 @@ pub fn try_create_with(class: Class, extra_bytes: usize, runs_constructors: bool
     unsafe { try_create_sized(class, info.cached_size(extra_bytes, runs_constructors)) }
 }
 
+/// The same, for a caller that knows the class's layout, and constructs the ivars itself.
+///
+/// # Safety
+/// The class's ivars end at `ivars_end`, are aligned to at most 16, and it needs no raw isa.
+#[inline(always)]
+pub unsafe fn try_create_known(class: Class, ivars_end: usize, extra_bytes: usize) -> Option<Id> {
+    let size = ivars_end.next_multiple_of(8).checked_add(extra_bytes)?;
+    // A class has no shortcuts until it is initialised.
+    let fits = size <= platform::MAX_CACHED_SIZE && class.allows(Shortcuts::all());
+    // SAFETY: a cached block of that size holds the ivars and the extra bytes.
+    fits.then(|| unsafe { try_create_sized(class, size.next_multiple_of(16)) })?
+}
+
 /// # Safety
 /// `size` is 0, or the size of a cached block that is all an instance of this class needs.
 #[inline(always)]

@@ -11,14 +11,14 @@ use super::class::{Class, Sel};
 use super::exception::{Exception, Result};
 use super::object::{ClassType, Id};
 use super::strong::Strong;
-use crate::class::info::Info;
+use crate::class::class_object::Shortcuts;
 use crate::class::metadata::{Imp, Text};
 use crate::class::selector;
 use crate::class::traits::Traits;
 use crate::message::initialize;
 use crate::message::known::send_init;
 use crate::object::alloc::{self, Fallback, Request};
-use crate::object::fast::{try_alloc, try_alloc_init, try_create_with};
+use crate::object::fast::{try_alloc, try_alloc_init, try_create_known, try_create_with};
 use crate::object::zone;
 use crate::platform::stop;
 
@@ -62,52 +62,57 @@ pub fn try_new<T: ClassType>() -> Result<Option<Strong<T>>> {
     unsafe { outgoing::send::<(), Option<Strong<T>>>(object.lend(), INIT, Family::Init, ()) }
 }
 
-/// An instance of `T` whose own ivars are `ivars`. Nothing is sent to it.
+/// An instance of `T` whose own ivars are `ivars`. Nothing is sent to it. `None` if it cannot be made.
 ///
 /// # Safety
 /// `T`'s ivars are an `I`, and `place` finds them.
 #[inline(always)]
-pub unsafe fn with_ivars<T: ClassType, I>(ivars: I, place: fn(&T) -> *mut I) -> Result<Strong<T>> {
-    // The ivars are written here, so that they are built in place.
-    let (id, is_constructed) = create_for_ivars(T::class())?;
-    // SAFETY: it is a new `T`, which nobody else has. Its ivars have a value only if they were
-    // constructed.
+pub unsafe fn with_ivars<T: ClassType, I>(
+    ivars: I,
+    extra_bytes: usize,
+    place: fn(&T) -> *mut I,
+) -> Result<Option<Strong<T>>> {
+    // With nothing above it but the isa, there is no constructor to run.
+    let end = T::IVARS_END.filter(|_| T::Super::IVARS_END == Some(size_of::<usize>()));
+    // SAFETY: the end is known only for a class that was laid out in Rust, and has no raw isa.
+    let quickly = end.and_then(|end| unsafe { try_create_known(T::class().0, end, extra_bytes) });
+    let (id, is_constructed) = match quickly {
+        Some(id) => (id.bits() as Id, false),
+        None => create_for_ivars(T::class(), extra_bytes)?,
+    };
+    // SAFETY: it is nil or a new `T`, which nobody else has. Its ivars have a value only if they
+    // were constructed.
     unsafe {
-        let object = Strong::<T>::own(id);
+        let Some(object) = Strong::<T>::from_raw(id) else { return Ok(None) };
         if is_constructed {
             place(&object).drop_in_place();
         }
         place(&object).write(ivars);
-        Ok(object)
+        Ok(Some(object))
     }
 }
 
-/// A new instance, and whether it was constructed. It is only if a superclass needs that.
+/// Constructors are run only if a superclass has one. Says whether they were.
 #[inline(never)]
-fn create_for_ivars(class: Class) -> Result<(Id, bool)> {
-    #[cold]
-    #[inline(never)]
-    fn slowly(class: Class) -> Result<(Id, bool)> {
-        let info = class.0.info();
+fn create_for_ivars(class: Class, extra_bytes: usize) -> Result<(Id, bool)> {
+    let info = class.0.info();
+    if !class.0.allows(Shortcuts::all()) {
         initialize::ensure(info).map_err(Exception::own)?;
-        let request = Request { runs_constructors: inherits_constructor(info), ..Request::CREATE };
-        let id = alloc::create_instance(info, &request).map_err(Exception::own)?;
-        if id.is_nil() {
-            stop!("cannot allocate an instance of {class}: out of memory, or a constructor failed");
-        }
-        Ok((id.bits() as Id, request.runs_constructors))
     }
+    let runs_constructors =
+        info.superclass().is_some_and(|above| above.traits().contains(Traits::CONSTRUCTOR));
+    let request = Request { runs_constructors, extra_bytes, ..Request::CREATE };
+    let id = match try_create_with(class.0, extra_bytes, runs_constructors) {
+        Some(id) => id,
+        None => alloc::create_instance(info, &request).map_err(Exception::own)?,
+    };
+    Ok((id.bits() as Id, runs_constructors))
+}
 
-    #[inline(always)]
-    fn inherits_constructor(info: Info) -> bool {
-        info.superclass().is_some_and(|above| above.traits().contains(Traits::CONSTRUCTOR))
-    }
-
-    let is_plain = class.0.info_if_realized().is_some_and(|info| !inherits_constructor(info));
-    match is_plain.then(|| try_create_with(class.0, 0, false)).flatten() {
-        Some(id) => Ok((id.bits() as Id, false)),
-        None => slowly(class),
-    }
+/// Stops the program, for a caller that has no way to say that there is no instance.
+#[cold]
+pub fn cannot_allocate(class: Class) -> ! {
+    stop!("cannot allocate an instance of {class}: out of memory, or a constructor failed")
 }
 
 /// How to create an instance, when `alloc` will not do.

@@ -115,7 +115,11 @@ macro_rules! class {
         )*})?
     ) => {
         $crate::class!(@unsafe type $is_unsafe $head $name: $super, $($sync)?,
-            $crate::__private::ivars_end::<$name, ($($ivars)?)>(), $name::__EMITTED, ($($ivars)?));
+            $crate::__private::ivars_end::<$name, ($($ivars)?)>(
+                $crate::class!(@first $($flags,)? $crate::ClassFlags::empty()),
+                !stringify!($($($initial)?)?).is_empty(),
+            ),
+            $name::__EMITTED, ($($ivars)?));
         $crate::messages!(unsafe impl $name {$($(
             $(#[$attribute])* $selector => $visibility $keyword $method $parameters $(-> $result)?;
         )*)?});
@@ -145,8 +149,18 @@ macro_rules! class {
                 /// A new instance with these ivars. It is not sent `init`.
                 #[inline(always)]
                 pub(crate) fn with_ivars(ivars: ($($ivars)?)) -> $crate::Result<$crate::Strong<Self>> {
+                    let made = Self::with_ivars_and_extra_bytes(ivars, 0)?;
+                    Ok(made.unwrap_or_else(|| __objc::cannot_allocate(<Self as $crate::ClassType>::class())))
+                }
+
+                /// The same, with zeroed bytes after the ivars. `None` if there is no memory for it.
+                #[inline(always)]
+                pub(crate) fn with_ivars_and_extra_bytes(
+                    ivars: ($($ivars)?),
+                    extra_bytes: usize,
+                ) -> $crate::Result<::core::option::Option<$crate::Strong<Self>>> {
                     // SAFETY: they are this class's ivars, and that is their place.
-                    unsafe { __objc::with_ivars(ivars, |object| __OFFSET.find(object)) }
+                    unsafe { __objc::with_ivars(ivars, extra_bytes, |object| __OFFSET.find(object)) }
                 }
             }
 

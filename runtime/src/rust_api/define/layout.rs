@@ -60,8 +60,10 @@ const fn ivars_start<T: ClassType, I>() -> Option<usize> {
     }
 }
 
-pub const fn ivars_end<T: ClassType, I>() -> Option<usize> {
+/// `None` too where the size alone does not say how to make an instance.
+pub const fn ivars_end<T: ClassType, I>(flags: ClassFlags, has_constructor: bool) -> Option<usize> {
     match ivars_start::<T, I>() {
+        _ if flags.contains(ClassFlags::RAW_ISA) || has_constructor && size_of::<I>() == 0 => None,
         _ if T::Super::IS_ANY => Some(size_of::<usize>()),
         Some(start) => Some(start + size_of::<I>()),
         None => None,
