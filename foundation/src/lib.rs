@@ -47,3 +47,15 @@ mod key_value;
 
 #[cfg(target_os = "none")]
 mod attributed;
+
+#[cfg(all(target_os = "none", feature = "kernel"))]
+mod sharing;
+
+#[cfg(all(target_os = "none", feature = "kernel"))]
+mod notifications;
+
+#[cfg(target_os = "none")]
+mod threads;
+
+#[cfg(all(target_os = "none", feature = "kernel"))]
+mod run_loop;

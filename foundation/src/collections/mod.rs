@@ -16,7 +16,7 @@ pub mod hashed;
 pub mod index_set;
 pub mod mutable_array;
 pub mod mutable_dictionary;
-mod mutable_set;
+pub mod mutable_set;
 pub mod set;
 pub mod sorting;
 mod strings;

@@ -24,9 +24,11 @@ macro_rules! class {
             const IS_ABSTRACT: bool = true;
         }
     };
-    ($(#[$attribute:meta])* $visibility:vis struct $name:ident: $super:ty { $($lines:tt)* }) => {
+    ($(#[$attribute:meta])* $visibility:vis struct $name:ident: $super:ty $(where Self: $sync:ident)? {
+        $($lines:tt)*
+    }) => {
         bare_objc_runtime::class! {
-            $(#[$attribute])* $visibility unsafe struct $name: $super { $($lines)* }
+            $(#[$attribute])* $visibility unsafe struct $name: $super $(where Self: $sync)? { $($lines)* }
         }
         #[allow(unsafe_code)]
         // SAFETY: it does not claim to be abstract.

@@ -85,7 +85,7 @@ methods! { const METHODS for NSInvocation {
         self.ivars().as_ref().is_some_and(|state| state.kept.get().is_some())
     }
 
-    "retainArguments" => fn retain_arguments(&self) -> Result<()> {
+    "retainArguments" => pub fn retain_arguments(&self) -> Result<()> {
         let state = self.state()?;
         let mut numbers = 0..state.call.signature.slots.len();
         match state.kept.set(numbers.clone().map(|_| Cell::default()).collect()) {
@@ -95,7 +95,7 @@ methods! { const METHODS for NSInvocation {
     }
 
     // The method that is invoked may release the invocation, so each of these holds it.
-    "invoke" => fn invoke(&self) -> Result<()> { self.retain().state()?.send() }
+    "invoke" => pub fn invoke(&self) -> Result<()> { self.retain().state()?.send() }
 
     "invokeWithTarget:" => fn invoke_with(&self, target: Id) -> Result<()> {
         self.state()?.aim_at(target)?;

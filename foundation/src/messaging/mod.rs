@@ -5,5 +5,5 @@ mod forwarding;
 pub mod invocation;
 mod proxy;
 pub mod recall;
-mod root;
+pub mod root;
 pub mod signature;

@@ -1,10 +1,9 @@
-//! `NSDate`: seconds from the start of 2001, in UTC. And `NSThread`, which only sleeps.
+//! `NSDate`: seconds from the start of 2001, in UTC.
 
 use alloc::format;
 use alloc::string::String;
 use core::cell::Cell;
 use core::cmp::Ordering::{self, Equal, Greater, Less};
-use core::time::Duration;
 
 use crate::algorithms::scalar::Scalar;
 use crate::define::*;
@@ -50,7 +49,7 @@ methods! { const CONSTRUCTORS for NSDate {
 methods! { const METHODS for NSDate {
     "now" => fn current(_class) -> Result<Owned> { date(now()) }
     "distantPast" => fn past(_class) -> Result<Owned> { date(DISTANT_PAST) }
-    "distantFuture" => fn future(_class) -> Result<Owned> { date(DISTANT_FUTURE) }
+    "distantFuture" => pub fn future(_class) -> Result<Owned> { date(DISTANT_FUTURE) }
     "timeIntervalSinceReferenceDate" => fn seconds_now(_class) -> f64 { now() }
 
     "timeIntervalSinceReferenceDate" => pub fn seconds(&self) -> f64 { self.ivars().get() }
@@ -123,33 +122,15 @@ impl NSDate {
     }
 }
 
-class! {
-    pub struct NSThread: NSObject {
-        include: [SLEEPING],
-    }
-}
-
-methods! { const SLEEPING for NSThread {
-    "sleepForTimeInterval:" => fn sleep_for(_class, seconds: f64) { sleep(seconds) }
-
-    "sleepUntilDate:" => fn sleep_until(_class, date: Option<&NSDate>) -> Result<()> {
-        moment(date).map(|end| sleep(end - now()))
-    }
-} }
-
 functions! { unsafe extern "C" {
     fn CFAbsoluteTimeGetCurrent() -> f64 { now() }
 } }
 
-fn sleep(seconds: f64) {
-    HOST.sleep(Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX));
-}
-
-fn now() -> f64 {
+pub fn now() -> f64 {
     HOST.wall_clock().as_secs_f64() - FROM_1970
 }
 
-fn date(seconds: f64) -> Result<Owned> {
+pub fn date(seconds: f64) -> Result<Owned> {
     NSDate::with_ivars(Cell::new(seconds)).map(Strong::into_object)
 }
 

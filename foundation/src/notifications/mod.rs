@@ -1,0 +1,5 @@
+//! Notifications, and the centres that they are posted to.
+
+pub mod notification;
+
+pub mod center;

@@ -1,0 +1,2 @@
+// run: --check
+#include "../notifications.arc.m"

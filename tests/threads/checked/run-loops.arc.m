@@ -1,0 +1,2 @@
+// run: --check
+#include "../run-loops.arc.m"

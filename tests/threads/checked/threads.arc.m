@@ -1,0 +1,2 @@
+// run: --check
+#include "../threads.arc.m"

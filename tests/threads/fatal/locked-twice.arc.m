@@ -1,0 +1,7 @@
+#import <Foundation/Foundation.h>
+
+int main(void) {
+    NSLock *lock = [NSLock new];
+    [lock lock];
+    [lock lock];
+}
