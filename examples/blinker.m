@@ -1,10 +1,12 @@
-// Blinks an LED from a timer. Wire it from GPIO 17 (header pin 11), through 330 ohms, to ground.
+// Blinks an LED. A timer's interrupt handler hands each tick to a queue, where code may block.
+// Wire the LED from GPIO 17 (header pin 11), through 330 ohms, to ground.
 //
 //     bare-objc flash examples/blinker.m --to /media/$USER/bootfs     for ever
 //     bare-objc run --board raspi3b examples/blinker.m -- 3           for three seconds
 
 #include <bare/board.h>
 #include <bare/interrupts.h>
+#include <dispatch/dispatch.h>
 #include <objc/NSObject.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,14 +30,17 @@ static const uint64_t HALF_A_SECOND = 500000000;
     if (bare_gpio_set_mode(pin, BARE_GPIO_OUTPUT) < 0 || !(self = [super init])) { return nil; }
     _pin = pin;
     __weak Blinker *blinker = self; // or the timer would keep it alive
-    _timer = bare_timer_every_block(interval, ^{ [blinker toggle]; });
+    dispatch_queue_t queue = dispatch_queue_create("blinker", DISPATCH_QUEUE_SERIAL);
+    _timer = bare_timer_every_block(interval, ^{ dispatch_async(queue, ^{ [blinker toggle]; }); });
     return self;
 }
 
-/// Runs in an interrupt handler.
+/// Runs on the queue, so it may wait for a lock, as an interrupt handler may not.
 - (void)toggle {
-    bare_gpio_write(_pin, !bare_gpio_read(_pin));
-    puts(bare_gpio_read(_pin) ? "on" : "off");
+    @synchronized(self) {
+        bare_gpio_write(_pin, !bare_gpio_read(_pin));
+        puts(bare_gpio_read(_pin) ? "on" : "off");
+    }
 }
 
 - (void)dealloc {

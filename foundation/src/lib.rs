@@ -59,3 +59,9 @@ mod threads;
 
 #[cfg(all(target_os = "none", feature = "kernel"))]
 mod run_loop;
+
+#[cfg(all(target_os = "none", feature = "kernel"))]
+mod observing;
+
+#[cfg(all(target_os = "none", feature = "kernel"))]
+mod operations;

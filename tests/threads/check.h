@@ -63,6 +63,6 @@ int main(void) {
     @autoreleasepool {
         test();
     }
-    EVENTUALLY(living == 0);
     puts("passed");
+    EVENTUALLY(living == 0);
 }

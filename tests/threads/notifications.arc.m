@@ -1,3 +1,4 @@
+// run: -fobjc-arc-exceptions
 // NSNotificationCenter.
 #include "check.h"
 
@@ -108,6 +109,8 @@ static void observers_may_change_anything(void) {
     // The centre owns no observer, and forgets one that has gone.
     @autoreleasepool {
         listen(@"gone", @"X", nil);
+    }
+    @autoreleasepool {
         Mourner *mourner = [Mourner new];
         [center addObserver:second selector:@selector(hear:) name:nil object:mourner];
     }

@@ -1,3 +1,4 @@
+// run: -fobjc-arc-exceptions
 // NSRunLoop, NSTimer, CFRunLoop, and messages that are sent later or elsewhere.
 #include "check.h"
 

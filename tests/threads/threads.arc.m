@@ -1,3 +1,4 @@
+// run: -fobjc-arc-exceptions
 // NSThread, and the locks.
 #include <pthread.h>
 

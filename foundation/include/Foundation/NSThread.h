@@ -17,7 +17,6 @@ typedef NS_ENUM(NSInteger, NSQualityOfService) {
 FOUNDATION_EXPORT NSNotificationName const NSWillBecomeMultiThreadedNotification;
 FOUNDATION_EXPORT NSNotificationName const NSDidBecomeSingleThreadedNotification;
 FOUNDATION_EXPORT NSNotificationName const NSThreadWillExitNotification;
-FOUNDATION_EXPORT NSExceptionName const NSDestinationInvalidException;
 
 @interface NSThread : NSObject
 + (void)detachNewThreadSelector:(SEL)selector toTarget:(id)target withObject:(id)argument;
@@ -40,6 +39,8 @@ FOUNDATION_EXPORT NSExceptionName const NSDestinationInvalidException;
 @property(class, readonly) BOOL isMainThread;
 @property(readonly) BOOL isMainThread;
 + (BOOL)isMultiThreaded;
+@property(class, readonly, copy) NSArray *callStackReturnAddresses;
+@property(class, readonly, copy) NSArray<NSString *> *callStackSymbols;
 
 @property(readonly, getter=isExecuting) BOOL executing;
 @property(readonly, getter=isFinished) BOOL finished;

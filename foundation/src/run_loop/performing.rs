@@ -7,10 +7,9 @@ use super::schedule::Shelf;
 use super::timer::{Start, timer};
 use crate::collections::array::NSArray;
 use crate::define::*;
+use crate::program::exception::NSDestinationInvalidException;
 use crate::sharing::*;
 use crate::threads::thread::{self, NSThread};
-
-string_constants! { NSDestinationInvalidException = c"NSDestinationInvalidException"; }
 
 category!(NSObject (NSDelayedPerforming): DELAYED, ON_THREAD);
 

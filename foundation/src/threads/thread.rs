@@ -16,6 +16,7 @@ use crate::collections::mutable_dictionary::NSMutableDictionary;
 use crate::define::method::senders;
 use crate::define::*;
 use crate::notifications::center::default_center;
+use crate::program::exception::{call_stack_symbols, return_addresses};
 use crate::sharing::*;
 use crate::text::concrete::string_of;
 use crate::text::formatting::describe;
@@ -58,6 +59,8 @@ pub struct State {
     priority: f64,
     quality: isize,
     run_loop: Option<SharedObject>,
+    /// The queue whose operation it is running.
+    pub operation_queue: Option<SharedObject>,
 }
 
 impl State {
@@ -73,6 +76,7 @@ impl State {
             priority: 0.5,
             quality: DEFAULT_QUALITY,
             run_loop: None,
+            operation_queue: None,
         })
     }
 }
@@ -156,6 +160,8 @@ methods! { const PROPERTIES for NSThread {
     "isExecuting" => fn is_executing(&self) -> bool { self.stage() == Stage::Executing }
     "isFinished" => fn is_finished(&self) -> bool { self.stage() == Stage::Finished }
     "isCancelled" => fn is_cancelled(&self) -> bool { self.ivars().with(|it| it.is_cancelled) }
+    "callStackReturnAddresses" => fn addresses(_class) -> Result<Owned> { return_addresses(&HOST.call_stack()) }
+    "callStackSymbols" => fn symbols(_class) -> Result<Owned> { call_stack_symbols(&HOST.call_stack()) }
     "name" => fn name(&self) -> Option<Owned> { self.ivars().with(|state| unshare(&state.name)) }
 
     "setName:" => fn set_name(&self, name: Option<&NSString>) -> Result<()> {

@@ -1,2 +1,2 @@
-// run: --check
+// run: --check -fobjc-arc-exceptions
 #include "../run-loops.arc.m"

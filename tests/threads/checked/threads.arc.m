@@ -1,2 +1,2 @@
-// run: --check
+// run: --check -fobjc-arc-exceptions
 #include "../threads.arc.m"

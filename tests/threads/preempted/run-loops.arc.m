@@ -1,2 +1,2 @@
-// run: --icount --cores 1 --env BARE_TIME_SLICE_US=5
+// run: --icount --cores 1 --env BARE_TIME_SLICE_US=5 -fobjc-arc-exceptions
 #include "../run-loops.arc.m"

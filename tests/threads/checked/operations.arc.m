@@ -1,0 +1,2 @@
+// run: --check -fobjc-arc-exceptions
+#include "../operations.arc.m"

@@ -1,0 +1,2 @@
+// run: --icount --cores 1 --env BARE_TIME_SLICE_US=5 -fobjc-arc-exceptions
+#include "../operations.arc.m"
