@@ -31,7 +31,11 @@ pub fn link(
     if !variant.foundation && missing_symbols(&output).iter().any(|name| may_be_foundations(name)) {
         output = link_with(Variant { foundation: true, ..variant })?;
     }
-    io::stderr().write_all(&output.stderr)?;
+    // lld 16 warns that defmt's section takes no room in the file, which is as it should be.
+    let messages = String::from_utf8_lossy(&output.stderr);
+    let messages =
+        messages.split_inclusive("\n\n").filter(|it| !it.contains("mismatch for .defmt"));
+    io::stderr().write_all(String::from_iter(messages).as_bytes())?;
     match &missing_symbols(&output)[..] {
         _ if output.status.success() => Ok(()),
         [] => bail!("the program does not link"),
