@@ -69,11 +69,6 @@ ROW(qsort_1000) {
 int main(void) {
     memset(one, 'x', LONG);
     memset(other, 'x', LONG);
-    RUN(printf_int, 50);
-    RUN(printf_double, 50);
-    RUN(printf_strings, 50);
-    RUN(puts_line, 50);
-    RUN(putchar_byte, 200);
     RUN(snprintf_int, 50);
     RUN(snprintf_g, 50);
     RUN(strtod_short, 50);
@@ -82,5 +77,12 @@ int main(void) {
     RUN_STRING_ROWS(12);
     RUN_STRING_ROWS(1000);
     RUN(qsort_1000, 1);
+    // The console sends by the clock, which a trace disturbs. The first row is too long to trace,
+    // so these are all counted by the emulator's clock.
+    RUN(printf_int, 100000);
+    RUN(printf_double, 50);
+    RUN(printf_strings, 50);
+    RUN(puts_line, 50);
+    RUN(putchar_byte, 200);
     return wrong_rows;
 }
