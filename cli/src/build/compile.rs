@@ -13,7 +13,7 @@ use super::c_library::{self, OLDEST_CLANG_FOR_CXX, OUR_HEADERS};
 use super::modules::Imports;
 use super::object_cache::{Compiled, ObjectCache, inputs_in};
 use super::parallel::on_each_processor;
-use super::project::{Project, Unit};
+use super::project::{HeaderMap, Project, Unit};
 use super::sources::Language;
 use super::target::TARGET_FLAGS;
 use crate::distribution::{self, Distribution};
@@ -147,9 +147,9 @@ impl<'a> Compiler<'a> {
     fn compile(&self, unit: &Unit, extra: &[&str], object: &Path) -> Result<Compiled> {
         let (source, rule) = (&unit.source, object.with_extension("d"));
         let inputs = || inputs_in(&fs::read(&rule).unwrap_or_default());
-        let run = |modules: &[OsString], remedy: &[&str]| {
+        let run = |added: &[OsString], remedy: &[&str]| {
             let mut command = self.command(unit);
-            command.args(extra).args(modules).args(remedy).args(["-MD", "-MT", "object", "-MF"]);
+            command.args(extra).args(added).args(remedy).args(["-MD", "-MT", "object", "-MF"]);
             let output = command.arg(&rule).args(["-c", "-o"]).arg(object).output();
             let output = output.with_context(|| format!("cannot run {}", self.clang.display()))?;
             anyhow::Ok((
@@ -157,16 +157,20 @@ impl<'a> Compiler<'a> {
                 String::from_utf8_lossy(&output.stderr).into_owned(),
             ))
         };
-        let mut modules = Vec::new();
-        let (mut succeeded, mut messages) = run(&modules, &[])?;
+        let (mut added, mut any_case) = (Vec::new(), Vec::new());
+        let (mut succeeded, mut messages) = run(&added, &[])?;
         let mut imports = Imports::default();
-        while !succeeded && messages.contains("@import") {
-            let files = inputs().into_iter().chain([source.path.clone()]);
-            if files.filter(|file| imports.scan(file)).count() == 0 {
+        while !succeeded {
+            let files = || inputs().into_iter().chain([source.path.clone()]);
+            if messages.contains("file not found") && any_case.is_empty() {
+                any_case = self.headers_in_any_case()?;
+            } else if !messages.contains("@import")
+                || files().filter(|file| imports.scan(file)).count() == 0
+            {
                 break;
             }
-            modules = imports.options(&self.project.headers)?;
-            (succeeded, messages) = run(&modules, &[])?;
+            added = [imports.options(&self.project.headers)?, any_case.clone()].concat();
+            (succeeded, messages) = run(&added, &[])?;
         }
         if succeeded {
             return Ok(Compiled {
@@ -189,9 +193,19 @@ impl<'a> Compiler<'a> {
         }
         let is_cure = |remedy: &[&str]| {
             source.language.has_objects()
-                && run(&modules, remedy).is_ok_and(|(succeeded, _)| succeeded)
+                && run(&added, remedy).is_ok_and(|(succeeded, _)| succeeded)
         };
         bail!("{name} {}", advice::explain(&source.path, &messages, is_cure));
+    }
+
+    /// The options that find our headers whatever the case of their names, as a Mac's disk does.
+    fn headers_in_any_case(&self) -> Result<Vec<OsString>> {
+        let mut map = HeaderMap::default();
+        for folder in HEADERS.iter().map(|it| self.root.join(it)).chain([self.c_headers.clone()]) {
+            map.add_spellings(&folder)?;
+        }
+        let map = map.write()?.context("the headers that come with bare-objc are missing")?;
+        Ok(vec!["-I".into(), map.into()])
     }
 
     fn command(&self, Unit { source, options }: &Unit) -> Command {

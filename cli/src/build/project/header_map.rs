@@ -43,6 +43,16 @@ impl HeaderMap {
         Ok(())
     }
 
+    /// Maps each header's name in the folder to itself. clang then searches on for that spelling.
+    pub fn add_spellings(&mut self, folder: &Path) -> Result<()> {
+        let walk = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+        for header in walk.filter(|entry| Self::is_header(entry.path())) {
+            let name = header.path().strip_prefix(folder)?;
+            self.insert(name, name);
+        }
+        Ok(())
+    }
+
     /// Adds a header under its own name, and as `product/name`.
     pub fn add(&mut self, header: &Path, product: Option<&str>) -> Result<()> {
         let (name, path) = (header.file_name().unwrap_or_default(), path::absolute(header)?);
