@@ -88,7 +88,7 @@ fn an_image_has_only_what_its_program_can_reach() {
     assert!(command.arg("image").arg(&source).arg("-o").arg(&image).status().unwrap().success());
     let bytes = fs::read(&image).unwrap();
     let has = |name: &str| bytes.windows(name.len()).any(|window| window == name.as_bytes());
-    assert!(has("__NSArrayI") && !has("NSSortDescriptor\0"));
+    assert!(has("__NSArrayI") && !has("NSMutableIndexSet"));
     assert!(bytes.len() < 1_023_000, "the image has {} bytes", bytes.len());
 }
 
