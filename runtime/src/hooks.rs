@@ -10,6 +10,33 @@ macro_rules! inspect {
     };
 }
 
+/// A framework's line of the trace: `trace!(Queue, None, "label", "text {}", …)`. With a class in
+/// place of `None`, `--class` applies to it. What is between backticks stands out.
+#[doc(hidden)]
+#[macro_export]
+#[cfg(all(feature = "inspect", target_os = "none"))]
+macro_rules! trace {
+    ($topic:ident, $about:expr, $label:literal, $($text:tt)*) => {
+        $crate::inspect::tell($crate::inspect::Topic::$topic, $about, $label, format_args!($($text)*))
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+#[cfg(not(all(feature = "inspect", target_os = "none")))]
+macro_rules! trace {
+    ($($ignored:tt)*) => {
+        ()
+    };
+}
+
+/// What a fast path gives, or that it declines in the builds that follow the general paths.
+macro_rules! fast {
+    ($attempt:expr) => {
+        if cfg!(fast_paths) { $attempt } else { Default::default() }
+    };
+}
+
 /// A call in assembly. The inspect build puts a frame record round it, so that following x29 from
 /// an event leads to the line of the program that caused it.
 #[cfg(not(feature = "inspect"))]

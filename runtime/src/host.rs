@@ -12,6 +12,7 @@ use crate::rust_api::exception::or_terminate;
 ///
 /// # Safety
 /// The platform is working, and no other thread has used the runtime.
+#[doc(alias = "_objc_init")]
 pub unsafe fn start() {
     // SAFETY: nothing has used the runtime, and no other thread is running.
     unsafe { image::load() };

@@ -51,3 +51,27 @@ pub mod cache {
     /// The key of a bucket that has never been used, which ends a search.
     pub const UNUSED: usize = FORGOTTEN;
 }
+
+/// What `bare-objc run --trace` can show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the command's help describes each")]
+pub enum Topic {
+    Alloc,
+    Send,
+    Retain,
+    Dealloc,
+    Load,
+    Cache,
+    Weak,
+    Pool,
+    Block,
+    Observe,
+    Queue,
+}
+
+impl Topic {
+    /// Its bit in the word that the command hands to the kernel.
+    pub const fn bit(self) -> u16 {
+        1 << self as u16
+    }
+}

@@ -4,6 +4,8 @@
 
 /// objc4's `objc_class`.
 pub mod class {
+    /// The class's isa.
+    pub const METACLASS: usize = 0;
     /// Null in a root class.
     pub const SUPERCLASS: usize = 8;
     /// clang points it at the empty cache.

@@ -16,6 +16,7 @@ pub const fn instance_size(ivars_size: u32) -> usize {
 /// The size to ask the allocator for, or `None` if it overflows.
 ///
 /// With a cached instance size the sum is rounded up to 16. Without one it is only raised to 16.
+#[doc(alias = "instanceSize")]
 #[inline]
 pub const fn allocation_size(instance_size: usize, extra_bytes: usize) -> Option<usize> {
     let Some(sum) = instance_size.checked_add(extra_bytes) else { return None };

@@ -119,8 +119,10 @@ pub fn copy(block: Option<BlockRef>) -> Result<Id, Thrown> {
     let Some(block) = block else { return Ok(Id::NIL) };
     let flags = block.flags();
     if flags & ON_HEAP != 0 {
+        inspect!(block_kept(block.address(), true));
         return retain(block.0.id());
     } else if flags & IS_GLOBAL != 0 {
+        inspect!(block_kept(block.address(), false));
         return Ok(block.0.id());
     }
     // SAFETY: the descriptor gives the block's size, and its helper if the flags say so. The helper
@@ -131,6 +133,7 @@ pub fn copy(block: Option<BlockRef>) -> Result<Id, Thrown> {
         (*memory.cast::<Block>().as_ptr()).flags = flags | ON_HEAP;
         let copy = Obj::install(memory, Class::from_emitted(&_NSConcreteMallocBlock).fresh_isa());
         inspect!(block_made(memory));
+        inspect!(block_copied(block.address(), copy.address(), block.size()));
         if flags & HAS_HELPERS != 0 {
             // A helper that throws has undone its own work.
             call((*descriptor).copy, [copy.address(), block.0.address()])
@@ -174,6 +177,7 @@ pub fn counted(block: Option<BlockRef>) -> Id {
 /// The block is not used again.
 #[inline(always)]
 pub unsafe fn dealloc(block: BlockRef) -> Result<(), Thrown> {
+    inspect!(block_dying(block.address()));
     // SAFETY: the helper is there if the flags say so, and takes the block.
     unsafe {
         if block.flags() & HAS_HELPERS != 0 {

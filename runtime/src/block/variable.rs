@@ -36,12 +36,14 @@ struct Variable {
 ///
 /// # Safety
 /// `variable` is one, and is alive.
+#[doc(alias = "_Block_byref_copy")]
 unsafe fn share_variable(variable: *mut Variable) -> Result<usize, Thrown> {
     // SAFETY: the caller passes a variable, whose header says how large it is and what it has.
     unsafe {
         let home = (*variable).forwarding;
         if (*home).flags & ON_HEAP != 0 {
             (*home).owners.fetch_add(1, Relaxed);
+            inspect!(variable_shared(home as usize));
             return Ok(home as usize);
         }
         let moved = copy_to_heap(NonNull::new_unchecked(home.cast()), (*home).size as usize)
@@ -51,6 +53,7 @@ unsafe fn share_variable(variable: *mut Variable) -> Result<usize, Thrown> {
         (*moved).owners = AtomicUsize::new(2);
         (*moved).flags |= ON_HEAP;
         ((*moved).forwarding, (*home).forwarding) = (moved, moved);
+        inspect!(variable_moved(home as usize, moved as usize));
         if (*home).flags & HAS_HELPERS != 0 {
             call((*home).keep, [moved as usize, home as usize]).inspect_err(|_| {
                 (*home).forwarding = home;
@@ -63,6 +66,7 @@ unsafe fn share_variable(variable: *mut Variable) -> Result<usize, Thrown> {
 
 /// # Safety
 /// `variable` is one, and the caller gives up its hold on it.
+#[doc(alias = "_Block_byref_release")]
 unsafe fn release_variable(variable: *mut Variable) -> Result<(), Thrown> {
     // SAFETY: the caller passes a variable that it is an owner of, and only the last one frees it.
     unsafe {
@@ -70,6 +74,7 @@ unsafe fn release_variable(variable: *mut Variable) -> Result<(), Thrown> {
         if (*home).flags & ON_HEAP == 0 || (*home).owners.fetch_sub(1, AcqRel) != 1 {
             return Ok(());
         }
+        inspect!(variable_freed(home as usize));
         if (*home).flags & HAS_HELPERS != 0 {
             call((*home).destroy, [home as usize])?;
         }

@@ -159,7 +159,7 @@ export!(
 
     fn objc_destroyWeak(slot: &WeakSlot) {
         // SAFETY: the variable's life is over.
-        unsafe { try_destroy_weak(slot).unwrap_or_else(|| slot.destroy()) }
+        unsafe { fast!(try_destroy_weak(slot)).unwrap_or_else(|| slot.destroy()) }
     }
 
     fn objc_copyWeak(slot: &WeakSlot, source: &WeakSlot) {

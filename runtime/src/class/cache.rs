@@ -220,7 +220,23 @@ impl Cache {
         presence(self.table().search_on(selector).1, selector)
     }
 
+    #[cfg(feature = "inspect")]
+    pub fn capacity(&self) -> usize {
+        self.table().capacity()
+    }
+
+    /// The index of the selector's bucket, and whether that is its first probe.
+    #[cfg(feature = "inspect")]
+    pub fn place_of(&self, selector: Sel) -> Option<(usize, bool)> {
+        let (table, selector) = (self.table(), selector.address());
+        let (bucket, key) = table.search(selector);
+        let index =
+            (ptr::from_ref(bucket).addr() - ptr::from_ref(table.bucket(0)).addr()) / BUCKET_SIZE;
+        (key != UNUSED).then(|| (index, ptr::eq(bucket, table.bucket(selector))))
+    }
+
     /// Does nothing if there is no memory for it.
+    #[doc(alias = "cache_fill")]
     pub fn fill(&self, selector: Sel, answer: Answer, locked: &mut Locked) {
         let selector = selector.address();
         if !selector.is_multiple_of(SELECTOR_ALIGNMENT) {
@@ -239,6 +255,7 @@ impl Cache {
         }
     }
 
+    #[doc(alias = "reallocate")]
     fn make_room(&self, selector: usize, locked: &mut Locked) -> Option<Table> {
         let old = self.table();
         let (capacity, needed) = (old.capacity(), old.count_used(0, locked) + 1);
@@ -257,6 +274,7 @@ impl Cache {
             return Some(old);
         }
         let new = Table::allocate(Some(wanted).filter(|&wanted| wanted <= MAX_CAPACITY)?, old)?;
+        inspect!(cache_growing(self, capacity, wanted));
         for bucket in old.buckets() {
             let key = bucket.key.load(Relaxed);
             if key & FORGOTTEN == 0 {

@@ -150,7 +150,7 @@ impl Class {
     }
 
     #[doc(alias = "hasCustomAWZ")]
-    #[inline(always)]
+    #[cfg_attr(fast_paths, inline(always))]
     pub(crate) fn has_custom_alloc(self) -> bool {
         !self.allows(Shortcuts::ALLOC)
     }
@@ -161,7 +161,7 @@ impl Class {
     }
 
     #[doc(alias = "hasCustomRR")]
-    #[inline(always)]
+    #[cfg_attr(fast_paths, inline(always))]
     pub(crate) fn has_custom_retain_release(self) -> bool {
         !self.allows(Shortcuts::COUNTING)
     }

@@ -29,7 +29,10 @@ pub fn advance_generation(_: &mut Locked) {
 /// Tells the fast paths that these methods of `info` are new, or have new implementations.
 fn methods_changed(info: Info, methods: &[Method], locked: &mut Locked) {
     info.walk_down(locked, |below, locked| {
-        methods.iter().for_each(|method| below.class.cache().forget(method.name, locked));
+        for method in methods {
+            inspect!(cache_forgetting(below, method.name));
+            below.class.cache().forget(method.name, locked);
+        }
         true
     });
     info.add_traits(info.notice_methods(methods), locked);
@@ -59,6 +62,7 @@ pub enum IfPresent {
 }
 
 /// Gives the class a method. If it had one of its own, returns what implemented that.
+#[doc(alias = "addMethod")]
 pub fn define_method(
     info: Info,
     name: Sel,
@@ -91,6 +95,7 @@ pub fn exchange_implementations(one: &Method, other: &Method) {
     swap_implementation(other, first, locked);
 }
 
+#[doc(alias = "attachCategories")]
 pub fn attach_category(info: Info, category: &EmittedCategory) {
     let locked = &mut *class_lock::lock();
     for (half, methods, properties) in [
@@ -101,6 +106,7 @@ pub fn attach_category(info: Info, category: &EmittedCategory) {
         members.properties.splice(..0, properties.entries());
         members.protocols.splice(..0, Protocol::list(&category.protocols));
         add_methods(half, Method::from_emitted(half.class, methods.entries()), locked);
+        inspect!(category_attached(half, category.name, methods.entries().len(), locked));
     }
 }
 
@@ -200,8 +206,10 @@ pub fn isa_changed(class: Class) {
 }
 
 /// Empties the caches of a class and of all below it.
+#[doc(alias = "flushCaches")]
 pub fn flush_caches(info: Info, locked: &mut Locked) {
     info.walk_down(locked, |below, locked| {
+        inspect!(cache_flushing(below));
         below.class.cache().forget_all(locked);
         true
     });

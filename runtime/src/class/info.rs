@@ -77,7 +77,7 @@ impl Class {
     }
 
     #[doc(alias = "hasCustomDeallocInitiation")]
-    #[inline(always)]
+    #[cfg_attr(fast_paths, inline(always))]
     pub(crate) fn has_custom_dealloc_initiation(self) -> bool {
         self.has_custom_retain_release()
             && self
@@ -154,6 +154,7 @@ impl ClassInfo {
         self.alignment.load(Relaxed) as usize
     }
 
+    #[doc(alias = "alignedInstanceSize")]
     pub fn instance_size(&self) -> usize {
         sizing::instance_size(self.ivars_end.load(Relaxed))
     }

@@ -20,6 +20,7 @@ fn search<T>(info: Info, ask: impl Fn(&Members) -> Option<T>) -> Option<T> {
     info.lineage().find_map(|ancestor| ask(ancestor.members(&locked)))
 }
 
+#[doc(alias = "getMethod_nolock")]
 #[inline(never)]
 pub fn method(info: Info, selector: Sel) -> Option<&'static Method> {
     search(info, |members| members.methods.find(selector))
@@ -46,6 +47,7 @@ pub enum Resolver {
 ///
 /// The search and the fill are under one lock, so a method that is swapped meanwhile cannot be
 /// cached stale. Nothing is cached until `+initialize` ends: a cached send would not wait for it.
+#[doc(alias = "log_and_fill_cache")]
 #[inline(never)]
 pub fn implementation(info: Info, selector: Sel, resolver: Resolver) -> Option<Imp> {
     let locked = &mut *class_lock::lock();
@@ -57,6 +59,7 @@ pub fn implementation(info: Info, selector: Sel, resolver: Resolver) -> Option<I
     let imp = imp.flatten();
     if (imp.is_some() || resolver == Resolver::Asked) && info.is_initialized() {
         info.class.cache().fill(selector, imp.map_or(Answer::Absent, Answer::Method), locked);
+        inspect!(cache_filled(info, selector, imp.is_some()));
     }
     imp
 }

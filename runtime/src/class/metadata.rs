@@ -288,6 +288,7 @@ const _: () = {
 
     use bare_objc_abi::metadata::{class, description, ivar, list};
 
+    assert!(offset_of!(EmittedClass, metaclass) == class::METACLASS);
     assert!(offset_of!(EmittedClass, superclass) == class::SUPERCLASS);
     assert!(offset_of!(EmittedClass, unused) == class::CACHE);
     assert!(offset_of!(EmittedClass, description) == class::DESCRIPTION);

@@ -34,6 +34,7 @@ pub struct Blueprint {
 ///
 /// # Safety
 /// `emitted` is a class as it was emitted, and no other thread is running.
+#[doc(alias = "readClass")]
 pub unsafe fn adopt(emitted: NonNull<EmittedClass>) -> (Class, Text<'static>) {
     // SAFETY: an emitted class points at its description and its metaclass, and that at its own.
     unsafe {
@@ -53,6 +54,7 @@ impl Class {
     }
 }
 
+#[doc(alias = "realizeClassWithoutSwift")]
 #[cold]
 #[inline(never)]
 fn realize(asked: Class) -> Info {
@@ -82,6 +84,7 @@ fn realize(asked: Class) -> Info {
                 superclass,
                 locked,
             );
+            inspect!(realized(ancestor.info(), own.instance_start, own.methods.entries().len()));
         }
     }
     asked.info_if_realized().expect("it has just been realised")
@@ -104,6 +107,7 @@ fn unrealized_ancestors(class: Class) -> Vec<Class> {
     ancestors
 }
 
+#[doc(alias = "methodizeClass")]
 fn read_description(class: Class, description: &'static ClassDescription) -> Blueprint {
     let layout = NonNull::new(description.strong_layout_or_class.load(Relaxed));
     let layout = layout.filter(|_| !description.flags.contains(ClassFlags::META));
@@ -135,6 +139,7 @@ fn read_description(class: Class, description: &'static ClassDescription) -> Blu
 }
 
 /// Moves the ivars past the superclass's, if that is larger than the compiler believed.
+#[doc(alias = "reconcileInstanceVariables")]
 fn slide_ivars(blueprint: &mut Blueprint, ivars: &[Ivar], superclass: Option<Info>) {
     let superclass_end = superclass.map_or(0, |info| info.ivars_end.load(Relaxed));
     let own = blueprint.instance_start..blueprint.ivars_end;

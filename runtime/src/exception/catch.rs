@@ -45,7 +45,7 @@ pub fn throw(object: Id) -> Thrown {
 
 #[inline(always)]
 fn keep_in_flight(object: Id) -> Thrown {
-    if try_retain(object) {
+    if fast!(try_retain(object)) {
         return Thrown::new(object);
     }
     retain(object).map_or_else(|thrown| thrown, |_| Thrown::new(object))

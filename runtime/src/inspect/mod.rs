@@ -2,7 +2,6 @@
 //!
 //! It stands outside the order of the folders: it may read any, and they reach it only through `inspect!`.
 
-#[allow(unsafe_code)]
 pub(crate) mod events;
 #[allow(unsafe_code)]
 mod leaks;
@@ -12,24 +11,17 @@ pub mod ledger;
 mod report;
 
 use alloc::string::String;
+use core::fmt;
 use core::sync::atomic::Ordering::Relaxed;
-use core::sync::atomic::{AtomicBool, AtomicU8};
+use core::sync::atomic::{AtomicBool, AtomicU16};
 
 pub use self::leaks::report_leaks;
 use crate::class::info::Info;
 use crate::platform;
 use crate::platform::lock::Lock;
+pub use bare_objc_abi::loaded::Topic;
 
-/// What may be traced. Each is its bit in [`trace`]'s `topics`.
-#[derive(Clone, Copy)]
-enum Topic {
-    Alloc = 1 << 0,
-    Send = 1 << 1,
-    Retain = 1 << 2,
-    Dealloc = 1 << 3,
-}
-
-static TOPICS: AtomicU8 = AtomicU8::new(0);
+static TOPICS: AtomicU16 = AtomicU16::new(0);
 static HAS_TRACED: AtomicBool = AtomicBool::new(false);
 static CLASSES: Lock<String> = Lock::new(String::new());
 
@@ -39,7 +31,7 @@ static CLASSES: Lock<String> = Lock::new(String::new());
 static TRACES_SENDS: AtomicBool = AtomicBool::new(false);
 
 /// Starts tracing. `classes` has commas between names, and is empty to trace every class.
-pub fn trace(topics: u8, classes: String) {
+pub fn trace(topics: u16, classes: String) {
     *CLASSES.lock() = classes;
     TOPICS.store(topics, Relaxed);
     TRACES_SENDS.store(Topic::Send.is_on(), Relaxed);
@@ -54,9 +46,35 @@ pub fn finish_trace() {
     }
 }
 
-impl Topic {
+fn names_classes() -> bool {
+    !CLASSES.lock().is_empty()
+}
+
+/// What [`trace!`](crate::trace) calls.
+#[doc(hidden)]
+pub fn tell(topic: Topic, about: Option<crate::Class>, label: &str, text: fmt::Arguments) {
+    if about.map_or_else(|| topic.covers_no_class(), |class| topic.covers(class.0.info())) {
+        let text = alloc::fmt::format(text);
+        report::send(label, &report::Calls::here(), &|to| defmt::write!(to, "{=str}", &*text));
+    }
+}
+
+trait Traced: Copy {
+    fn is_on(self) -> bool;
+    /// Whether an event about this class is shown.
+    fn covers(self, info: Info) -> bool;
+    /// Whether an event about no class is.
+    fn covers_no_class(self) -> bool;
+}
+
+impl Traced for Topic {
     fn is_on(self) -> bool {
-        TOPICS.load(Relaxed) & self as u8 != 0
+        TOPICS.load(Relaxed) & self.bit() != 0
+    }
+
+    fn covers_no_class(self) -> bool {
+        HAS_TRACED.fetch_or(self.is_on(), Relaxed);
+        self.is_on()
     }
 
     fn covers(self, info: Info) -> bool {

@@ -8,6 +8,7 @@ use defmt::{Format, Formatter};
 
 use crate::class::id::Id;
 use crate::class::info::Info;
+use crate::class::metadata::Imp;
 use crate::class::selector::Sel;
 use crate::class::text::Text;
 use crate::platform::context::Context;
@@ -36,6 +37,15 @@ impl Calls {
             *call = address.wrapping_sub(Self::origin()).cast_signed().try_into().unwrap_or(0);
             (floor, record) = (record, if next > record { next } else { 0 });
         }
+        calls
+    }
+
+    /// For an event that is about a function, and that no line of the program causes.
+    pub fn inside(function: Option<Imp>) -> Self {
+        let mut calls = Self::default();
+        // As if a call at its first instruction were to return to its second.
+        let address = function.map_or(Self::origin(), |function| function.as_ptr().addr() + 4);
+        calls.0[0] = address.wrapping_sub(Self::origin()).cast_signed().try_into().unwrap_or(0);
         calls
     }
 

@@ -118,6 +118,7 @@ unsafe extern "C" fn return_to_sender() {
     naked_asm!("ret")
 }
 
+#[doc(alias = "___forwarding___")]
 fn forward(frame: &mut CallFrame) -> Result<Imp, Thrown> {
     let (receiver, selector) = (frame.receiver(), frame.selector());
     let ask = |question: Sel| match receiver.class() {

@@ -30,6 +30,7 @@ pub fn ensure(info: Info) -> Result<(), Thrown> {
     if info.is_initialized() { Ok(()) } else { initialize_lineage(info.non_metaclass()) }
 }
 
+#[doc(alias = "initializeNonMetaClass")]
 #[cold]
 #[inline(never)]
 fn initialize_lineage(info: Info) -> Result<(), Thrown> {
@@ -85,6 +86,7 @@ fn waits_for(mut info: Info, context: &Context, locked: &Locked) -> bool {
     false
 }
 
+#[doc(alias = "callInitialize")]
 fn run(info: Info) -> Result<(), Thrown> {
     inspect!(initializing(info));
     // `+initialize` runs once for a metaclass, and a duplicate has none of its own.

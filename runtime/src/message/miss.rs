@@ -8,6 +8,7 @@ use crate::class::class_object::{self, Class};
 use crate::class::metadata::Imp;
 use crate::platform::stop;
 
+#[doc(alias = "_objc_msgSend_uncached")]
 extern "C" fn find_in_class(frame: &mut CallFrame, class: Option<Class>) -> Outcome<Imp> {
     let selector = frame.selector();
     let Some(class) = class else {

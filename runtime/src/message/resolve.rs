@@ -47,6 +47,7 @@ pub fn responds(class: Class, selector: Option<Sel>) -> Result<bool, Thrown> {
 }
 
 /// What a resolver answers is ignored: the caller looks again.
+#[doc(alias = "resolveMethod_locked")]
 #[cold]
 fn ask_resolvers(info: Info, selector: Sel) -> Result<(), Thrown> {
     let ask = |receiver: Class, resolver: Sel| match lookup::method(

@@ -139,7 +139,7 @@ fn allocate_zeroed(
 ///
 /// # Safety
 /// The block is aligned, has room for an instance, and is not yet shared.
-#[doc(alias = "initInstanceIsa")]
+#[doc(alias("initInstanceIsa", "initIsa"))]
 #[inline]
 pub unsafe fn write_isa(block: NonNull<u8>, info: Info, zone: Option<&'static Zone>) -> Obj {
     let is_raw = zone.is_some() || info.needs_raw_isa();

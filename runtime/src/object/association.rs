@@ -91,11 +91,12 @@ fn wait_for_getters(owner: Id) {
 #[inline(never)]
 pub fn give_up_quietly(record: &mut Record) {
     // SAFETY: `consume_inline` removes each association that is given up.
-    record.associations.consume_inline(|association| unsafe { try_give_up(association) });
+    record.associations.consume_inline(|association| fast!(unsafe { try_give_up(association) }));
 }
 
 /// Takes an object's associations out of the table, and then releases them. After a throw,
 /// the rest leak.
+#[doc(alias = "_object_remove_assocations")]
 #[inline(never)]
 pub fn give_up_all(owner: Id, is_dying: bool) -> Result<(), Thrown> {
     let taken = side_table::stripe(owner).lock().find(owner).map(|it| it.associations.take());

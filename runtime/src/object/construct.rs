@@ -46,7 +46,7 @@ unsafe fn run_constructors(object: Obj, info: Info) -> Result<bool, Thrown> {
 /// # Safety
 /// Those classes' ivars have been constructed, and are not used again.
 #[doc(alias = "object_cxxDestructFromClass")]
-#[inline(always)]
+#[cfg_attr(fast_paths, inline(always))]
 pub unsafe fn destruct(object: Obj, mut from: Option<Info>) -> Result<(), Thrown> {
     while let Some(info) = from {
         if let Some(destructor) = info.destructor() {

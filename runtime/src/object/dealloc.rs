@@ -15,7 +15,7 @@ use crate::refcount::weak_slot::WeakSlot;
 /// # Safety
 /// The object is from the heap or from a zone, and is not used again.
 #[doc(alias("rootDealloc", "object_dispose"))]
-#[inline(always)]
+#[cfg_attr(fast_paths, inline(always))]
 pub unsafe fn root_dealloc(object: Obj) -> Result<(), Thrown> {
     // SAFETY: nothing uses the object again, and its ivars go before it does.
     unsafe {
@@ -73,7 +73,7 @@ pub unsafe fn discard(object: Obj) -> Result<(), Thrown> {
 }
 
 /// Takes the object out of the side table. Returns the zone that it came from, if any.
-#[doc(alias("_object_remove_assocations", "clearDeallocating"))]
+#[doc(alias("clearDeallocating"))]
 #[inline(never)]
 fn clear_record(object: Obj) -> Result<Option<&'static Zone>, Thrown> {
     loop {

@@ -84,7 +84,7 @@ pub unsafe fn try_dealloc(object: Obj) -> bool {
 pub unsafe fn finish_release(id: Id) -> Result<(), Thrown> {
     // SAFETY: whichever release succeeds takes the count, and only the last one deallocates.
     unsafe {
-        match cfg!(fast_paths).then(|| try_release_last(id)).flatten() {
+        match fast!(try_release_last(id)) {
             Some((object, class)) if class.has_custom_dealloc() => send_dealloc(object),
             Some((object, _)) => root_dealloc(object),
             None => release(id),

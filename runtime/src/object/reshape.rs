@@ -39,6 +39,7 @@ pub unsafe fn copy(original: Obj, extra_bytes: usize) -> Result<Id, Thrown> {
 ///
 /// # Safety
 /// The object has the ivars of the new class.
+#[doc(alias = "changeIsa")]
 pub unsafe fn set_class(object: Obj, info: Info) -> Result<Option<Class>, Thrown> {
     // Weak loads and atomic getters count on a live object's class being initialised.
     initialize::ensure(info)?;

@@ -85,6 +85,7 @@ impl Context {
     #[cold]
     #[inline(never)]
     fn resize_pool(&self, capacity: usize) {
+        inspect!(pool_resizing(self.pool_capacity(), capacity));
         let length = self.pool_length();
         let start = if capacity > 0 {
             allocate_or_stop::<usize>(capacity * size_of::<usize>()).as_ptr()
@@ -103,12 +104,14 @@ impl Context {
     }
 }
 
-#[inline(always)]
+#[doc(alias = "autoreleasePoolPush")]
+#[cfg_attr(fast_paths, inline(always))]
 pub fn push() -> Token {
     let context = Context::current();
     let serial = context.pools_pushed.get().wrapping_add(1);
     let token = Token(1 << 63 | serial << 32 | context.pool_length());
     context.pools_pushed.set(serial);
+    inspect!(pool_pushed(token.place()));
     // SAFETY: it is a token.
     unsafe { context.append(token.0) };
     token
@@ -119,21 +122,24 @@ pub fn push() -> Token {
 ///
 /// # Safety
 /// Nothing that only the pool keeps alive is used afterwards.
-#[inline(always)]
+#[doc(alias("autoreleasePoolPop", "releaseUntil"))]
+#[cfg_attr(fast_paths, inline(always))]
 pub unsafe fn pop(token: Token) -> Result<(), Thrown> {
     let context = Context::current();
     if !context.has_pool(token) {
         pool_is_gone(token);
     }
+    inspect!(pool_popping(token.place(), context.pool_length()));
     let mut top = context.pool_top.get();
     loop {
         top = top.wrapping_sub(1);
         // SAFETY: the pool's start is still below, and a token is a valid `Id` as it looks tagged.
         let entry = unsafe { Id::from_bits(top.read()) };
+        inspect!(pool_releasing(entry));
         // SAFETY: an object's entry owned a count.
         unsafe {
             match entry.as_object() {
-                Some(_) if try_release(entry) => {}
+                Some(_) if fast!(try_release(entry)) => {}
                 Some(_) => {
                     context.pool_top.set(top);
                     release(entry)?;
@@ -254,10 +260,11 @@ impl ReturnAddress {
     /// # Safety
     /// The function owns a count and returns `id` next. It has given that up if this returns true.
     #[doc(alias = "prepareOptimizedReturn")]
-    #[inline(always)]
+    #[cfg_attr(fast_paths, inline(always))]
     pub unsafe fn hand_over(self, id: Id) -> bool {
         let will_claim = self.will_claim();
         if will_claim {
+            inspect!(handing_over(id));
             Context::current().returning.set(id.bits());
         }
         will_claim

@@ -25,7 +25,10 @@ pub fn load(slot: &WeakSlot) -> Result<Id, Thrown> {
     let mut prepared = Prepared::default();
     loop {
         let (object, mut stripe) = match slot.target() {
-            Target::Value(value) => return Ok(value),
+            Target::Value(value) => {
+                inspect!(weak_loaded(slot.address(), value, false));
+                return Ok(value);
+            }
             Target::Object(object, stripe) => (object, stripe),
         };
         let class = object.class();
@@ -38,6 +41,7 @@ pub fn load(slot: &WeakSlot) -> Result<Id, Thrown> {
             prepared.prepare(class)?;
             continue;
         };
+        inspect!(weak_loaded(slot.address(), object.id(), is_retained));
         return Ok(if is_retained { object.id() } else { Id::NIL });
     }
 }

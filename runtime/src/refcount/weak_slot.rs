@@ -195,6 +195,7 @@ impl WeakSlot {
     fn list(&self, object: Obj, stripe: &mut Stripe) {
         object.isa().mark(object.isa().load(Relaxed), WEAKLY_REFERENCED);
         stripe.find_or_add(object.id()).weak_slots.add(self.address(), ());
+        inspect!(weak_listed(object, self.address()));
     }
 
     #[doc(alias = "weak_unregister_no_lock")]
@@ -202,6 +203,7 @@ impl WeakSlot {
     fn unlist(&self, object: usize, stripe: &mut Stripe) {
         if let Some(record) = stripe.find_at(object) {
             record.weak_slots.remove(self.address());
+            inspect!(weak_unlisted(object, self.address()));
         }
     }
 

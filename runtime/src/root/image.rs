@@ -109,6 +109,7 @@ pub fn protocol_class() -> Class {
 ///
 /// # Safety
 /// This is the first use of the runtime, and no other thread is running.
+#[doc(alias("map_images", "_read_images"))]
 pub unsafe fn load() {
     let references = section!("objc_selrefs", Cell<Text<'static>>);
     selector_table::start(references.len());
@@ -141,6 +142,7 @@ pub unsafe fn load() {
 ///
 /// # Safety
 /// [`load`] has run.
+#[doc(alias("load_images", "call_load_methods"))]
 pub unsafe fn run_load_methods() -> Result<(), Thrown> {
     let mut calls = Vec::new();
     for class in section!("objc_nlclslist", Option<Class>).iter().flatten() {
@@ -163,12 +165,14 @@ pub unsafe fn run_load_methods() -> Result<(), Thrown> {
         .filter(|&class| binding::is_early(class))
         .try_for_each(|class| initialize::ensure(class.info()))?;
     for (class, imp) in calls {
+        inspect!(calling_load(class, imp));
         // SAFETY: `+load` takes no arguments. It is called, not sent, so nothing is initialised.
         unsafe { call(imp, [class.address(), Sel::LOAD.address()]) }?;
     }
     Ok(())
 }
 
+#[doc(alias = "schedule_class_load")]
 fn schedule_load(info: Info, calls: &mut Vec<(Class, Imp)>) {
     let (locked, first) = (&mut *class_lock::lock(), calls.len());
     for ancestor in info.lineage() {

@@ -32,7 +32,7 @@ pub fn allocate(class: Class) -> Result<Id> {
         let allocated = alloc::call_alloc(Some(class.0), Fallback::Alloc);
         allocated.map(|id| id.bits() as Id).map_err(Exception::own)
     }
-    try_alloc(class.0).map_or_else(|| slowly(class), |id| Ok(id.bits() as Id))
+    fast!(try_alloc(class.0)).map_or_else(|| slowly(class), |id| Ok(id.bits() as Id))
 }
 
 #[inline(always)]
@@ -40,7 +40,7 @@ pub fn new<T: ClassType>() -> Result<Strong<T>> {
     #[inline(never)]
     fn slowly(class: Class) -> Result<Id> {
         // SAFETY: `init` gets the new object's count.
-        let initialized = try_alloc(class.0).map(|id| unsafe { send_init(id) });
+        let initialized = fast!(try_alloc(class.0)).map(|id| unsafe { send_init(id) });
         initialized
             .unwrap_or_else(|| alloc::alloc_init(Some(class.0)))
             .map(|id| id.bits() as Id)
@@ -49,7 +49,7 @@ pub fn new<T: ClassType>() -> Result<Strong<T>> {
     let class = T::class();
     // SAFETY: either way there is a count. Only what `init` returns can be of another class.
     unsafe {
-        if let Some(id) = try_alloc_init(class.0) {
+        if let Some(id) = fast!(try_alloc_init(class.0)) {
             return Ok(Strong::own(id.bits() as Id));
         }
         Ok(<Strong<T>>::take(slowly(class)?))
@@ -102,7 +102,7 @@ fn create_for_ivars(class: Class, extra_bytes: usize) -> Result<(Id, bool)> {
     let runs_constructors =
         info.superclass().is_some_and(|above| above.traits().contains(Traits::CONSTRUCTOR));
     let request = Request { runs_constructors, extra_bytes, ..Request::CREATE };
-    let id = match try_create_with(class.0, extra_bytes, runs_constructors) {
+    let id = match fast!(try_create_with(class.0, extra_bytes, runs_constructors)) {
         Some(id) => id,
         None => alloc::create_instance(info, &request).map_err(Exception::own)?,
     };
@@ -158,8 +158,10 @@ impl Allocation {
     /// No message is sent, not even `+initialize`.
     pub fn create<T: ClassType>(self) -> Result<Option<Instance<T>>> {
         let (class, request) = (T::class().0, &self.0);
-        let cached =
-            request.zone.is_none().then(|| try_create_with(class, request.extra_bytes, true));
+        let cached = request
+            .zone
+            .is_none()
+            .then(|| fast!(try_create_with(class, request.extra_bytes, true)));
         let id = match cached.flatten() {
             Some(id) => id,
             None => alloc::create_instance(class.info(), request).map_err(Exception::own)?,

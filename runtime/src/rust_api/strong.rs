@@ -145,7 +145,7 @@ pub unsafe fn retain(id: Id) {
 
     // SAFETY: it is nil or alive.
     let id = unsafe { internal(id) };
-    if !try_retain(id) {
+    if !fast!(try_retain(id)) {
         retain_slowly(id);
     }
 }
@@ -164,7 +164,7 @@ pub unsafe fn release(id: Id) {
 
     // SAFETY: the count keeps it alive until one of the two takes that.
     unsafe {
-        if !try_release(internal(id)) {
+        if !fast!(try_release(internal(id))) {
             release_slowly(internal(id));
         }
     }

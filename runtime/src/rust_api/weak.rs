@@ -53,7 +53,7 @@ impl<T: ClassType> WeakCell<T> {
         let (slot, id) = (&self.slot, address(object));
         // SAFETY: the cell is pinned until its drop destroys the slot, and the object is borrowed.
         unsafe {
-            if !slot.is_nil() || try_init_weak(slot, internal(id)).is_none() {
+            if !slot.is_nil() || fast!(try_init_weak(slot, internal(id))).is_none() {
                 store(slot, id);
             }
         }
@@ -70,7 +70,7 @@ impl<T: ClassType> WeakCell<T> {
             fn slowly(slot: &WeakSlot) -> Id {
                 or_terminate(weak::load(slot)).bits() as Id
             }
-            try_load_weak(slot).map_or_else(|| slowly(slot), |id| id.bits() as Id)
+            fast!(try_load_weak(slot)).map_or_else(|| slowly(slot), |id| id.bits() as Id)
         }
         // SAFETY: only a `T` is ever stored, and the load took a count.
         unsafe { Strong::from_raw(load(&self.slot)) }
@@ -88,7 +88,7 @@ fn address<T>(object: Option<&T>) -> Id {
 unsafe fn store(slot: &WeakSlot, id: Id) {
     // SAFETY: the slot stays in place, and the object outlasts this call.
     unsafe {
-        if try_store_weak(slot, internal(id)).is_none() {
+        if fast!(try_store_weak(slot, internal(id))).is_none() {
             or_terminate(weak::store(slot, internal(id), IfRefused::StoreNil));
         }
     }
@@ -106,7 +106,7 @@ impl<T: ClassType> Drop for WeakCell<T> {
         #[inline(never)]
         unsafe fn destroy(slot: &WeakSlot) {
             // SAFETY: its one caller is the drop of the slot's cell.
-            unsafe { try_destroy_weak(slot).unwrap_or_else(|| slot.destroy()) }
+            unsafe { fast!(try_destroy_weak(slot)).unwrap_or_else(|| slot.destroy()) }
         }
         // SAFETY: nothing reads the cell after its drop.
         unsafe { destroy(&self.slot) }
