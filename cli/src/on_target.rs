@@ -60,6 +60,7 @@ pub fn run(
     program: Program,
     machine: Arc<dyn Machine>,
     command: &[OsString],
+    environment: Vec<(OsString, OsString)>,
     timeout: Option<Duration>,
 ) -> Result<u8> {
     let mut arguments = Arguments::from_iter(command);
@@ -70,9 +71,11 @@ pub fn run(
     let trials = tests.into_iter().map(|mut test| {
         test.timeout = test.timeout.or(timeout).or(Some(DEFAULT_TIMEOUT));
         let (program, machine, ignored) = (program.clone(), machine.clone(), test.ignored);
-        let name = test.name.clone();
-        let body =
-            move || test.run(&program, &*machine, capture).map_err(|it| format!("{it:#}").into());
+        let (name, environment) = (test.name.clone(), environment.clone());
+        let body = move || {
+            test.run(&program, &*machine, &environment, capture)
+                .map_err(|it| format!("{it:#}").into())
+        };
         Trial::test(name, body).with_ignored_flag(ignored)
     });
     let conclusion = libtest_mimic::run(&arguments, trials.collect());
@@ -80,10 +83,17 @@ pub fn run(
 }
 
 impl Test {
-    fn run(&self, program: &Program, machine: &dyn Machine, capture: bool) -> Result<()> {
+    fn run(
+        &self,
+        program: &Program,
+        machine: &dyn Machine,
+        environment: &[(OsString, OsString)],
+        capture: bool,
+    ) -> Result<()> {
         let mut transcript = tempfile::tempfile()?;
         let launch = Launch {
             argv: &["run_addr".into(), self.entry.to_string().into()],
+            environment,
             timeout: self.timeout,
             transcript: capture.then_some(&transcript),
             ..Launch::default()

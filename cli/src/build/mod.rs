@@ -3,6 +3,7 @@
 mod advice;
 mod arguments;
 mod c_library;
+pub mod cargo;
 mod compile;
 mod image;
 mod link;
@@ -36,7 +37,7 @@ use crate::distribution::Distribution;
 /// What to build. Every subcommand that takes source files flattens this into its options.
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct BuildOptions {
-    /// Source files (.m, .mm, .c), folders of them, an Xcode project, or one ELF file or image built before
+    /// Source files (.m, .mm, .c), folders of them, an Xcode or cargo project, an ELF file or an image
     #[arg(value_name = "FILE|DIR")]
     pub files: Vec<PathBuf>,
 
@@ -50,6 +51,10 @@ pub struct BuildOptions {
 
     #[command(flatten)]
     pub project: ProjectOptions,
+
+    /// For a cargo project, which of its programs.
+    #[arg(skip)]
+    pub cargo: cargo::Selection,
 
     /// The features that the system library needs whatever the program uses.
     #[arg(skip)]
@@ -71,6 +76,11 @@ pub struct Program {
 impl BuildOptions {
     /// Compiles and links the files, or the example if there are none.
     pub fn build(&self) -> Result<Program> {
+        if let [project] = &self.files[..]
+            && cargo::is_project(project)
+        {
+            return cargo::build(project, self);
+        }
         let sources = match Inputs::find(&self.files)? {
             Inputs::Linked(elf) => return Ok(Program::from_elf(&elf)),
             Inputs::Sources(sources) => sources,

@@ -19,15 +19,17 @@ use crate::tools;
 
 const MORE: &str = "\
 In gdb:
-  break call_alloc     Stop in the runtime; `step` then walks through the allocation
-  po EXPR              An object
+  break callAlloc      Stop in the runtime, by objc4's name or by ours; `step` walks on
+  run                  Start again, from before any +load
+  po EXPR              An object, or the result of a send: po [person name]
   isa EXPR             Its first word, field by field
   class EXPR           Its class: size, open fast paths, superclasses
   cache EXPR           Its class's method cache
 
 Examples:
   bare-objc debug main.m
-  bare-objc debug main.m --batch --ex 'break call_alloc' --ex continue --ex backtrace";
+  bare-objc debug .       In a cargo project
+  bare-objc debug main.m --batch --ex 'break callAlloc' --ex continue --ex backtrace";
 
 /// Open gdb on a program, stopped at main, with the runtime unoptimised
 #[derive(clap::Args)]
@@ -61,8 +63,8 @@ impl Options {
         let mut gdb = tools::GDB.command()?;
         self.build.variant.debug = true;
         self.build.clang.insert(0, "-g".into());
-        // `po` calls these, whether the program does or not.
-        self.build.clang.push("-Wl,--undefined=sel_registerName,--undefined=malloc".into());
+        let kept = debugger::CALLED.map(|function| format!("-Wl,--undefined={function}").into());
+        self.build.clang.extend(kept);
         let program = self.build.build()?;
         let scratch = TempDir::with_prefix("bare-objc-debug-")?;
         let socket = scratch.path().join("socket");
@@ -101,15 +103,19 @@ impl Options {
         scratch: &Path,
         socket: &Path,
     ) -> Result<()> {
-        let (elf, script) = (scratch.join(&program.name), scratch.join("debugger.py"));
+        let (elf, script) = (scratch.join(&program.name), scratch.join(debugger::SCRIPTS[0].0));
         let mut bytes = program.read_elf()?;
-        debug_info::mend(&mut bytes)?;
+        let root = Distribution::locate()?.root;
+        debug_info::mend(&mut bytes, &root)?;
         let elf = elf.with_added_extension("elf");
         fs::write(&elf, bytes)?;
-        fs::write(&script, debugger::SCRIPT)?;
+        for (name, source) in debugger::SCRIPTS {
+            fs::write(scratch.join(name), source)?;
+        }
+        gdb.env("PYTHONPATH", scratch);
         gdb.env("BARE_OBJC_SOCKET", socket).env("BARE_OBJC_COMMAND", env::current_exe()?);
         gdb.arg("--quiet").args(self.batch.then_some("--batch"));
-        gdb.arg("--directory").arg(Distribution::locate()?.root).arg("--command").arg(script);
+        gdb.arg("--directory").arg(root).arg("--command").arg(script);
         for command in &self.commands {
             gdb.arg("--eval-command").arg(command);
         }

@@ -1,16 +1,19 @@
 //! `bare-objc layout`
 
+use std::fs;
 use std::io::{self, ErrorKind, Write};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::build::BuildOptions;
-use crate::inspect::{Palette, classes, layout};
+use crate::inspect::{Palette, classes, graph, layout};
 
 const EXAMPLES: &str = "\
 Examples:
   bare-objc layout Person.m              It takes clang's options, as `run` does
-  bare-objc layout src/ --class Person";
+  bare-objc layout src/ --class Person
+  bare-objc layout src/ --graph classes.svg";
 
 /// Draw each class's bytes: its ivars, padding, instance size and block size
 #[derive(clap::Args)]
@@ -22,6 +25,10 @@ pub struct Options {
     /// Draw only these classes, which may be the runtime's or Foundation's
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     class: Vec<String>,
+
+    /// Draw the classes and their metaclasses instead, with their isa and superclass arrows
+    #[arg(long, value_name = "FILE.svg")]
+    graph: Option<PathBuf>,
 }
 
 impl Options {
@@ -41,6 +48,14 @@ impl Options {
             names => names.iter().map(find).collect::<Result<_>>()?,
         };
         ensure!(!chosen.is_empty(), "{} has no @implementation of a class", program.name);
+        if let Some(path) = &self.graph {
+            // `--graph main.m` is a slip that would cost the user a source file.
+            let is_svg = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("svg"));
+            ensure!(is_svg, "the graph's file must end in .svg, and {} does not", path.display());
+            fs::write(path, graph::draw(&chosen))
+                .with_context(|| format!("cannot write {}", path.display()))?;
+            return Ok(0);
+        }
         let palette = Palette::of(&io::stdout());
         let drawings: Vec<_> = chosen.iter().map(|class| layout::draw(class, palette)).collect();
         match io::stdout().write_all(drawings.join("\n").as_bytes()) {

@@ -1,14 +1,16 @@
 //! Reads the classes in a linked program, and places their ivars as the runtime will.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ffi::CStr;
 use std::ops::Range;
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
 use bare_objc_abi::ivars::{layout_words, slide, strictest_alignment};
-use bare_objc_abi::metadata::{class, description, ivar, list};
-use object::{File, Object, ObjectSection, ObjectSymbol};
+use bare_objc_abi::metadata::{category, class, description, ivar, list, method};
+use object::{File, Object, ObjectSegment, ObjectSymbol, SymbolKind};
+
+use super::symbols::is_users_symbol;
 
 pub struct Class {
     pub name: String,
@@ -16,9 +18,21 @@ pub struct Class {
     /// Its own, in order.
     pub ivars: Vec<Ivar>,
     pub ivars_end: u32,
-    /// Whether clang emitted it, and not the runtime or Foundation.
+    /// Its own and its metaclass's, and those that a library's categories add.
+    pub methods: Vec<Method>,
+    pub address: u64,
+    /// Whether it is the user's, and not the runtime's or Foundation's.
     pub is_programs: bool,
 }
+
+pub struct Method {
+    pub name: String,
+    pub is_class_method: bool,
+    pub address: u64,
+}
+
+/// An ivar's bytes as the compiler placed them, and its alignment's logarithm.
+type Placed = (Range<u32>, u32);
 
 pub struct Ivar {
     pub name: String,
@@ -31,20 +45,71 @@ pub struct Ivar {
 
 /// Every class, in the order of linking.
 pub fn read(elf: &[u8]) -> Result<Vec<Rc<Class>>> {
-    let mut reader = Reader { file: File::parse(elf)?, known: HashMap::new() };
-    let bound = |name| reader.file.symbol_by_name(name).context("it has no list of classes");
-    let entries =
-        bound("__start_objc_classlist")?.address()..bound("__stop_objc_classlist")?.address();
-    entries.step_by(8).map(|entry| reader.class(reader.word(entry, 0)?)).collect()
+    let file = File::parse(elf)?;
+    let statics = file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Data);
+    let users_statics =
+        statics.filter(|it| it.name().is_ok_and(is_users_symbol)).map(|it| it.address()).collect();
+    let mut reader =
+        Reader { file, users_statics, known: HashMap::new(), categories: HashMap::new() };
+    for category in reader.section("objc_catlist")? {
+        let class = reader.word(category, category::CLASS)?;
+        reader.categories.entry(class).or_default().push(category);
+    }
+    reader.section("objc_classlist")?.into_iter().map(|class| reader.class(class)).collect()
 }
 
 struct Reader<'a> {
     file: File<'a>,
+    /// The addresses of those in the user's own Rust.
+    users_statics: HashSet<u64>,
     /// `None` while a class's superclasses are being read.
     known: HashMap<u64, Option<Rc<Class>>>,
+    categories: HashMap<u64, Vec<u64>>,
 }
 
 impl<'a> Reader<'a> {
+    /// The addresses that the link script gathers under this name.
+    fn section(&self, name: &str) -> Result<Vec<u64>> {
+        let bound = |end| {
+            let symbol = self.file.symbol_by_name(&format!("__{end}_{name}"));
+            symbol.map(|symbol| symbol.address()).context("it is not an Objective-C program")
+        };
+        (bound("start")?..bound("stop")?).step_by(8).map(|entry| self.word(entry, 0)).collect()
+    }
+
+    /// The address of each entry of the list that a field points at.
+    fn entries(&self, structure: u64, field: usize) -> Result<Vec<u64>> {
+        let header @ 1.. = self.word(structure, field)? else { return Ok(Vec::new()) };
+        let (size, count) = (self.half(header, list::ENTRY_SIZE)?, self.half(header, list::COUNT)?);
+        let entry = |index| header + list::ENTRIES as u64 + u64::from(index) * u64::from(size);
+        Ok((0..count).map(entry).collect())
+    }
+
+    fn methods(&self, class: u64) -> Result<Vec<Method>> {
+        let halves = [class, self.word(class, class::METACLASS)?];
+        let mut lists = Vec::new();
+        for (half, is_class_method) in halves.into_iter().zip([false, true]) {
+            lists.push((
+                self.word(half, class::DESCRIPTION)?,
+                description::METHODS,
+                is_class_method,
+            ));
+        }
+        for &category in self.categories.get(&class).into_iter().flatten() {
+            lists.push((category, category::METHODS[0], false));
+            lists.push((category, category::METHODS[1], true));
+        }
+        let mut methods = Vec::new();
+        for (structure, field, is_class_method) in lists {
+            for entry in self.entries(structure, field)? {
+                let (name, address) =
+                    (self.text(entry, method::NAME)?, self.word(entry, method::IMPLEMENTATION)?);
+                methods.push(Method { name, is_class_method, address });
+            }
+        }
+        Ok(methods)
+    }
+
     fn class(&mut self, address: u64) -> Result<Rc<Class>> {
         let described = self.word(address, class::DESCRIPTION)?;
         let name = self.text(described, description::NAME)?;
@@ -66,14 +131,17 @@ impl<'a> Reader<'a> {
             })?;
         ivars.iter_mut().for_each(|ivar| ivar.offset += u64::from(slide));
         // Only clang points a class at the empty cache.
-        let is_programs = self.word(address, class::CACHE)? != 0;
-        let class = Rc::new(Class { name, superclass, ivars, ivars_end: end + slide, is_programs });
+        let is_programs =
+            self.word(address, class::CACHE)? != 0 || self.users_statics.contains(&described);
+        let (methods, ivars_end) = (self.methods(address)?, end + slide);
+        let class =
+            Rc::new(Class { name, superclass, ivars, ivars_end, methods, address, is_programs });
         self.known.insert(address, Some(class.clone()));
         Ok(class)
     }
 
-    /// The named ivars, where the compiler put them, and the placed of them all.
-    fn ivars(&self, described: u64, start: u64) -> Result<(Vec<Ivar>, Vec<(Range<u32>, u32)>)> {
+    /// The named ivars, where the compiler put them, and what sliding needs to know of them.
+    fn ivars(&self, described: u64, start: u64) -> Result<(Vec<Ivar>, Vec<Placed>)> {
         let managed = |field| -> Result<Vec<u64>> {
             let words = layout_words(self.string(described, field)?);
             Ok(words.map(|word| start.next_multiple_of(8) + 8 * word as u64).collect())
@@ -83,10 +151,7 @@ impl<'a> Reader<'a> {
             ("weak", managed(description::WEAK_LAYOUT)?),
         ];
         let (mut ivars, mut placed) = (Vec::new(), Vec::new());
-        let header = self.word(described, description::IVARS)?;
-        for index in 0..if header == 0 { 0 } else { self.half(header, list::COUNT)? } {
-            let entry_size = u64::from(self.half(header, list::ENTRY_SIZE)?);
-            let entry = header + list::ENTRIES as u64 + u64::from(index) * entry_size;
+        for entry in self.entries(described, description::IVARS)? {
             let variable = self.word(entry, ivar::OFFSET)?;
             if variable != 0 {
                 let (first, size) = (self.half(variable, 0)?, self.half(entry, ivar::SIZE)?);
@@ -108,11 +173,12 @@ impl<'a> Reader<'a> {
         Ok((ivars, placed))
     }
 
-    /// All that follows `address` in its section. Zeroed data has no bytes in the file.
+    /// All that follows `address` in its segment. Zeroed data has no bytes in the file.
     fn bytes(&self, address: u64) -> Result<&'a [u8]> {
-        let holds = |it: &object::Section| address.wrapping_sub(it.address()) < it.size();
-        let section = self.file.sections().find(holds).context("its metadata is damaged")?;
-        Ok(section.data()?.get((address - section.address()) as usize..).unwrap_or(&[0; 8]))
+        let holds = |it: &object::Segment| address.wrapping_sub(it.address()) < it.size();
+        let segment = self.file.segments().find(holds).context("its metadata is damaged")?;
+        let bytes = segment.data()?.get((address - segment.address()) as usize..);
+        Ok(bytes.filter(|bytes| !bytes.is_empty()).unwrap_or(&[0; 8]))
     }
 
     fn field<const SIZE: usize>(&self, structure: u64, field: usize) -> Result<[u8; SIZE]> {

@@ -1,11 +1,32 @@
 //! The script that gdb is given, and the runtime's constants for it.
 
+use bare_objc_abi::encoding::unqualified;
 use bare_objc_abi::isa::{self, EXTRA_RC, NONPOINTER, SHIFTCLS};
 use bare_objc_abi::loaded::{Shortcuts, cache, initialization};
 use bare_objc_abi::metadata::description::META_FLAG;
 use serde_json::json;
 
-pub const SCRIPT: &str = include_str!("debugger.py");
+/// The script, and then the modules that it imports.
+pub const SCRIPTS: [(&str, &str); 3] = [
+    ("debugger.py", include_str!("gdb/debugger.py")),
+    ("expressions.py", include_str!("gdb/expressions.py")),
+    ("memory.py", include_str!("gdb/memory.py")),
+];
+
+/// What `po` calls, whether the program does or not.
+pub const CALLED: [&str; 11] = [
+    "class_getInstanceMethod",
+    "class_getProperty",
+    "malloc_zone_calloc",
+    "malloc_zone_free",
+    "method_copyArgumentType",
+    "method_copyReturnType",
+    "objc_lookUpClass",
+    "objc_msgSend",
+    "object_getClass",
+    "property_copyAttributeValue",
+    "sel_registerName",
+];
 
 /// What the script reads from `BARE_OBJC_ABI`.
 pub fn constants() -> String {
@@ -13,6 +34,7 @@ pub fn constants() -> String {
     let shortcuts =
         Shortcuts::all().iter_names().map(|(name, it)| (name.to_lowercase(), it.bits()));
     json!({
+        "qualifiers": String::from_iter((b'A'..=b'z').filter(|&it| unqualified(&[it]).is_empty()).map(char::from)),
         "class_mask": SHIFTCLS.mask(),
         "isa_flags": Vec::from_iter(flags.map(|flag| (flag.name, flag.mask()))),
         "extra_rc_shift": EXTRA_RC.shift,

@@ -2,8 +2,8 @@
 
 use anstyle::Style;
 
-use super::Palette;
 use super::palette::{BLUE, CYAN, FAINT, GREEN, MAGENTA, STRONG, YELLOW};
+use super::{Palette, isa_elsewhere};
 use bare_objc_abi::isa::*;
 
 /// The word's bits from 63 down, and each field's name under its own. It is 72 columns wide.
@@ -54,6 +54,9 @@ pub fn diagram(word: u64, class: Option<&str>, palette: Palette) -> Vec<String> 
 pub fn explain(word: u64, class: Option<&str>, palette: Palette) -> String {
     let isa = Isa(word);
     let title = palette.paint(STRONG, format_args!("{word:#018x}"));
+    if let Some(text) = isa_elsewhere::explain(word, palette).filter(|_| !isa.has_magic()) {
+        return format!("{title}  {text}");
+    }
     if !isa.has(NONPOINTER) {
         let verdict = match class {
             _ if word == 0 => "zero: a block whose isa has not been written".into(),
@@ -68,17 +71,14 @@ pub fn explain(word: u64, class: Option<&str>, palette: Palette) -> String {
         return format!("{title}  {verdict}\n");
     }
     let verdict = match isa.has_magic() {
-        true => "a packed isa".into(),
+        true => "a packed isa, in the layout of objc4-781 for arm64, which is ours".into(),
         false => format!("not an isa: its magic is {:#x}, not {MAGIC_VALUE:#x}", isa.get(MAGIC)),
     };
     let mut text = format!("{title}  {verdict}\n\n");
     text.extend(diagram(word, class, palette).iter().map(|line| format!("{line}\n")));
     text += &format!("\n{}\n", palette.paint(FAINT, "bits   field              value"));
     for field in FIELDS {
-        let bits = match field.width {
-            1 => field.shift.to_string(),
-            width => format!("{}-{}", field.shift, field.shift + width - 1),
-        };
+        let bits = isa_elsewhere::span(field);
         let value = match field {
             SHIFTCLS | MAGIC => format!("{:#x}", isa.get(field)),
             _ => isa.get(field).to_string(),

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use anyhow::{Result, ensure};
+use bare_objc_abi::loaded;
 use object::{File, Object};
 
 use crate::build::{BuildOptions, Program};
@@ -10,7 +11,6 @@ use crate::build::{BuildOptions, Program};
 /// Only the inspect build has this symbol.
 const INSPECT_MARK: &str = "bare_objc_traces_sends";
 
-/// A topic's bit in `BARE_TRACE` is its place here.
 #[derive(clap::ValueEnum, Clone, Copy, Debug)]
 enum Topic {
     /// The route that each allocation takes, its size, its block and its isa
@@ -21,8 +21,41 @@ enum Topic {
     Retain,
     /// Each step from the last release to the free
     Dealloc,
-    /// All four
+    /// Categories, realising, +load and +initialize
+    Load,
+    /// Each method cache's fills, growth and flushes
+    Cache,
+    /// Weak references: stored, loaded, ended and cleared
+    Weak,
+    /// Autorelease pools, and the objects that skip them
+    Pool,
+    /// Blocks and __block variables, on their way to the heap
+    Block,
+    /// Key-value observing and notifications
+    Observe,
+    /// Dispatch queues, run loops and timers
+    Queue,
+    /// Every topic
     All,
+}
+
+impl Topic {
+    fn bits(self) -> u16 {
+        match self {
+            Self::Alloc => loaded::Topic::Alloc.bit(),
+            Self::Send => loaded::Topic::Send.bit(),
+            Self::Retain => loaded::Topic::Retain.bit(),
+            Self::Dealloc => loaded::Topic::Dealloc.bit(),
+            Self::Load => loaded::Topic::Load.bit(),
+            Self::Cache => loaded::Topic::Cache.bit(),
+            Self::Weak => loaded::Topic::Weak.bit(),
+            Self::Pool => loaded::Topic::Pool.bit(),
+            Self::Block => loaded::Topic::Block.bit(),
+            Self::Observe => loaded::Topic::Observe.bit(),
+            Self::Queue => loaded::Topic::Queue.bit(),
+            Self::All => u16::MAX,
+        }
+    }
 }
 
 #[derive(clap::Args, Debug)]
@@ -42,8 +75,12 @@ pub struct Watch {
 }
 
 impl Watch {
+    pub fn is_on(&self) -> bool {
+        !self.trace.is_empty() || self.check
+    }
+
     pub fn build(&self, options: &BuildOptions) -> Result<Program> {
-        if self.trace.is_empty() && !self.check {
+        if !self.is_on() {
             return options.build();
         }
         let mut options = options.clone();
@@ -54,7 +91,7 @@ impl Watch {
         let program = options.build()?;
         ensure!(
             File::parse(&*program.read_elf()?)?.symbol_by_name(INSPECT_MARK).is_some(),
-            "{} was built without --trace or --check: name its source files instead",
+            "{} was built without --trace or --check: name its source files or its project instead",
             program.elf.display()
         );
         Ok(program)
@@ -62,11 +99,7 @@ impl Watch {
 
     /// What the kernel reads its orders from.
     pub fn variables(&self) -> Vec<(OsString, OsString)> {
-        let bits = |topic: &Topic| match topic {
-            Topic::All => (1 << Topic::All as u8) - 1,
-            &topic => 1 << topic as u8,
-        };
-        let topics: u8 = self.trace.iter().map(bits).fold(0, |all, one| all | one);
+        let topics = self.trace.iter().fold(0, |all, topic| all | topic.bits());
         let variables = [
             (topics != 0).then(|| ("BARE_TRACE", topics.to_string())),
             (!self.class.is_empty()).then(|| ("BARE_TRACE_CLASSES", self.class.join(","))),

@@ -96,6 +96,14 @@ impl<'a> Symbols<'a> {
         found.is_some_and(|(dwarf, unit)| is_clangs(dwarf, unit))
     }
 
+    /// The innermost call at `address` that is the user's own, if any is.
+    pub fn programs_frame(&self, address: u64) -> Option<Frame> {
+        // Reading the frames of the libraries' large units would take seconds.
+        let may_be =
+            self.is_compiled_by_clang(address) || is_users_symbol(&self.function(address)?);
+        may_be.then(|| self.frames(address).into_iter().find(|frame| frame.is_programs))?
+    }
+
     /// The calls at `address`, innermost first. There is always one.
     pub fn frames(&self, address: u64) -> Vec<Frame> {
         let bare = |function| Frame { function, file: None, line: None, is_programs: false };
@@ -125,6 +133,14 @@ impl<'a> Symbols<'a> {
         }
         frames
     }
+}
+
+/// Whether a symbol, mangled or not, names something of a Rust crate that is not ours or Rust's.
+pub(super) fn is_users_symbol(symbol: &str) -> bool {
+    let path = format!("{:#}", rustc_demangle::demangle(symbol));
+    let path = path.trim_start_matches('<');
+    path.contains("::")
+        && !["bare_objc_", "core::", "alloc::"].iter().any(|it| path.starts_with(it))
 }
 
 fn is_users_rust(function: &str, file: Option<&Path>) -> bool {

@@ -4,6 +4,7 @@
 //! `objc LABEL THREAD RETURN_ADDRESSES TEXT`, with tabs between. This adds what only the host
 //! knows: the program's files and lines, the entry point's name, drawings and colour.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fs;
 use std::path::PathBuf;
@@ -11,18 +12,30 @@ use std::path::PathBuf;
 use anstyle::Style;
 
 use super::leaks::Findings;
-use super::palette::{BLUE, FAINT, GREEN, MAGENTA, STRONG, YELLOW};
+use super::palette::{BLUE, CYAN, FAINT, GREEN, MAGENTA, STRONG, YELLOW};
 use super::symbols::{Frame, Symbols};
 use super::{Palette, backtrace, isa};
 
 /// The labels that start something. Any other is a step of what came before it.
-const TOPICS: [(&str, Style); 6] = [
+const TOPICS: [(&str, Style); 18] = [
     ("alloc", GREEN),
     ("send", BLUE),
     ("retain", YELLOW),
     ("release", YELLOW),
     ("autorelease", YELLOW),
     ("dealloc", MAGENTA),
+    ("category", CYAN),
+    ("realise", CYAN),
+    ("load", CYAN),
+    ("cache", BLUE),
+    ("weak store", MAGENTA),
+    ("weak load", MAGENTA),
+    ("weak end", MAGENTA),
+    ("pool", YELLOW),
+    ("block", GREEN),
+    ("observe", CYAN),
+    ("queue", BLUE),
+    ("run loop", BLUE),
 ];
 
 pub struct Event<'a> {
@@ -86,6 +99,8 @@ impl Narrator {
                 String::new()
             }
             "checked" => self.findings.describe(palette),
+            // A library's own are not what anyone has come to see.
+            "category" | "load" if self.place(event, symbols).is_none() => String::new(),
             _ => self.trace(event, symbols),
         }
     }
@@ -156,14 +171,15 @@ impl Narrator {
             let bytes = fs::read(file).unwrap_or_default();
             let text = String::from_utf8_lossy(&bytes);
             let tidy = |line: &str| line.trim().replace(char::is_control, " ");
-            text.trim_start_matches('\u{feff}').lines().map(tidy).collect()
+            // clang takes a CR alone for the end of a line too.
+            let text = text.replace("\r\n", "\n");
+            text.trim_start_matches('\u{feff}').split(['\n', '\r']).map(tidy).collect()
         });
         lines.get(line as usize - 1).cloned()
     }
 
     fn programs_frame(&mut self, address: u64, symbols: &Symbols) -> Option<&Frame> {
-        let find =
-            || symbols.is_compiled_by_clang(address).then(|| symbols.frames(address).remove(0));
+        let find = || symbols.programs_frame(address);
         self.frames.entry(address).or_insert_with(find).as_ref()
     }
 
@@ -174,7 +190,11 @@ impl Narrator {
 
     /// The program's innermost frame.
     fn place(&mut self, event: &Event, symbols: &Symbols) -> Option<Frame> {
-        event.calls.iter().find_map(|&address| self.programs_frame(address, symbols).cloned())
+        // clang's helpers for a block's captures have no line of their own.
+        let is_helper = |frame: &Frame| frame.line.is_none() && frame.function.starts_with("__");
+        let mut frames =
+            event.calls.iter().filter_map(|&it| self.programs_frame(it, symbols).cloned());
+        frames.find(|frame| !is_helper(frame))
     }
 
     /// The innermost exported function between the program and the event.
@@ -182,12 +202,13 @@ impl Narrator {
         let calls = event.calls.iter();
         let inside = calls.take_while(|&&address| self.programs_frame(address, symbols).is_none());
         let class = event.text;
-        let describe = |name: &str| match name {
-            _ if name.ends_with("::ns_object::new") => Some(format!("+[`{class}` new]")),
-            _ if name.contains("::") || name.starts_with("bare_objc_") => None,
-            _ => Some(format!("{name}(`{class}`)")),
-        };
-        let exported = inside.filter_map(|&it| symbols.function(it)).find_map(|it| describe(&it));
-        exported.unwrap_or_else(|| format!("`{class}`, from Foundation"))
+        let is_exported = |name: &Cow<str>| !name.contains("::") && !name.starts_with("bare_objc_");
+        let exported = inside.filter_map(|&it| symbols.function(it)).find(is_exported);
+        let exported = exported.map(|name| format!("{name}(`{class}`)"));
+        let is_rusts =
+            |frame: Frame| frame.file.is_some_and(|it| it.extension() == Some("rs".as_ref()));
+        let from =
+            if self.place(event, symbols).is_some_and(is_rusts) { "Rust" } else { "Foundation" };
+        exported.unwrap_or_else(|| format!("`{class}`, from {from}"))
     }
 }

@@ -1,6 +1,10 @@
 //! `--trace`, `--check`, `layout`, `isa`, `debug` and backtraces, on the programs in this folder.
 //!
-//! `UPDATE_SNAPSHOTS=1` rewrites the `.txt` files.
+//! `UPDATE_SNAPSHOTS=1` rewrites the `.txt` files, and the output that the lessons quote.
+
+mod gdb;
+mod lessons;
+mod project;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -136,6 +140,52 @@ fn the_trace_names_threads_and_reads_files_as_people_save_them() {
 }
 
 #[test]
+fn the_trace_keeps_the_lines_of_a_file_that_ends_them_with_cr() {
+    let folder = TempDir::new().unwrap();
+    let source = "#import <objc/NSObject.h>\rint main(void) {\r[NSObject new];\r}\r";
+    fs::write(folder.path().join("old.m"), source).unwrap();
+    let mut command = command("run --trace alloc old.m");
+    command.current_dir(&folder);
+    assert_in_order(&outcome(command).1, &[r"^old.m:3  \[NSObject new\];$"]);
+}
+
+#[test]
+fn a_send_names_the_category_that_won() {
+    let trace = run("run --trace send ../../../examples/lessons/loading.m", 0);
+    assert_in_order(&trace, &[r"-\[Dog speak\] miss: the method is Dog \(Polite\)'s$"]);
+}
+
+#[test]
+fn the_cache_topic_shows_growth_and_forgetting() {
+    let trace = run("run --trace cache --class Wide wide.m", 0);
+    assert_in_order(
+        &trace,
+        &["starts with 8", "grows from 8 buckets to 16", "is forgotten", "is flushed"],
+    );
+}
+
+#[test]
+fn layout_reads_a_foundation_program() {
+    assert_in_order(&run("layout foundation.m", 0), &["^Team : NSObject", "_members"]);
+    assert_in_order(
+        &run("layout foundation.m --class NSMutableArray", 0),
+        &["^NSMutableArray : NSArray"],
+    );
+}
+
+#[test]
+fn the_graph_has_each_class_and_its_metaclass() {
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("my classes.svg");
+    run(&format!("layout ../../../examples/lessons/loading.m --graph {file:?}"), 0);
+    let svg = fs::read_to_string(file).unwrap();
+    for name in ["NSObject", "Animal", "Dog"] {
+        assert_in_order(&svg, &[&format!(">{name}<"), &format!(r">{name} \(meta\)<")]);
+    }
+    assert_in_order(&run("layout shapes.m --graph shapes.m", 1), &["must end in .svg"]);
+}
+
+#[test]
 fn layout_draws_each_class_of_a_file_with_no_main() {
     assert_exact_snapshot("layout", &run("layout shapes.m", 0));
     assert_in_order(&run("layout shapes.m --class Circle", 1), &["no class named Circle"]);
@@ -156,7 +206,13 @@ fn layout_slides_ivars_as_the_runtime_does() {
 #[test]
 fn isa_decodes_any_word() {
     let words = ["0x000025afc0043665", "800019af_c0043663", "0xfc0043660", "0", "0xdeadbeef", "6"];
-    assert_exact_snapshot("isa", &words.map(|word| run(&format!("isa {word}"), 0)).join("\n"));
+    // From articles: objc4-781 and 818 on x86_64, and an Apple silicon Mac.
+    let words =
+        [&words[..], &["0x001d800100002215", "0x011d800100008365", "0x01000001000083e9"]].concat();
+    assert_exact_snapshot(
+        "isa",
+        &Vec::from_iter(words.iter().map(|word| run(&format!("isa {word}"), 0))).join("\n"),
+    );
     assert_in_order(&run("isa 0x10000000000000000", 2), &["expected a 64-bit word"]);
 }
 
@@ -257,71 +313,5 @@ fn check_reports_nothing_false_on_the_acceptance_programs() {
         assert!(output.status.success() && output.stdout == expected, "{file}\n{report}");
         let leaks = true_leaks.iter().find(|(program, _)| *program == name);
         assert_in_order(&report, &[leaks.map_or("check: nothing wrong$", |(_, leaks)| leaks)]);
-    }
-}
-
-fn debug(source: &str, commands: &[&str]) -> String {
-    let mut gdb = command(&format!("debug --batch {source}"));
-    gdb.args(commands.iter().flat_map(|command| ["--ex", command]));
-    outcome(gdb).1
-}
-
-#[test]
-fn gdb_steps_through_an_allocation() {
-    let steps = ["call_alloc", "root_alloc_with_zone", "create_instance", "write_isa"];
-    let mut commands = steps.map(|step| [format!("tbreak {step}"), "continue".into()]).concat();
-    commands.extend(["po block", "next", "next", "next", "po block", "print isa"].map(Into::into));
-    commands.extend(["isa block", "class block", "backtrace"].map(Into::into));
-    let session = debug("routes.m", &commands.iter().map(String::as_str).collect::<Vec<_>>());
-    assert_in_order(
-        &session,
-        &[
-            r"main \(\) at routes.m:27",
-            r"call_alloc.* \(class=Person, fallback=Alloc\)",
-            r"root_alloc_with_zone.* \(class=Person\)",
-            r"create_instance \(info=Person's info",
-            "write_isa",
-            "^0x[0-9a-f]+$",
-            "^<Person: 0x[0-9a-f]+>$",
-            r"= 0x000001af[0-9a-f]{8} \(Person, extra_rc 0, has_cxx_dtor\)",
-            "shiftcls: Person",
-            "^Person : NSObject",
-            "fast paths +alloc, alloc_init, init, counting, dealloc, identity$",
-            r" call_alloc \(class=Person, fallback=AllocWithZone\)",
-            " objc_alloc ",
-            " main ",
-        ],
-    );
-}
-
-#[test]
-fn gdb_shows_the_programs_objects_ivars_and_caches() {
-    let commands = ["break 32", "continue", "p first", "p first->age", "cache first", "continue"];
-    assert_in_order(
-        &debug("routes.m", &commands),
-        &[
-            "= <Person: 0x",
-            "= 36$",
-            "Person's class methods: 1 of 8 buckets",
-            "alloc +_objc_rootAlloc$",
-            "exited normally",
-        ],
-    );
-}
-
-#[test]
-fn po_asks_foundation_for_a_description() {
-    let session = debug("foundation.m", &["break 16", "continue", "po team->_members"]);
-    assert_in_order(&session, &["Ada", "36"]);
-}
-
-#[test]
-fn gdb_stops_where_the_program_crashes() {
-    for name in ["abort", "fault"] {
-        let mut gdb = command("debug --batch -fno-objc-arc crashes.m --ex continue --ex bt --");
-        gdb.arg(name);
-        let method =
-            format!(r"^#.*-\[Victim {name}\] \(self=<Victim.*{}", place("crashes.m", name));
-        assert_in_order(&outcome(gdb).1, &[&method, "^#.* main "]);
     }
 }

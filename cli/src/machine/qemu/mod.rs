@@ -114,7 +114,7 @@ impl Qemu {
         qemu.args(["-M", &machine, "-cpu", self.cpu.as_deref().unwrap_or(cpu)]);
         qemu.args(["-smp", &self.cores.unwrap_or(CORES).to_string()]);
         qemu.args(["-m", &format!("{}M", memory / MIB)]);
-        qemu.args(["-nodefaults", "-no-reboot", "-serial", "null"]);
+        qemu.args(["-nodefaults", "-serial", "null"]);
         let settings = self.parts.attach(&mut qemu, self.board)?;
         if self.icount {
             qemu.args(["-icount", "shift=0,sleep=off"]);
@@ -122,6 +122,9 @@ impl Qemu {
         if let Some(Debugger { socket, .. }) = &self.debugger {
             let line = format!("socket,id=gdb,server=on,wait=off,path={}", escape(socket));
             qemu.args(["-S", "-chardev", &line, "-gdb", "chardev:gdb"]);
+        } else {
+            // gdb's `run` resets the machine. Any other reset ends the program.
+            qemu.arg("-no-reboot");
         }
         if let Some(dtb) = &self.dtb {
             dtb.metadata().with_context(|| format!("cannot read {}", dtb.display()))?;

@@ -1,11 +1,5 @@
-"""What `bare-objc debug` adds to gdb: `po`, `isa`, `class`, `cache`, and printers.
+"""What `bare-objc debug` adds to gdb: `po`, `isa`, `class`, `cache`, `run`, and printers."""
 
-It reads the runtime's structures from memory, with offsets from the runtime's own debugging
-information, so it works wherever the program has stopped.
-"""
-
-import functools
-import json
 import os
 import re
 import subprocess
@@ -15,206 +9,49 @@ from types import SimpleNamespace
 from typing import Any
 
 import gdb
+from expressions import Value, describe, evaluate, word_in
 from gdb.FrameDecorator import FrameDecorator
 from gdb.unwinder import Unwinder, register_unwinder
+from memory import (
+    CLASS_INFO,
+    CLASS_MASK,
+    CLASS_OBJECT,
+    INITIALIZATION,
+    RUNTIME,
+    SHORTCUTS,
+    buckets,
+    capacity,
+    class_name,
+    class_of,
+    field,
+    info_of,
+    is_class,
+    is_instance_pointer,
+    is_metaclass,
+    read,
+    show_cache,
+    show_isa,
+    show_object,
+    show_selector,
+    text,
+    word_of,
+)
 
 KERNEL = "bare_objc_kernel::"
-RUNTIME = "bare_objc_runtime::"
-CLASS_OBJECT = RUNTIME + "class::class_object::ClassObject"
-CLASS_INFO = RUNTIME + "class::info::ClassInfo"
-CLASS_DESCRIPTION = RUNTIME + "class::metadata::ClassDescription"
+EARLY = re.compile(r" load\]|_objc_init|_images|load_methods|attachCategories|readClass")
 PLUMBING = re.compile(r"::(body|fallible|general)$|::\{closure|::message::known::|::message::call::")
 
-LONGEST_TEXT = 1 << 16
-TAGGED = 1 << 63
 
-# `debugger.rs` makes these from the crate that the runtime itself takes them from.
-ABI = json.loads(os.environ["BARE_OBJC_ABI"])
-CLASS_MASK: int = ABI["class_mask"]
-ISA_FLAGS: list[tuple[str, int]] = ABI["isa_flags"]
-EXTRA_RC_SHIFT: int = ABI["extra_rc_shift"]
-META_FLAG: int = ABI["meta_flag"]
-SHORTCUTS: list[tuple[str, int]] = ABI["shortcuts"]
-INITIALIZATION: dict[int, str] = dict(ABI["initialization"])
-TABLE_SHIFT: int = ABI["table_shift"]
-BUCKET_SIZE: int = ABI["bucket_size"]
-UNUSED_KEY: int = ABI["unused_key"]
-KEY_STATES: dict[int, str] = dict(ABI["key_states"])
+def command(name: str) -> Callable[[Callable[[Value], None]], None]:
+    """Makes a gdb command of a function that takes the value of an expression."""
 
-
-def read(address: int, size: int = 8) -> int:
-    return int.from_bytes(gdb.selected_inferior().read_memory(address, size), "little")
-
-
-def text(address: int) -> str:
-    found = bytearray()
-    while len(found) < LONGEST_TEXT and (byte := read(address + len(found), 1)):
-        found.append(byte)
-    return found.decode(errors="replace")
-
-
-@functools.cache
-def fields(structure: str) -> dict[str, tuple[int, int]]:
-    """The offset and size of each field of one of the runtime's structures."""
-    with gdb.with_parameter("language", "rust"):
-        members = gdb.lookup_type(structure).fields()
-    return {member.name: (member.bitpos // 8, member.type.sizeof) for member in members}
-
-
-def field(structure: str, address: int, name: str) -> int:
-    offset, size = fields(structure)[name]
-    return read(address + offset, size)
-
-
-def word_of(value: gdb.Value) -> int:
-    """The word in a C pointer, or in one of Rust's wrappers round one."""
-    kind = value.type.strip_typedefs()
-    if kind.code != gdb.TYPE_CODE_STRUCT:
-        return int(value) % (1 << 64)
-    if kind.sizeof != 8:
-        raise gdb.GdbError(f"{value.type} is not an object: it takes {kind.sizeof} bytes")
-    if value.address is not None:
-        return read(int(value.address))
-    inner = [member for member in kind.fields() if member.type.sizeof and not member.artificial]
-    return word_of(value[inner[0]]) if inner else 0
-
-
-def is_class(address: int) -> bool:
-    """Any class's chain of metaclasses soon reaches the root's, which is its own."""
-    try:
-        root = read(read(address))
-        return address % 8 == 0 and root == read(root) and read(read(root + 8)) == root
-    except (gdb.MemoryError, OverflowError):
-        return False
-
-
-def info_of(cls: int) -> int:
-    """Zero until the class is realised."""
-    return field(CLASS_OBJECT, cls, "info") * 16
-
-
-def class_field(cls: int, name: str) -> int:
-    """A field that a class has both before and after it is realised."""
-    if info := info_of(cls):
-        return field(CLASS_INFO, info, name)
-    return field(CLASS_DESCRIPTION, field(CLASS_OBJECT, cls, "fresh_isa"), name)
-
-
-def class_name(cls: int) -> str:
-    return text(class_field(cls, "name"))
-
-
-def is_metaclass(cls: int) -> bool:
-    return bool(class_field(cls, "flags") & META_FLAG)
-
-
-def class_of(address: int) -> int | None:
-    """None if there is no object there, or its isa has not been written yet."""
-    try:
-        cls = read(address) & CLASS_MASK if 0 < address < TAGGED else 0
-    except gdb.MemoryError:
-        return None
-    return cls if is_class(cls) else None
-
-
-def show_object(address: int) -> str:
-    if address == 0:
-        return "nil"
-    if address >= TAGGED:
-        return f"<tagged pointer: {address:#x}>"
-    cls = class_of(address)
-    if cls is None:
-        return f"{address:#x}"
-    if is_metaclass(cls):
-        return class_name(address) + (" (metaclass)" if is_metaclass(address) else "")
-    return f"<{class_name(cls)}: {address:#x}>"
-
-
-def show_isa(word: int) -> str:
-    if not is_class(word & CLASS_MASK):
-        return f"{word:#018x}"
-    parts = [class_name(word & CLASS_MASK)]
-    if word & 1:
-        parts.append(f"extra_rc {word >> EXTRA_RC_SHIFT}")
-        parts += [name for name, mask in ISA_FLAGS if word & mask]
-    else:
-        parts.append("raw")
-    return f"{word:#018x} ({', '.join(parts)})"
-
-
-def show_selector(address: int) -> str:
-    return f"@selector({text(address)})" if address else "NULL"
-
-
-def buckets(word: int) -> Iterator[tuple[int, str, str]]:
-    """The index, selector and answer of each bucket in use."""
-    for index in range(capacity(word)):
-        bucket = (word >> TABLE_SHIFT) + index * BUCKET_SIZE
-        key = read(bucket)
-        if key != UNUSED_KEY:
-            answer = KEY_STATES.get(key % BUCKET_SIZE) or function_at(read(bucket + 8))
-            yield index, text(key - key % BUCKET_SIZE), answer
-
-
-def capacity(word: int) -> int:
-    return word % (1 << TABLE_SHIFT) // BUCKET_SIZE + 1
-
-
-def function_at(address: int) -> str:
-    symbol = str(gdb.execute(f"info symbol {address}", to_string=True))
-    return symbol.split(" in section")[0] if " in section" in symbol else f"{address:#x}"
-
-
-def show_cache(word: int) -> str:
-    return "cache of {" + ", ".join(selector for _, selector, _ in buckets(word)) + "}"
-
-
-def description(address: int) -> str | None:
-    """Foundation's `debugDescription`. The runtime may hold a lock, so only the program asks."""
-    is_object = address >= TAGGED or class_of(address) is not None
-    if not is_object or gdb.newest_frame().language() in ("rust", "asm", "unknown"):
-        return None
-
-    def call(function: str, *arguments: object) -> int:
-        types = ", ".join(["unsigned long"] * len(arguments))
-        values = ", ".join(f"(unsigned long){argument}" for argument in arguments)
-        expression = f"((unsigned long (*)({types})){function})({values})"
-        return int(gdb.parse_and_eval(expression))
-
-    def send(receiver: int, selector: str) -> int:
-        return call("objc_msgSend", receiver, call("sel_registerName", f'"{selector}"'))
-
-    if "No symbol" in symbol_address("OBJC_CLASS_$_NSString"):
-        return None
-    enabled = [breakpoint for breakpoint in gdb.breakpoints() if breakpoint.enabled]
-    try:
-        for breakpoint in enabled:
-            breakpoint.enabled = False
-        with gdb.with_parameter("language", "c"):
-            string = send(send(address, "debugDescription"), "UTF8String")
-    finally:
-        for breakpoint in enabled:
-            breakpoint.enabled = True
-    return text(string) if string else None
-
-
-def symbol_address(name: str) -> str:
-    try:
-        return str(gdb.execute(f"info address {name}", to_string=True))
-    except gdb.error as error:
-        return str(error)
-
-
-def command(name: str) -> Callable[[Callable[[int], None]], None]:
-    """Makes a gdb command of a function that takes the word that an expression gives."""
-
-    def define(function: Callable[[int], None]) -> None:
+    def define(function: Callable[[Value], None]) -> None:
         class Command(gdb.Command):
             __doc__ = function.__doc__
 
             def invoke(self, argument: str, from_tty: bool) -> None:
                 try:
-                    function(word_of(gdb.parse_and_eval(argument)))
+                    function(evaluate(argument))
                 except gdb.error as error:
                     raise gdb.GdbError(str(error)) from None
 
@@ -223,8 +60,9 @@ def command(name: str) -> Callable[[Callable[[int], None]], None]:
     return define
 
 
-def class_in(address: int) -> int:
+def class_in(value: Value) -> int:
     """A class itself, or an instance's class."""
+    address = word_in(value)
     cls = class_of(address)
     if cls is None:
         raise gdb.GdbError(f"{show_object(address)} is neither a class nor an object with an isa")
@@ -232,14 +70,20 @@ def class_in(address: int) -> int:
 
 
 @command("po")
-def print_object(address: int) -> None:
-    """Print an object: its class and address, or with Foundation its description."""
-    print(description(address) or show_object(address))
+def print_object(value: Value) -> None:
+    """Print an object: its class and address, or with Foundation its description.
+
+    It knows sends, dots, subscripts, class names and literals: po [person greet:@"Ada"].length
+    """
+    if isinstance(value, gdb.Value) and value.type.code == gdb.TYPE_CODE_VOID:
+        return
+    print(describe(value))
 
 
 @command("isa")
-def print_isa(address: int) -> None:
+def print_isa(value: Value) -> None:
     """Draw an object's isa, field by field. It also takes the isa word itself."""
+    address = word_in(value)
     word = address if address & 1 else read(address)
     name = class_name(word & CLASS_MASK) if is_class(word & CLASS_MASK) else None
     arguments = [os.environ["BARE_OBJC_COMMAND"], "isa", hex(word)]
@@ -248,9 +92,9 @@ def print_isa(address: int) -> None:
 
 
 @command("class")
-def print_class(address: int) -> None:
+def print_class(value: Value) -> None:
     """Print a class, or an object's class: its superclasses, size and open fast paths."""
-    cls = class_in(address)
+    cls = class_in(value)
     lineage = [cls]
     while superclass := field(CLASS_OBJECT, lineage[-1], "superclass"):
         lineage.append(superclass)
@@ -272,9 +116,9 @@ def print_class(address: int) -> None:
 
 
 @command("cache")
-def print_cache(address: int) -> None:
+def print_cache(value: Value) -> None:
     """Print the method caches of a class, or of an object's class, bucket by bucket."""
-    cls = class_in(address)
+    cls = class_in(value)
     for kind, owner in ("instance", cls), ("class", read(cls)):
         word = field(CLASS_OBJECT, owner, "cache")
         used = list(buckets(word))
@@ -316,19 +160,6 @@ class Printer:
 
     def to_string(self) -> str:
         return self.shown
-
-
-def is_instance_pointer(kind: gdb.Type) -> bool:
-    """Whether it is like `Person *`: a pointer to a structure that starts with an isa."""
-    if kind.code != gdb.TYPE_CODE_PTR:
-        return False
-    kind = kind.target().strip_typedefs()
-    while kind.code == gdb.TYPE_CODE_STRUCT and kind.fields():
-        first = kind.fields()[0]
-        if not first.is_base_class:
-            return bool(first.name == "isa")
-        kind = first.type.strip_typedefs()
-    return False
 
 
 def show(value: gdb.Value) -> str | None:
@@ -376,7 +207,7 @@ class FrameFilter:
     def filter(self, iterator: Iterator[Any]) -> Iterator[FrameDecorator]:
         for frame in iterator:
             name = str(frame.function())
-            if not (name.startswith(RUNTIME) and PLUMBING.search(name.split("<")[0])):
+            if name != "general" and not (name.startswith(RUNTIME) and PLUMBING.search(name.split("<")[0])):
                 yield ShortFrame(frame)
 
 
@@ -417,6 +248,58 @@ class FaultUnwinder(Unwinder):
         return info
 
 
+class FunctionStops:
+    """gdb stops at a function's first instruction, and shows whatever was inlined there instead."""
+
+    def __init__(self) -> None:
+        self.silenced: set[int] = set()
+
+    def on_create(self, breakpoint: gdb.Breakpoint) -> None:
+        name = breakpoint.location or ""
+        if not breakpoint.visible or re.search(r"::|(^|:)\d+$|^\*", name):
+            return
+        blocks = [gdb.block_for_pc(location.address) for location in breakpoint.locations]
+        if any(block and is_inlined_rust(block) for block in blocks):
+            breakpoint.silent = True
+            self.silenced.add(breakpoint.number)
+
+    def on_stop(self, event: gdb.StopEvent) -> None:
+        for breakpoint in getattr(event, "breakpoints", []):
+            if breakpoint.number in self.silenced:
+                frame: gdb.Frame | None = gdb.newest_frame()
+                while frame and frame.type() == gdb.INLINE_FRAME:
+                    frame = frame.older()
+                (frame or gdb.newest_frame()).select()
+                kind = "Temporary breakpoint" if breakpoint.temporary else "Breakpoint"
+                shown = str(gdb.execute("frame", to_string=True)).split(maxsplit=1)[1]
+                print(f"\n{kind} {breakpoint.number}, {shown}", end="")
+
+
+def is_inlined_rust(innermost: gdb.Block) -> bool:
+    functions = []
+    block: gdb.Block | None = innermost
+    while block:
+        functions += [block.function.name] if block.function else []
+        block = block.superblock
+    return len(functions) > 1 and functions[-1].startswith("bare_objc_")
+
+
+class Run(gdb.Command):
+    """Start the program again, from before any +load, and keep the breakpoints."""
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        if argument:
+            raise gdb.GdbError("the program's arguments follow -- on the command line")
+        gdb.execute("monitor system_reset", to_string=True)
+        gdb.execute("maintenance flush register-cache", to_string=True)
+        gdb.execute("continue")
+
+
+def mention_run(breakpoint: gdb.Breakpoint) -> None:
+    if EARLY.search(breakpoint.location or ""):
+        print("That runs before main: `run` starts the program again.")
+
+
 def disconnect(_: gdb.GdbExitingEvent) -> None:
     """`bare-objc` then ends QEMU, which would complain if gdb did."""
     if gdb.selected_inferior().connection is not None:
@@ -441,13 +324,18 @@ def start() -> None:
     unwinder = FaultUnwinder()
     register_unwinder(None, unwinder)
     gdb.events.stop.connect(unwinder.on_stop)
+    gdb.events.breakpoint_created.connect(mention_run)
+    stops = FunctionStops()
+    gdb.events.breakpoint_created.connect(stops.on_create)
+    gdb.events.stop.connect(stops.on_stop)
+    Run("run", gdb.COMMAND_RUNNING)
     gdb.events.gdb_exiting.connect(disconnect)
     gdb.Breakpoint(function="main", qualified=True, temporary=True, internal=True)
     with gdb.with_parameter("suppress-cli-notifications", True):
         gdb.execute(f"target remote {os.environ['BARE_OBJC_SOCKET']}", to_string=True)
         gdb.execute("continue")
     gdb.execute("frame")
-    print("Try `break call_alloc`, `continue`, `step`; and `po`, `isa`, `class` or `cache` EXPR.")
+    print("Try `break callAlloc`, `continue`, `step`; and `po`, `isa`, `class` or `cache` EXPR.")
 
 
 start()
