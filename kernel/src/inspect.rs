@@ -28,7 +28,7 @@ pub fn start() {
     let classes = command_line::variables().find_map(|it| it.strip_prefix(b"BARE_TRACE_CLASSES="));
     let classes: Vec<u8> = command_line::decode(classes.unwrap_or_default()).collect();
     let topics = command_line::setting("BARE_TRACE").unwrap_or(0);
-    inspect::trace(topics as u8, String::from_utf8_lossy(&classes).into());
+    inspect::trace(topics as u16, String::from_utf8_lossy(&classes).into());
     if command_line::setting("BARE_CHECK") == Some(1) {
         ledger::start(MAX_QUARANTINE.min(heap::capacity() / 8));
     }

@@ -17,7 +17,9 @@ macro_rules! inspect {
 #[cfg(all(feature = "inspect", target_os = "none"))]
 macro_rules! trace {
     ($topic:ident, $about:expr, $label:literal, $($text:tt)*) => {
-        $crate::inspect::tell($crate::inspect::Topic::$topic, $about, $label, format_args!($($text)*))
+        if $crate::inspect::is_traced($crate::inspect::Topic::$topic, $about) {
+            $crate::inspect::tell($label, format_args!($($text)*))
+        }
     };
 }
 

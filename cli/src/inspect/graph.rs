@@ -85,10 +85,12 @@ pub fn draw(chosen: &[&Rc<Class>]) -> String {
         let meta_right = meta_left + width + suffix;
         arrow("isa", format!("M{} {y} H{meta_left}", left + width));
         if let Some(superclass) = row.superclass {
+            // It leaves a little above the isa that comes in.
+            let y_out = y - 7;
             for x in [left, meta_left] {
                 arrow(
                     "superclass",
-                    format!("M{x} {y} h-{} V{}", STEP - 14, top(superclass) + BOX_HEIGHT),
+                    format!("M{x} {y_out} h-{} V{}", STEP - 14, top(superclass) + BOX_HEIGHT),
                 );
             }
             // Every metaclass's isa is the root metaclass, so they share one line up to it.

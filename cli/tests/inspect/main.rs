@@ -165,6 +165,24 @@ fn the_cache_topic_shows_growth_and_forgetting() {
 }
 
 #[test]
+fn queues_run_loops_and_notifications_can_be_watched() {
+    assert_in_order(
+        &run("run --trace queue,observe queues.m", 0),
+        &[
+            r#""kitchen" is free"#,
+            r#"left on "kitchen""#,
+            r"^\[thread \d\]",
+            "runs its next work",
+            "kCFRunLoopEntry",
+            "is due, and fires",
+            "Ready is posted",
+            "is told",
+            "kCFRunLoopExit",
+        ],
+    );
+}
+
+#[test]
 fn layout_reads_a_foundation_program() {
     assert_in_order(&run("layout foundation.m", 0), &["^Team : NSObject", "_members"]);
     assert_in_order(

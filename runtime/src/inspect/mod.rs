@@ -50,13 +50,16 @@ fn names_classes() -> bool {
     !CLASSES.lock().is_empty()
 }
 
-/// What [`trace!`](crate::trace) calls.
+/// Whether [`trace!`](crate::trace) has a line to write.
 #[doc(hidden)]
-pub fn tell(topic: Topic, about: Option<crate::Class>, label: &str, text: fmt::Arguments) {
-    if about.map_or_else(|| topic.covers_no_class(), |class| topic.covers(class.0.info())) {
-        let text = alloc::fmt::format(text);
-        report::send(label, &report::Calls::here(), &|to| defmt::write!(to, "{=str}", &*text));
-    }
+pub fn is_traced(topic: Topic, about: Option<crate::Class>) -> bool {
+    about.map_or_else(|| topic.covers_no_class(), |class| topic.covers(class.0.info()))
+}
+
+#[doc(hidden)]
+pub fn tell(label: &str, text: fmt::Arguments) {
+    let text = alloc::fmt::format(text);
+    report::send(label, &report::Calls::here(), &|to| defmt::write!(to, "{=str}", &*text));
 }
 
 trait Traced: Copy {

@@ -42,7 +42,7 @@ pub fn realized(info: Info, start: u32, methods: usize) {
     let (name, methods, end) = (as_str(info.name), methods as u64, info.ivars_end.load(Relaxed));
     tell!(
         "realise",
-        "`{=str}` is read: {=u64} instance methods, and ivars to byte {=u32}",
+        "`{=str}` is read, with its {=u64} instance method(s); its ivars end at {=u32}",
         name,
         methods,
         end
