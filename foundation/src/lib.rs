@@ -65,3 +65,24 @@ mod observing;
 
 #[cfg(all(target_os = "none", feature = "kernel"))]
 mod operations;
+
+#[cfg(target_os = "none")]
+mod failure;
+
+#[cfg(target_os = "none")]
+mod tables;
+
+#[cfg(target_os = "none")]
+mod patterns;
+
+#[cfg(target_os = "none")]
+mod identifiers;
+
+#[cfg(target_os = "none")]
+mod serializing;
+
+#[cfg(target_os = "none")]
+mod core_foundation;
+
+#[cfg(all(target_os = "none", feature = "kernel"))]
+mod files;

@@ -46,6 +46,8 @@ pub mod log;
 
 pub mod files;
 
+pub mod entropy;
+
 #[cfg(feature = "inspect")]
 mod inspect;
 

@@ -4,6 +4,7 @@
 #include <AvailabilityMacros.h>
 #include <CoreGraphics/CoreGraphics.h>
 #include <libkern/OSByteOrder.h>
+#include <malloc/malloc.h>
 #include <objc/objc-class.h>
 
 #if !TARGET_OS_OSX || TARGET_OS_IPHONE || defined(__IPHONE_OS_VERSION_MIN_REQUIRED)
@@ -19,6 +20,8 @@ static int annotated(void) { return __MAC_10_9; }
 static void test(void) {
     CHECK(annotated() == 1090 && NSFoundationVersionNumber > NSFoundationVersionNumber10_11);
     CHECK(OSSwapHostToBigInt32(0x01020304) == 0x04030201 && OSSwapLittleToHostInt16(1) == 1);
+
+    CHECK(malloc_zone_from_ptr(POOLED([NSObject new])) && !malloc_zone_from_ptr(&failures));
 
     CGRect flipped = CGRectMake(10, 10, -4, -6);
     CHECK(CGRectEqualToRect(flipped, NSMakeRect(6, 4, 4, 6)) && CGRectGetMaxY(flipped) == 10);

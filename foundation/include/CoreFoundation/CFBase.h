@@ -61,3 +61,15 @@ CF_INLINE CFAllocatorRef CFAllocatorGetDefault(void) { return NULL; }
 CF_EXPORT CFTypeRef CFRetain(CFTypeRef object);
 CF_EXPORT void CFRelease(CFTypeRef object);
 CF_EXPORT CFIndex CFGetRetainCount(CFTypeRef object);
+CF_EXPORT CFTypeRef CFAutorelease(CFTypeRef CF_RELEASES_ARGUMENT object);
+
+CF_IMPLICIT_BRIDGING_ENABLED
+CF_EXPORT Boolean CFEqual(CFTypeRef first, CFTypeRef second);
+CF_EXPORT CFHashCode CFHash(CFTypeRef object);
+CF_EXPORT CFStringRef CFCopyDescription(CFTypeRef object);
+CF_EXPORT void CFShow(CFTypeRef object);
+CF_EXPORT CFTypeID CFGetTypeID(CFTypeRef object);
+
+CF_EXPORT const CFNullRef kCFNull;
+CF_EXPORT CFTypeID CFNullGetTypeID(void);
+CF_IMPLICIT_BRIDGING_DISABLED

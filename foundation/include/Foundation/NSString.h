@@ -17,6 +17,7 @@ typedef NS_OPTIONS(NSUInteger, NSStringCompareOptions) {
     NSDiacriticInsensitiveSearch = 128,
     NSWidthInsensitiveSearch = 256,
     NSForcedOrderingSearch = 512,
+    NSRegularExpressionSearch = 1024,
 };
 
 typedef NS_OPTIONS(NSUInteger, NSStringEnumerationOptions) {
@@ -223,6 +224,3 @@ typedef NS_OPTIONS(NSUInteger, NSStringEncodingConversionOptions) {
 /// The class that the compiler gives to `@"text"`.
 @interface NSConstantString : NSString
 @end
-
-/// There are no translations.
-#define NSLocalizedString(key, comment) (key)

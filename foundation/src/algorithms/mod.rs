@@ -9,7 +9,9 @@ pub mod encoding;
 pub mod float;
 pub mod fold;
 pub mod format;
+pub mod icu;
 pub mod memo;
+pub mod numerals;
 pub mod parse;
 pub mod path;
 pub mod points;
@@ -21,6 +23,7 @@ pub mod segments;
 pub mod sort;
 pub mod table;
 pub mod text;
+pub mod url;
 
 #[cfg(test)]
 mod tests;

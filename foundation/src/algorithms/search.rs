@@ -42,7 +42,7 @@ pub fn find_each<E>(
         let is_whole =
             |at: usize| !Text::Wide(text).point_at(at + 1).is_some_and(|it| extends(it.0));
         let places =
-            text.iter().enumerate().filter(|&(at, &unit)| unit == byte.into() && is_whole(at));
+            text.iter().enumerate().filter(|&(at, &unit)| unit == u16::from(byte) && is_whole(at));
         return places.into_iter().try_for_each(|(at, _)| found(at..at + 1));
     }
     let is_plain = matches!((text, part), (Text::Ascii(_), Text::Ascii(_)))

@@ -101,7 +101,6 @@ impl<T: Default> Storage<T> {
 
     /// What a `for in` loop watches.
     #[inline]
-    #[allow(dead_code)]
     pub fn mutations(&self) -> &Cell<usize> {
         self.contents.mutations()
     }

@@ -5,6 +5,7 @@ use alloc::string::ToString;
 use percent_encoding::{percent_decode_str, percent_encode_byte};
 use unicode_normalization::UnicodeNormalization;
 
+use super::by_pattern::REGULAR_EXPRESSION;
 use super::character_set::NSCharacterSet;
 use super::concrete::{chars, chars_or_empty, is_fixed, joined, read_part, string, string_of};
 use super::string::NSString;
@@ -83,6 +84,10 @@ methods! { pub const DERIVING for NSString {
         options: usize,
         range: NSRange,
     ) -> Result<Owned> {
+        if options & REGULAR_EXPRESSION != 0 {
+            let replaced = self.replacing_pattern(target, replacement, options, range)?;
+            return require(replaced, "the result");
+        }
         let chars = chars(self)?;
         let text = chars.text();
         match replace_all(text.slice(range.within(text.len())?), target, replacement, options)? {

@@ -1,5 +1,6 @@
 //! Strings and character sets.
 
+mod by_pattern;
 pub mod character_set;
 pub mod concrete;
 pub mod converting;

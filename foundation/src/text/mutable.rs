@@ -1,5 +1,6 @@
 //! `NSMutableString`. Every change is a replacement of one range.
 
+use super::by_pattern::REGULAR_EXPRESSION;
 use super::concrete::{chars, read_part, string};
 use super::deriving::replace_all;
 use super::formatting::formatted;
@@ -53,6 +54,9 @@ methods! { const METHODS for NSMutableString {
         options: usize,
         range: NSRange,
     ) -> Result<usize> {
+        if options & REGULAR_EXPRESSION != 0 {
+            return self.replace_pattern(target, replacement, options, range);
+        }
         match read_part(self, range, |text| replace_all(text, target, replacement, options))? {
             Some((changed, count)) => self.replace(Some(range), changed.text()).map(|()| count),
             // An immutable string must still refuse.

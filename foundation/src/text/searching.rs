@@ -1,5 +1,6 @@
 //! Comparing strings, and finding things in them.
 
+use super::by_pattern::REGULAR_EXPRESSION;
 use super::character_set::NSCharacterSet;
 use super::concrete::{chars, chars_or_empty, known_ascii, read_part, string};
 use super::string::NSString;
@@ -115,11 +116,17 @@ methods! { pub const SEARCHING for NSString {
 
     "rangeOfString:options:" =>
     fn find_with(&self, string: &NSString, options: usize) -> Result<NSRange> {
+        if options & REGULAR_EXPRESSION != 0 {
+            return self.find_pattern(string, options, (0..self.length()?).into());
+        }
         Ok(find(self, string, Options::from_bits_truncate(options))?.into())
     }
 
     "rangeOfString:options:range:" =>
     fn find_range(&self, string: &NSString, options: usize, range: NSRange) -> Result<NSRange> {
+        if options & REGULAR_EXPRESSION != 0 {
+            return self.find_pattern(string, options, range);
+        }
         let (part, options) = (chars(string)?, Options::from_bits_truncate(options));
         read_part(self, range, |own| Ok(placed(search::find(own, part.text(), options), range)))
     }

@@ -9,7 +9,7 @@ use crate::algorithms::scalar::Scalar;
 use crate::define::*;
 use crate::text::concrete::string_of;
 
-const FROM_1970: f64 = 978_307_200.0;
+pub const FROM_1970: f64 = 978_307_200.0;
 /// The first days of the years 1, by the Julian calendar, and 4001.
 const DISTANT_PAST: f64 = -63_114_076_800.0;
 const DISTANT_FUTURE: f64 = 63_113_904_000.0;

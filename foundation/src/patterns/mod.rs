@@ -1,0 +1,9 @@
+//! Finding things in text: regular expressions, and `NSScanner`.
+
+mod engine;
+mod expression;
+mod result;
+mod scanner;
+mod string_search;
+mod subject;
+mod template;

@@ -1,0 +1,2 @@
+// run: -fobjc-arc-exceptions
+#include "../tables.m"
