@@ -154,7 +154,7 @@ pub struct Cache {
     lists: [List; LISTS],
     /// Each list's length plus its room.
     limits: [Cell<u32>; LISTS],
-    /// The bytes that the lists would hold if all were full.
+    /// The bytes that the lists would hold if all were full. It changes only under the heap's lock.
     capacity: Cell<usize>,
     state: AtomicU8,
     /// Whether another core is waiting for the lists to be given back.

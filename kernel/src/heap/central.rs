@@ -75,9 +75,10 @@ impl Central {
     }
 
     fn reset_own(&mut self) {
-        if let Some(own) = own_cache() {
+        // Boot takes the first stacks before it has a cache.
+        if !cpu::local().is_null() {
             // SAFETY: it is the caller's own cache.
-            unsafe { self.reset(own) };
+            unsafe { self.reset(&Local::current().cache) };
         }
     }
 
@@ -91,13 +92,11 @@ impl Central {
         self.reset_own();
         let caches = self.caches.take();
         for cache in &caches {
-            cache.is_wanted.store(true, Relaxed);
+            // A thread that has yet to run has nothing, and would never answer.
+            cache.is_wanted.store(cache.capacity() != 0, Relaxed);
             self.reclaim(cache);
         }
         self.caches = caches;
-        if let Some(own) = own_cache() {
-            own.is_wanted.store(false, Relaxed);
-        }
     }
 
     fn awaits_a_cache(&self) -> bool {
@@ -115,11 +114,6 @@ impl Central {
         }
         !is_counting && cache.deepen(class)
     }
-}
-
-/// Boot takes the first stacks before it has a cache.
-fn own_cache() -> Option<&'static Cache> {
-    (!cpu::local().is_null()).then(|| &Local::current().cache)
 }
 
 /// Tries `attempt` under the lock, and if it fails, again with the caches' blocks taken back.
