@@ -14,6 +14,7 @@ mod inspect;
 mod interrupt;
 mod machine;
 mod on_target;
+mod overwrite;
 mod symbol_table;
 mod tools;
 mod xctest;

@@ -1,7 +1,7 @@
 //! `bare-objc image`
 
 use std::fs::{File, Permissions};
-use std::io::{Read, Write};
+use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +10,13 @@ use anyhow::{Context, Result, ensure};
 use super::payload::Payload;
 use crate::build::is_flat_image;
 use crate::card::{Firmware, is_our_card_image, write_card_image};
-use crate::interrupt;
+use crate::{interrupt, overwrite};
+
+/// What a file is called, and how to tell one from its first bytes.
+type Kind = (&'static str, fn(&[u8]) -> bool);
+
+const FLAT: Kind = ("a kernel image", is_flat_image);
+const CARD: Kind = ("a card image that bare-objc made", is_our_card_image);
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,24 +54,28 @@ impl Options {
         ensure!(self.sd.is_none() || self.sd != self.output, "-o and --sd name the same file");
         let image = self.payload.image()?;
         if let Some((path, firmware)) = self.sd.as_ref().zip(firmware) {
-            save(path, Kind::Card, |file| write_card_image(file, &image, &firmware))?;
+            save(path, CARD, |file| write_card_image(file, &image, &firmware))?;
             for gap in firmware.gaps() {
                 eprintln!("bare-objc: the card will not boot the {gap}");
             }
         }
         let default = self.sd.is_none().then_some(Path::new("kernel8.img"));
         if let Some(path) = self.output.as_deref().or(default) {
-            save(path, Kind::Flat, |file| Ok(file.write_all(&image)?))?;
+            save(path, FLAT, |file| Ok(file.write_all(&image)?))?;
         }
         Ok(0)
     }
 }
 
 /// Makes `path` what `fill` writes, or on failure leaves it as it was.
-fn save(path: &Path, kind: Kind, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+fn save(
+    path: &Path,
+    (kind, is_kind): Kind,
+    fill: impl FnOnce(&mut File) -> Result<()>,
+) -> Result<()> {
     let save = || -> Result<()> {
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        check_replaceable(&path, kind)?;
+        overwrite::check(&path, kind, is_kind)?;
         let mut file = tempfile::Builder::new()
             .permissions(Permissions::from_mode(0o666))
             .tempfile_in(path.parent().unwrap_or(&path))?;
@@ -78,24 +88,4 @@ fn save(path: &Path, kind: Kind, fill: impl FnOnce(&mut File) -> Result<()>) -> 
     save().with_context(|| format!("cannot write {}", path.display()))?;
     eprintln!("bare-objc: wrote {}", path.display());
     Ok(())
-}
-
-/// `-o main.m` is a slip that would cost the user a source file.
-fn check_replaceable(path: &Path, kind: Kind) -> Result<()> {
-    let Ok(about) = path.metadata() else { return Ok(()) };
-    ensure!(about.is_file(), "it is a folder or a device, not a file");
-    let mut start = Vec::new();
-    File::open(path)?.take(512).read_to_end(&mut start)?;
-    let (is_same_kind, name) = match kind {
-        Kind::Flat => (is_flat_image(&start), "a kernel image"),
-        Kind::Card => (is_our_card_image(&start), "a card image that bare-objc made"),
-    };
-    ensure!(start.is_empty() || is_same_kind, "it exists, and is not {name}");
-    Ok(())
-}
-
-#[derive(Clone, Copy)]
-enum Kind {
-    Flat,
-    Card,
 }

@@ -4,6 +4,7 @@
 //! All of it may be used in an interrupt handler, which gets [`Error::Busy`] from a bus that a
 //! thread is using. Pins, buses and delays have the traits of `embedded-hal`.
 
+mod bus;
 pub(crate) mod card;
 mod i2c;
 mod pins;

@@ -1,9 +1,10 @@
 //! Condition variables.
+#![allow(unsafe_code)]
 
 use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 
-use super::RawLock;
+use super::{MutexGuard, RawLock};
 use crate::arch::clock::{self, NEVER};
 use crate::thread;
 
@@ -33,6 +34,19 @@ impl Condition {
         self.waiters.fetch_sub(1, Release);
         lock.write_until(NEVER);
         !timed_out
+    }
+
+    /// Waits for as long as `is_unready` holds of a [`Mutex`](super::Mutex)'s value, with the mutex
+    /// open meanwhile.
+    pub fn wait_while<T>(
+        &self,
+        guard: &mut MutexGuard<'_, T>,
+        mut is_unready: impl FnMut(&mut T) -> bool,
+    ) {
+        while is_unready(guard) {
+            // SAFETY: the guard is borrowed throughout, and `wait` holds the lock again by its end.
+            self.wait(unsafe { MutexGuard::mutex(guard).raw() }, NEVER);
+        }
     }
 
     /// Wakes the thread that has waited longest. A handler may call this.

@@ -84,5 +84,13 @@ extern "C" fn bare_cpu_hertz() -> u32 {
 
 #[unsafe(no_mangle)]
 extern "C" fn bare_reboot() -> ! {
+    unsafe extern "C" {
+        fn fflush(stream: *mut c_void) -> c_int;
+    }
+    // A handler could not wait for a stream's lock.
+    if bare_objc_kernel::thread::current().is_some() {
+        // SAFETY: null stands for every stream.
+        unsafe { fflush(core::ptr::null_mut()) };
+    }
     board::reboot()
 }

@@ -12,7 +12,7 @@ mod tests {
 
     use bare_objc_kernel::arch::{clock, cpu};
     use bare_objc_kernel::io::{self, Stream};
-    use bare_objc_kernel::lock::Mutex;
+    use bare_objc_kernel::lock::{Condition, Mutex};
     use bare_objc_kernel::mmu::{self, Kind};
     use bare_objc_kernel::sync::SpinLock;
     use bare_objc_kernel::{interrupts, machine, thread, time};
@@ -197,6 +197,21 @@ mod tests {
             .into_iter()
             .for_each(thread::JoinHandle::join);
         assert_eq!(*TOTAL.lock(), 12_000);
+    }
+
+    #[test]
+    fn threads_take_turns_through_a_condition() {
+        static ORDER: Mutex<Vec<usize>> = Mutex::new(Vec::new());
+        static CHANGED: Condition = Condition::new();
+        let take_turn = |turn| {
+            let mut order = ORDER.lock();
+            CHANGED.wait_while(&mut order, |order| order.len() < turn);
+            order.push(turn);
+            CHANGED.broadcast();
+        };
+        let threads = [3, 1, 2, 0].map(|turn| thread::spawn(move || take_turn(turn)).unwrap());
+        threads.into_iter().for_each(thread::JoinHandle::join);
+        assert_eq!(*ORDER.lock(), [0, 1, 2, 3]);
     }
 
     #[test]

@@ -1,7 +1,6 @@
 //! What can be plugged into an emulated Raspberry Pi: a card, a screen and QEMU's own parts.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
@@ -9,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::monitor::Session;
 use super::{Board, escape, require_version_9};
-use crate::tools;
+use crate::{overwrite, tools};
 
 /// QEMU's name for the I²C bus of the header.
 const HEADER_I2C: &str = "bus=i2c-bus.1";
@@ -132,11 +131,5 @@ fn check_card(path: &Path) -> Result<()> {
 
 fn check_screenshot(path: &Path) -> Result<()> {
     ensure!(path::absolute(path)?.parent().is_some_and(Path::is_dir), "its folder does not exist");
-    let mut start = Vec::new();
-    if path.exists() {
-        ensure!(path.is_file(), "it is a folder or a device, not a file");
-        File::open(path)?.take(PNG_SIGNATURE.len() as u64).read_to_end(&mut start)?;
-    }
-    ensure!(start.is_empty() || start == PNG_SIGNATURE, "it exists, and is not a PNG file");
-    Ok(())
+    overwrite::check(path, "a PNG file", |start| start.starts_with(PNG_SIGNATURE))
 }

@@ -62,8 +62,8 @@ int main(int argc, char **argv) {
     if (!strcmp(argv[1], "unclosed")) fputs("kept", fopen("unclosed", "w"));
     if (!strcmp(argv[1], "nameless")) useNamelessFiles();
     if (!strcmp(argv[1], "boots")) {
-        fill("boots", "a", 'x', 1);
-        printf("boot %ld\n", length("boots"));
-        if (length("boots") < 3) bare_reboot();
+        fputc('x', fopen("boots", "a")); // the reboot, or the end, must flush it
+        printf("boot %ld\n", length("boots") + 1);
+        if (length("boots") < 2) bare_reboot();
     }
 }
