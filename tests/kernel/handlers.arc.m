@@ -38,7 +38,8 @@ static void use_objects_under_a_timer(void) {
 }
 
 int main(void) {
-    use_objects_under_a_timer();
+    // The runtime allocates something once, and timing decides in which round.
+    for (int round = 0; round < 4; round++) use_objects_under_a_timer();
     size_t live = bare_heap_live_bytes();
     use_objects_under_a_timer();
     long last = ticks;

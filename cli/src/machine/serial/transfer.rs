@@ -4,7 +4,9 @@ use std::io::{self, BufReader, Read, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use bare_objc_loader::{BLOCK_SIZE, LONGEST_FRAME, Reply, Request, Verdict, checksum};
+use bare_objc_loader::{
+    BLOCK_SIZE, LONGEST_FRAME, RATE_PATIENCE_US, Reply, Request, Verdict, checksum,
+};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::line::{BAUD, Line};
@@ -16,6 +18,8 @@ const RECALL: &[u8] = b"\x01to the loader\x04";
 const FAST_RATES: [u32; 5] = [3_000_000, 1_500_000, 921_600, 460_800, 230_400];
 /// How many damaged or lost blocks in a row condemn such a rate.
 const FAST_ATTEMPTS: usize = 3;
+/// Less than the loader waits before it leaves such a rate.
+const FAST_PATIENCE: Duration = Duration::from_micros(RATE_PATIENCE_US as u64 * 2 / 3);
 /// At the usual rate, a block that has to be sent again costs more, and the wait for a reply less.
 const SLOW_BLOCK_SIZE: usize = 1024;
 
@@ -104,7 +108,7 @@ fn store(line: &mut Port, packed: &[u8], rates: &[u32]) -> Result<()> {
             next_block(BLOCK_SIZE).filter(|_| failures < FAST_ATTEMPTS)
         {
             failures += 1;
-            if attempt(line, request, HELLO_INTERVAL)? == Some(Verdict::Done) {
+            if attempt(line, request, FAST_PATIENCE)? == Some(Verdict::Done) {
                 bar.inc(length);
                 failures = 0;
             }
