@@ -85,7 +85,11 @@ fn portable(instruction: &Instruction) -> Option<Instruction> {
         let bare = instruction.redirected(&call.callee, &call.plain_arguments());
         return Some(Instruction::parse(without_metadata(&bare.text)));
     }
-    let text = without_metadata(&instruction.text);
+    let mut text = without_metadata(&instruction.text);
+    // Rust has no weaker ordering. With this one, LLVM may drop a load, or merge it with another.
+    if matches!(instruction.op, Op::Load { .. }) {
+        text = text.replace(" monotonic,", " unordered,");
+    }
     let is_kept =
         |word: &&str| !HINTS.contains(word) && !word.starts_with('#') && *word != "nonnull";
     let mut text = Vec::from_iter(scan::words(&text).filter(is_kept)).join(" ");

@@ -11,7 +11,7 @@ use core::ptr::NonNull;
 use core::sync::atomic::AtomicU16;
 use core::sync::atomic::Ordering::{self, Acquire, Relaxed};
 
-use bare_objc_abi::isa::{DEALLOCATING, HAS_CXX_DTOR, Isa, NONPOINTER, Released};
+use bare_objc_abi::isa::{DEALLOCATING, HAS_CXX_DTOR, Isa, NONPOINTER};
 
 use crate::class::binding::Numbers;
 pub use crate::class::class_object::Class;
@@ -82,7 +82,7 @@ pub unsafe fn try_retain<const SOLO: bool>(Object(object): Object) -> bool {
     }
     // SAFETY: no other thread exists, and the new word has the same class and one more count.
     unsafe {
-        let (next, 0) = word(object).read().retained() else { return false };
+        let Some(next) = word(object).read().incremented() else { return false };
         word(object).write(next);
     }
     true
@@ -99,7 +99,7 @@ pub unsafe fn try_release<const SOLO: bool>(Object(object): Object) -> bool {
         if !SOLO {
             return object.isa().decrement();
         }
-        let Some((next, Released::Shared)) = word(object).read().released() else { return false };
+        let Some(next) = word(object).read().decremented() else { return false };
         word(object).write(next);
     }
     true

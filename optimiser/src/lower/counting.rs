@@ -20,6 +20,8 @@ impl Counting {
     pub const RETAIN: &str = "@bare_objc_glue.retain";
     /// Does the retain that a slot holds, if it holds one, and empties it.
     pub const SETTLE: &str = "@bare_objc_glue.settle";
+    /// Puts a retain off if its object is the value that the slot is for, and else does it.
+    pub const NOTE_IF_SAME: &str = "@bare_objc_glue.note_if_same";
 
     pub fn new(glue: Glue, facts: Facts) -> Self {
         let mut counting = Self { glue, facts, releases: HashMap::new() };
@@ -73,6 +75,19 @@ impl Counting {
             Self::RETAIN
         );
         self.define(format!("void {}(ptr %slot)", Self::SETTLE), Inlining::Always, &settle);
+        let note = format!(
+            "%is_same = icmp eq ptr %x, %value
+             br i1 %is_same, label %same, label %other
+             same:
+             store ptr %value, ptr %slot
+             ret void
+             other:
+             call void {}(ptr %x)
+             ret void",
+            Self::RETAIN
+        );
+        let header = format!("void {}(ptr %x, ptr %value, ptr %slot)", Self::NOTE_IF_SAME);
+        self.define(header, Inlining::Always, &note);
         // An override of a retain that is written out may throw, or return another object.
         let by_hand = format!(
             "{}refused:

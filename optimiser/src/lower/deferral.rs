@@ -101,7 +101,16 @@ impl<'a> Rewriter<'a, '_> {
         let location = instruction.same_location();
         match *step {
             Step::Note(slot) => {
-                let note = format!("store ptr {}, ptr {}", slot.0, self.slot(slot));
+                let object = instruction.call().and_then(|call| call.argument(0)).unwrap_or(slot.0);
+                let (value, slot) = (slot.0, self.slot(slot));
+                let note = if object == value {
+                    format!("store ptr {value}, ptr {slot}")
+                } else {
+                    format!(
+                        "call void {}(ptr {object}, ptr {value}, ptr {slot}){location}",
+                        Counting::NOTE_IF_SAME
+                    )
+                };
                 [vec![Instruction::parse(note)], without_call(instruction)].concat()
             }
             Step::Cancel(slot) => {

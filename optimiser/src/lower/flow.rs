@@ -44,6 +44,8 @@ pub struct Flow<'a> {
     pub function: &'a Function,
     /// The first is the entry.
     pub blocks: Vec<Block<'a>>,
+    /// Each phi and `select`, by its result.
+    choices: HashMap<&'a str, &'a Instruction>,
 }
 
 impl<'a> Flow<'a> {
@@ -69,7 +71,15 @@ impl<'a> Flow<'a> {
             successors.iter().for_each(|&to| blocks[to].predecessors.push(from));
             blocks[from].successors = successors;
         }
-        Self { function, blocks }
+        let choices =
+            function.body.iter().filter(|it| matches!(it.op, Op::Phi(_)) || it.is("select"));
+        let choices = choices.filter_map(|it| Some((it.result.as_deref()?, it))).collect();
+        Self { function, blocks, choices }
+    }
+
+    /// If a value is chosen from among others, the locals that the choice uses.
+    pub fn choices_of(&self, value: &str) -> impl Iterator<Item = &'a str> {
+        self.choices.get(value).into_iter().flat_map(|choice| choice.uses())
     }
 }
 

@@ -5,7 +5,7 @@
 //! *settles* the slots: it does the retains that they hold. No release ever moves, so every object
 //! dies where it did.
 //!
-//! Slots are tested at run time, so the plan is right as long as it settles each one that *may* be
+//! A slot holds its own value or nil. It is tested at run time, so the plan is right as long as it settles each one that *may* be
 //! full. What it knows for sure, and what it thinks worth while, only save work.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -21,7 +21,7 @@ const MOST_IN_ALL: usize = 8;
 pub type Slot<'a> = (&'a str, u8);
 
 pub enum Step<'a> {
-    /// In place of a retain.
+    /// In place of a retain. The slot may be that of a value which the retained one only might be.
     Note(Slot<'a>),
     /// In place of a release, whose slot is sure to be full.
     Cancel(Slot<'a>),
@@ -85,7 +85,7 @@ impl<'a> Planner<'a, '_> {
     }
 
     /// Works backwards. Returns what is wanted at the start of each block, and after each retain.
-    fn wanted(&self) -> (Vec<Wanted<'a>>, HashMap<usize, u8>) {
+    fn wanted(&self) -> (Vec<Wanted<'a>>, HashMap<usize, (&'a str, u8)>) {
         let blocks = &self.flow.blocks;
         let (mut at_start, mut after_retain) = (vec![Wanted::new(); blocks.len()], HashMap::new());
         let mut work: BTreeSet<usize> = (0..blocks.len()).collect();
@@ -115,9 +115,11 @@ impl<'a> Planner<'a, '_> {
                         *count = MOST_OF_ONE.min(*count + 1);
                     }
                     Some(Event::Retain(value)) => {
-                        let count = wanted.remove(value).unwrap_or(0);
-                        after_retain.insert(block.start + 1 + offset, count);
-                        wanted.extend((count > 1).then(|| (value, count - 1)));
+                        let mut names = std::iter::once(value).chain(self.flow.choices_of(value));
+                        let name = names.find(|name| wanted.contains_key(name)).unwrap_or(value);
+                        let count = wanted.remove(name).unwrap_or(0);
+                        after_retain.insert(block.start + 1 + offset, (name, count));
+                        wanted.extend((count > 1).then(|| (name, count - 1)));
                     }
                     _ => {}
                 }
@@ -149,8 +151,11 @@ impl<'a> Planner<'a, '_> {
             is_noisy[index] = false;
             for (at, &event) in (block.start + 1..).zip(&block.events) {
                 let Some(event) = event else { continue };
-                let step =
-                    self.step(event, &mut noted, after_retain.get(&at).copied().unwrap_or(0));
+                let step = self.step(
+                    event,
+                    &mut noted,
+                    after_retain.get(&at).copied().unwrap_or_default(),
+                );
                 let returns = matches!(self.flow.function.body[at].op, crate::ir::Op::Return(_));
                 is_noisy[index] |= matches!(step, Some(Step::Release { .. }))
                     || self.is_barrier(event) && !returns;
@@ -171,13 +176,19 @@ impl<'a> Planner<'a, '_> {
         Plan { is_quiet: !is_noisy.contains(&true), ..plan }
     }
 
-    /// `wanted` is for a retain.
-    fn step(&self, event: Event<'a>, noted: &mut Noted<'a>, wanted: u8) -> Option<Step<'a>> {
+    /// `wanted` is for a retain: the value whose releases may cancel it, and how many there are.
+    fn step(
+        &self,
+        event: Event<'a>,
+        noted: &mut Noted<'a>,
+        wanted: (&'a str, u8),
+    ) -> Option<Step<'a>> {
         match event {
             Event::Retain(value) => {
-                let slot = (value, noted.depth(value));
-                let is_worth_it = slot.1 < wanted && noted.0.len() < MOST_IN_ALL;
-                noted.0.extend(is_worth_it.then_some((slot, true)));
+                let (name, count) = wanted;
+                let slot = (name, noted.depth(name));
+                let is_worth_it = slot.1 < count && noted.0.len() < MOST_IN_ALL;
+                noted.0.extend(is_worth_it.then_some((slot, name == value)));
                 is_worth_it.then_some(Step::Note(slot))
             }
             Event::Release(value) => {

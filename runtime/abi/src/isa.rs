@@ -145,14 +145,27 @@ impl Isa {
         !self.may_have_record() && !self.has(HAS_CXX_DTOR)
     }
 
+    /// The word after one retain, if it is packed and has room.
+    #[inline(always)]
+    pub const fn incremented(self) -> Option<Self> {
+        // `extra_rc` is the topmost field, so it is full exactly when the addition carries.
+        let (next, is_full) = self.0.overflowing_add(1 << EXTRA_RC.shift);
+        if !self.has(NONPOINTER) || is_full { None } else { Some(Self(next)) }
+    }
+
+    /// The word after one release, if `extra_rc` has a count to spare and is at most half full.
+    /// The sign then tells all.
+    #[inline(always)]
+    pub const fn decremented(self) -> Option<Self> {
+        let next = self.0.wrapping_sub(1 << EXTRA_RC.shift);
+        if next.cast_signed() < 0 { None } else { Some(Self(next)) }
+    }
+
     /// The word after one retain, and how many counts the side table must take over.
     pub const fn retained(self) -> (Self, u64) {
-        if !self.has(NONPOINTER) {
-            return (self, 1);
-        }
-        // `extra_rc` is the topmost field, so it is full exactly when the addition carries.
-        match self.0.checked_add(1 << EXTRA_RC.shift) {
-            Some(next) => (Self(next), 0),
+        match self.incremented() {
+            Some(next) => (next, 0),
+            None if !self.has(NONPOINTER) => (self, 1),
             None => (self.with(EXTRA_RC, RC_HALF).with(HAS_SIDETABLE_RC, 1), RC_HALF),
         }
     }

@@ -28,7 +28,7 @@ pub struct Reach<'a> {
 }
 
 impl<'a> Reach<'a> {
-    pub fn new(image: &'a Image<'a>, classes: &'a [Class], every_class: bool) -> Self {
+    pub fn new(image: &'a Image<'a>, classes: &'a [Class]) -> Self {
         let mut reach = Self {
             image,
             sections: HashSet::new(),
@@ -54,7 +54,7 @@ impl<'a> Reach<'a> {
             reach
                 .selectors
                 .extend(class.described.methods.iter().flatten().filter(|_| is_root).cloned());
-            reach.work.extend((is_root || every_class).then_some(class.place));
+            reach.work.extend(is_root.then_some(class.place));
         }
         reach.selectors.extend(SENT_BY_THE_RUNTIME.map(String::from));
         reach.finish();

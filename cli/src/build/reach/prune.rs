@@ -63,7 +63,7 @@ pub fn prune(mut library: Vec<u8>, program: &[Vec<u8>]) -> Result<Vec<u8>> {
 }
 
 fn reach_of<'a>(program: &[Vec<u8>], image: &'a Image, classes: &'a [Class]) -> Result<Reach<'a>> {
-    let mut reach = Reach::new(image, classes, false);
+    let mut reach = Reach::new(image, classes);
     let symbol = |name: &str| image.symbols.get(name).copied();
     let constructors = image.sections_named(".init_array").map(|section| (section, 0));
     let roots = constructors.chain(symbol("_start")).chain(image.listed("objc_nlcatlist"));

@@ -18,7 +18,8 @@ const C_THREADS: [&str; 6] =
 pub fn describe(object: &[u8], needs: &Needs, library: &mut Library) -> Result<()> {
     let image = Image::read(object)?;
     let mut classes = image.classes().context("the library's classes cannot be read")?;
-    let mut reach = Reach::new(&image, &classes, needs.looks_up_classes);
+    let mut reach = Reach::new(&image, &classes);
+    let of_the_root = reach.selectors.clone();
     let marker = image.symbols.get(STARTING_CONCURRENCY).context("the library is too old")?.0;
 
     // One name at a time, so as to know which to blame. Selectors come last, as a method is
@@ -29,15 +30,23 @@ pub fn describe(object: &[u8], needs: &Needs, library: &mut Library) -> Result<(
             library.concurrency_through.get_or_insert_with(|| symbol.clone());
         }
     }
-    let all = classes.iter().flat_map(|class| &class.methods).map(|method| &method.selector);
+    let methods = classes.iter().flat_map(|class| &class.methods);
+    let all = methods.clone().map(|method| &method.selector);
     for selector in needs.selectors.iter().chain(all.filter(|_| needs.makes_selectors)) {
+        // A class that is found by name starts nothing by answering `NSObject`'s messages.
+        if needs.looks_up_classes && !of_the_root.contains(selector) {
+            let named = methods.clone().filter(|method| method.selector == *selector);
+            named.filter_map(|it| image.pointer(it.pointer, 0)).for_each(|it| reach.follow(it));
+        }
         reach.send(selector);
         if reach.sections.contains(&marker) {
             library.concurrency_through.get_or_insert_with(|| selector.clone());
         }
     }
     let reached = reach.sections;
-    classes.iter_mut().for_each(|it| it.described.is_reachable = reached.contains(&it.place.0));
+    classes.iter_mut().for_each(|it| {
+        it.described.is_reachable = needs.looks_up_classes || reached.contains(&it.place.0)
+    });
     library.classes = classes.into_iter().map(|class| class.described).collect();
     Ok(())
 }

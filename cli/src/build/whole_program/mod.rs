@@ -25,8 +25,15 @@ use crate::{interrupt, tools};
 /// Stops after the front end, whose IR is laid out for the level that the user chose.
 const FRONT_END_ONLY: [&str; 3] = ["-Xclang", "-disable-llvm-passes", "-emit-llvm"];
 
-/// Loops are left whole until their retains and releases are gone.
-const FIRST_ROUND: [&str; 3] = ["-fno-unroll-loops", "-fno-vectorize", "-fno-slp-vectorize"];
+/// Loops are left whole until their retains and releases are gone. And those calls, most of which
+/// will cancel, make a method look some three times as dear to inline as it is.
+const FIRST_ROUND: [&str; 5] = [
+    "-fno-unroll-loops",
+    "-fno-vectorize",
+    "-fno-slp-vectorize",
+    "-mllvm",
+    "-inline-threshold=700",
+];
 
 const BITCODE_MAGIC: &[u8] = b"BC\xc0\xde";
 
