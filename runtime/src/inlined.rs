@@ -179,11 +179,3 @@ pub unsafe fn forget_destructor<const SOLO: bool>(Object(object): Object) {
         }
     }
 }
-
-/// # Safety
-/// `block` is new, and holds an instance of the class, which is realised and packs its isas.
-#[inline(always)]
-pub unsafe fn write_isa(block: NonNull<u8>, class: Class) {
-    // SAFETY: the block is the caller's, and fits the class.
-    unsafe { Obj::install(block, class.fresh_isa()) };
-}

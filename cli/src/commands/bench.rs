@@ -106,6 +106,8 @@ impl Options {
 /// A line for each row that the optimiser makes dearer than it is `without`.
 fn harm_of_optimiser(entry: &Entry, without: &[Figure], root: &Path) -> Result<Vec<String>> {
     let with = Workload::new(&entry.workload, entry.with_optimiser().build(root)?)?.by_the_clock();
-    let faults = figures::regressions(&with, without).into_iter();
+    // It moves the first use of each class to the start, which makes that row dearer by design.
+    let faults =
+        figures::regressions(&with, without).into_iter().filter(|it| !it.contains(": start_up "));
     Ok(faults.map(|fault| format!("{fault}, with the optimiser")).collect())
 }

@@ -43,12 +43,6 @@ in_both_variants! {
     fn forget_destructor(Object);
 }
 
-#[unsafe(export_name = "inline.write_isa")]
-unsafe extern "C" fn write_isa(block: NonNull<u8>, class: Class) {
-    // SAFETY: the optimiser passes a new block of the size of an ordinary, realised class.
-    unsafe { inlined::write_isa(block, class) }
-}
-
 #[unsafe(export_name = "inline.take_block")]
 extern "C" fn take_block(size: usize) -> Option<NonNull<u8>> {
     heap::allocate_listed(size)

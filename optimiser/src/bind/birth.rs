@@ -2,8 +2,11 @@
 
 use std::fmt::Write;
 
+use bare_objc_abi::isa::Isa;
+
 use super::Binder;
 use super::answers::Message;
+use super::death::DESTRUCTOR;
 use super::dispatch::{Receiver, Site};
 use crate::classes::ClassId;
 use crate::glue::{Inlining, stand_in};
@@ -113,6 +116,19 @@ impl Binder<'_> {
         allocator
     }
 
+    /// A variable that holds a new instance's isa. If LLVM knew the value, it would take five
+    /// instructions to build it, where a load takes two.
+    fn fresh_isa(&mut self, class: ClassId) -> String {
+        let has_destructor = self.classes.look_up(class, DESTRUCTOR).is_some();
+        let flags = Isa::packed(0, has_destructor).expect("0 fits any field").0;
+        let (name, symbol) = (self.glue.fresh_name("isa"), &self.classes[class].symbol);
+        self.glue.add_line(&format!(
+            "{name} = internal externally_initialized global ptr \
+             getelementptr (i8, ptr {symbol}, i64 {flags}), align 8"
+        ));
+        name
+    }
+
     /// The lines that make an instance and return it, or go to `%send`.
     fn birth(&mut self, class: ClassId, object: &str, initialises: bool) -> String {
         let classes = self.classes;
@@ -121,16 +137,19 @@ impl Binder<'_> {
         SELECTORS.iter().for_each(|selector| self.rely_on(selector));
 
         let mut lines = String::new();
-        let is_editable = SELECTORS.iter().any(|selector| self.survey.is_editable(selector));
+        let is_editable =
+            SELECTORS.iter().chain(&[DESTRUCTOR]).any(|selector| self.survey.is_editable(selector));
         if let Some(guard) = self.class_guard(metaclass, is_editable) {
             let open = format!("{object}.open");
             _ = writeln!(lines, "{}{}:", guard.test(&classes[metaclass].symbol, &open), &open[1..]);
         }
+        let isa = self.fresh_isa(class);
         let ends_quietly = if self.always_ends_quietly(class) { number } else { 0 };
         _ = writeln!(
             lines,
             "{object} = call ptr {}(i64 {size}, ptr {symbol}, i16 {ends_quietly})
-             call void @inline.write_isa(ptr {object}, ptr {symbol})",
+             {object}.isa = load ptr, ptr {isa}, !invariant.load !{{}}
+             store ptr {object}.isa, ptr {object}",
             stand_in::BIRTH
         );
         if self.survey.is_early(class) && !self.survey.reclassed.touches(classes, class) {

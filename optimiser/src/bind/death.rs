@@ -12,7 +12,7 @@ use crate::glue::{DESTROYERS, Inlining, LIKELY, UNLIKELY};
 use crate::ir::{Claim, Signature};
 use crate::survey::names::COUNTING;
 
-const DESTRUCTOR: &str = ".cxx_destruct";
+pub const DESTRUCTOR: &str = ".cxx_destruct";
 const SELECTORS: [&str; 2] = ["dealloc", DESTRUCTOR];
 
 /// By unedited number, what `-[NSObject dealloc]` does.

@@ -256,7 +256,7 @@ impl Binder<'_> {
         body += &branch(
             &Vec::from_iter(cases.map(|run| (run.numbers.clone(), label(run)))),
             otherwise,
-            !is_shared,
+            !is_shared && !self.survey.forwards,
         );
         for (index, target) in targets.iter().enumerate() {
             let call =

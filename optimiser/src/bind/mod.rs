@@ -10,7 +10,7 @@ mod polling;
 mod record;
 mod sites;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use self::answers::{Message, Run};
@@ -39,8 +39,8 @@ struct Binder<'a> {
     targets: HashMap<String, Rc<Target>>,
     /// A variable that holds each selector.
     selector_references: BTreeMap<String, String>,
-    /// The selectors whose methods some stub takes for granted.
-    relied_on: BTreeSet<String>,
+    /// The selectors whose methods some stub takes for granted, each with its variable.
+    relied_on: BTreeMap<String, String>,
     runs: HashMap<Message, Rc<[Run]>>,
     stubs: HashMap<Site, Option<String>>,
     /// By their text.
@@ -108,7 +108,7 @@ impl<'a> Binder<'a> {
             glue: Glue::new(&program.module),
             targets: HashMap::new(),
             selector_references: references.map(|(name, it)| (it.clone(), name.clone())).collect(),
-            relied_on: BTreeSet::new(),
+            relied_on: BTreeMap::new(),
             runs: HashMap::new(),
             stubs: HashMap::new(),
             models: HashMap::new(),
@@ -139,11 +139,17 @@ impl<'a> Binder<'a> {
     }
 
     fn rely_on(&mut self, selector: &str) {
-        self.relied_on.insert(selector.into());
+        let reference = self.selector_reference(selector);
+        self.relied_on.insert(selector.into(), reference);
     }
 
     /// The line that loads a selector into `result`.
     fn load_selector(&mut self, result: &str, selector: &str) -> String {
+        let reference = self.selector_reference(selector);
+        format!("{result} = load ptr, ptr {reference}, !invariant.load !{{}}\n")
+    }
+
+    fn selector_reference(&mut self, selector: &str) -> String {
         let reference = self.selector_references.entry(selector.into()).or_insert_with(|| {
             let [name, reference] = ["name", "selector"].map(|stem| self.glue.fresh_name(stem));
             self.glue.add_line(&format!(
@@ -153,7 +159,7 @@ impl<'a> Binder<'a> {
             ));
             reference
         });
-        format!("{result} = load ptr, ptr {reference}, !invariant.load !{{}}\n")
+        reference.clone()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Writes into the image what the runtime needs to keep bound code true: see `abi::binding`.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use bare_objc_abi::binding::{self, Reliance};
 
@@ -30,22 +30,21 @@ pub fn lengthen_classes(module: &mut Module, classes: &Classes, survey: &Survey)
     }
 }
 
+/// `relied_on` has each selector, with a variable that holds it.
 pub fn add_survey(
     module: &mut Module,
     classes: &Classes,
     survey: &Survey,
-    relied_on: &BTreeSet<String>,
+    relied_on: &BTreeMap<String, String>,
 ) {
     let mut entries = Vec::new();
-    for (index, selector) in relied_on.iter().enumerate() {
+    for (selector, reference) in relied_on {
         let reliance = match selector {
             _ if survey.is_editable(selector) => Reliance::Guarded,
             _ if survey.is_overridable(selector) => Reliance::Overridable,
             _ => Reliance::Fixed,
         };
-        let name = format!("@{PREFIX}.relied_on.{index}");
-        module.add_global(&name, c_string(selector));
-        entries.push(format!("{{ ptr, i64 }} {{ ptr {name}, i64 {} }}", reliance as u64));
+        entries.push(format!("{{ ptr, i64 }} {{ ptr {reference}, i64 {} }}", reliance as u64));
     }
     let (table, length) = (format!("@{PREFIX}.relied_on"), entries.len());
     let entries = entries.join(", ");
@@ -53,7 +52,7 @@ pub fn add_survey(
     let flags = flags([
         (binding::survey::NUMBERED, !classes.numbered.is_empty()),
         (binding::survey::SOLO, survey.is_solo),
-        (binding::survey::ANY_RECLASSED, matches!(survey.reclassed, Reclassed::Any)),
+        (binding::survey::LIMITS_RECLASSING, !matches!(survey.reclassed, Reclassed::Any)),
         (binding::survey::FORWARDS, survey.forwards),
     ]);
     let value = format!("{{ i64 {flags}, ptr {table}, i64 {length} }}");

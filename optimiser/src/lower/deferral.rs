@@ -99,9 +99,9 @@ impl<'a> Rewriter<'a, '_> {
     /// What takes the instruction's place.
     fn take(&mut self, step: &Step<'a>, instruction: &Instruction) -> Vec<Instruction> {
         let location = instruction.same_location();
+        let object = instruction.call().and_then(|call| call.argument(0)).unwrap_or_default();
         match *step {
             Step::Note(slot) => {
-                let object = instruction.call().and_then(|call| call.argument(0)).unwrap_or(slot.0);
                 let (value, slot) = (slot.0, self.slot(slot));
                 let note = if object == value {
                     format!("store ptr {value}, ptr {slot}")
@@ -115,6 +115,11 @@ impl<'a> Rewriter<'a, '_> {
             }
             Step::Cancel(slot) => {
                 vec![Instruction::parse(format!("store ptr null, ptr {}", self.slot(slot)))]
+            }
+            // Its release is most likely its last, for which the runtime has the shortest way.
+            Step::Release { own: None, ref others } if self.flow.is_librarys_own(object) => {
+                let release = format!("call void @objc_release(ptr {object}) nounwind{location}");
+                [self.settle(others, &location), vec![Instruction::parse(release)]].concat()
             }
             Step::Release { own, ref others } => {
                 let release = self.counting.release(own.is_some(), others.len());

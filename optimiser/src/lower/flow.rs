@@ -44,8 +44,9 @@ pub struct Flow<'a> {
     pub function: &'a Function,
     /// The first is the entry.
     pub blocks: Vec<Block<'a>>,
-    /// Each phi and `select`, by its result.
-    choices: HashMap<&'a str, &'a Instruction>,
+    definitions: HashMap<&'a str, &'a Instruction>,
+    /// By address.
+    last_stored: HashMap<&'a str, &'a str>,
 }
 
 impl<'a> Flow<'a> {
@@ -71,15 +72,37 @@ impl<'a> Flow<'a> {
             successors.iter().for_each(|&to| blocks[to].predecessors.push(from));
             blocks[from].successors = successors;
         }
-        let choices =
-            function.body.iter().filter(|it| matches!(it.op, Op::Phi(_)) || it.is("select"));
-        let choices = choices.filter_map(|it| Some((it.result.as_deref()?, it))).collect();
-        Self { function, blocks, choices }
+        let definitions =
+            function.body.iter().filter_map(|it| Some((it.result.as_deref()?, it))).collect();
+        let stores = function.body.iter().filter_map(|instruction| match &instruction.op {
+            Op::Store { value, address, .. } => Some((&**address, &**value)),
+            _ => None,
+        });
+        Self { function, blocks, definitions, last_stored: stores.collect() }
     }
 
     /// If a value is chosen from among others, the locals that the choice uses.
     pub fn choices_of(&self, value: &str) -> impl Iterator<Item = &'a str> {
-        self.choices.get(value).into_iter().flat_map(|choice| choice.uses())
+        let is_choice = |it: &&&Instruction| matches!(it.op, Op::Phi(_)) || it.is("select");
+        self.definitions.get(value).filter(is_choice).into_iter().flat_map(|choice| choice.uses())
+    }
+
+    /// Whether a value is most likely one of the library's objects with a single owner: it is new,
+    /// or it is what a new one replaces in a variable.
+    pub fn is_librarys_own(&self, value: &str) -> bool {
+        let Some(Op::Load { address, .. }) = self.definitions.get(value).map(|it| &it.op) else {
+            return self.is_librarys_new(value);
+        };
+        self.last_stored.get(&**address).is_some_and(|stored| self.is_librarys_new(stored))
+    }
+
+    fn is_librarys_new(&self, value: &str) -> bool {
+        const MAKERS: [&str; 4] =
+            ["@objc_alloc", "@objc_msgSend", "@class_createInstance", "@llvm.objc.retainBlock"];
+        let call = self.definitions.get(value).and_then(|it| it.call());
+        call.is_some_and(|it| {
+            it.claim == Claim::None && MAKERS.iter().any(|name| it.callee.starts_with(name))
+        })
     }
 }
 

@@ -4,7 +4,7 @@
 //! assigned to it, and flags. The first two are what bound sends switch on, and are 0 or the third.
 //!
 //! It also defines `bare_objc_survey`: a `u64` of flags, then the address and the length of a table
-//! of selectors. An entry is the address of a name and a `u64` [`Reliance`], in order of name.
+//! of selectors. An entry is the address of a selector reference and a `u64` [`Reliance`].
 
 /// Flags of a class.
 pub mod class {
@@ -22,8 +22,8 @@ pub mod survey {
     pub const NUMBERED: u64 = 1 << 0;
     /// Counts are not atomic, so no thread or interrupt handler may start.
     pub const SOLO: u64 = 1 << 1;
-    /// Any object may be given any class.
-    pub const ANY_RECLASSED: u64 = 1 << 2;
+    /// Only the instances of some classes may be given a class with another number.
+    pub const LIMITS_RECLASSING: u64 = 1 << 2;
     /// A class may be given a method that it lacked.
     pub const FORWARDS: u64 = 1 << 3;
 }

@@ -5,16 +5,16 @@
 //! not stops the program. In an image that was built without the optimiser, all of this is idle.
 
 use core::sync::atomic::Ordering::{Relaxed, Release};
-use core::sync::atomic::{AtomicBool, AtomicU16};
+use core::sync::atomic::{AtomicPtr, AtomicU16, AtomicU64, AtomicUsize};
 
 use bare_objc_abi::binding::{Reliance, class, survey};
 
 use super::class_lock::Locked;
 use super::class_object::{Class, ClassObject};
+use super::id::Obj;
 use super::info::Info;
 use super::metadata::EmittedClass;
-use super::selector::Sel;
-use super::text::Text;
+use super::selector::{SELECTOR_ALIGNMENT, Sel};
 use crate::platform::stop;
 
 #[repr(C)]
@@ -26,7 +26,8 @@ struct Survey {
 
 #[repr(C)]
 struct ReliedOn {
-    name: Text<'static>,
+    /// A selector reference, which the loader has made unique before anything reads it.
+    selector: &'static Sel,
     reliance: Reliance,
 }
 
@@ -58,11 +59,18 @@ fn holds(fact: u64) -> bool {
     survey().flags & fact != 0
 }
 
-fn reliance_on(selector: Sel) -> Option<Reliance> {
+fn relied_on() -> &'static [ReliedOn] {
     // SAFETY: the optimiser points it at that many entries, and the empty one is aligned.
-    let entries = unsafe { core::slice::from_raw_parts(survey().selectors, survey().count) };
-    let found = entries.binary_search_by_key(&selector.text().bytes(), |it| it.name.bytes());
-    found.ok().map(|index| entries[index].reliance)
+    unsafe { core::slice::from_raw_parts(survey().selectors, survey().count) }
+}
+
+/// A bit is set for each selector that no edit of a compiled class may touch, and so for a few
+/// others. It spares most edits the search of the survey.
+static MAY_BE_FIXED: [AtomicU64; 64] = [const { AtomicU64::new(0) }; _];
+
+fn bit_for(selector: Sel) -> (&'static AtomicU64, u64) {
+    let index = selector.address() / SELECTOR_ALIGNMENT;
+    (&MAY_BE_FIXED[index / 64 % MAY_BE_FIXED.len()], 1 << (index % 64))
 }
 
 /// A class's sixth word.
@@ -138,16 +146,30 @@ pub fn is_early(class: Class) -> bool {
     numbers(class.metaclass()).is_some_and(|it| it.has(class::EARLY))
 }
 
-pub fn is_numbered(class: Class) -> bool {
-    numbers(class).is_some_and(|it| it.assigned.load(Relaxed) != 0)
+/// The image's list of classes, and its length. A class whose numbers are live may not have been
+/// realised, so an edit cannot find them all by walking the tree.
+static CLASSES: (AtomicPtr<Option<Class>>, AtomicUsize) =
+    (AtomicPtr::new(core::ptr::null_mut()), AtomicUsize::new(0));
+
+/// The survey saw the image's categories, so only what comes after this is an edit.
+pub fn image_loaded(classes: &'static [Option<Class>]) {
+    for entry in relied_on().iter().filter(|entry| entry.reliance != Reliance::Guarded) {
+        let (word, bit) = bit_for(*entry.selector);
+        word.fetch_or(bit, Relaxed);
+    }
+    if holds(survey::NUMBERED) {
+        CLASSES.0.store(classes.as_ptr().cast_mut(), Relaxed);
+        CLASSES.1.store(classes.len(), Relaxed);
+    }
 }
 
-/// The survey saw the image's categories, so attaching those is no edit.
-static IS_LOADED: AtomicBool = AtomicBool::new(false);
-
-/// Every numbered class has been realised, so an edit that walks the tree will find them all.
-pub fn image_loaded() {
-    IS_LOADED.store(true, Relaxed);
+/// `None` until the image is loaded, and in one that has no bound code.
+#[inline(always)]
+fn image_classes() -> Option<&'static [Option<Class>]> {
+    let start = CLASSES.0.load(Relaxed);
+    // SAFETY: `image_loaded` stored the two halves of a static slice, before any other thread ran.
+    (!start.is_null())
+        .then(|| unsafe { core::slice::from_raw_parts(start, CLASSES.1.load(Relaxed)) })
 }
 
 /// The class's `+initialize` has finished.
@@ -170,21 +192,34 @@ pub fn inherit(class: Class, superclass: Class) {
 }
 
 /// Sends every guarded message for this class, and those below it, back to `objc_msgSend`.
-pub fn unbind_below(info: Info, locked: &mut Locked) {
-    if holds(survey::NUMBERED) {
-        info.walk_down(locked, |below, _| {
-            let halves = [below, below.other_half()].into_iter().filter_map(|it| numbers(it.class));
-            halves.for_each(Numbers::mark_edited);
-            true
-        });
+pub fn unbind_below(info: Info, _: &mut Locked) {
+    let top = info.non_metaclass().class;
+    let is_numbered =
+        |class: &Class| numbers(*class).is_some_and(|it| it.assigned.load(Relaxed) != 0);
+    let numbered = image_classes().into_iter().flatten().flatten().copied().filter(is_numbered);
+    for class in numbered.filter(|class| class.is_subclass_of(Some(top))).chain([top]) {
+        [class, class.metaclass()].into_iter().filter_map(numbers).for_each(Numbers::mark_edited);
     }
 }
 
 /// The class is about to get a method for the selector, or another implementation of one.
+#[inline(always)]
 pub fn editing(info: Info, selector: Sel, locked: &mut Locked) {
-    let Some(reliance) = reliance_on(selector).filter(|_| IS_LOADED.load(Relaxed)) else { return };
+    if image_classes().is_some() {
+        let (word, bit) = bit_for(selector);
+        // SAFETY: the list is stored only for an image whose classes are numbered.
+        let is_unbound = unsafe { Numbers::of(info.class) }.has(class::EDITED);
+        if !is_unbound || word.load(Relaxed) & bit != 0 {
+            check_edit(info, selector, locked);
+        }
+    }
+}
+
+#[inline(never)]
+fn check_edit(info: Info, selector: Sel, locked: &mut Locked) {
+    let Some(entry) = relied_on().iter().find(|entry| *entry.selector == selector) else { return };
     let is_new = || info.lineage().all(|it| it.members(locked).methods.find(selector).is_none());
-    match reliance {
+    match entry.reliance {
         Reliance::Guarded => unbind_below(info, locked),
         Reliance::Overridable if info.is_made_at_run_time() => {}
         _ if holds(survey::FORWARDS) && is_new() => {}
@@ -192,15 +227,30 @@ pub fn editing(info: Info, selector: Sel, locked: &mut Locked) {
     }
 }
 
-/// An instance of `old` is about to become one of `new`.
-pub fn reclassing(old: Class, new: Info) {
-    let Some((before, after)) = numbers(old).zip(numbers(new.class)) else { return };
-    let old = old.info();
-    let is_allowed = holds(survey::ANY_RECLASSED) || before.has(class::RECLASSED);
-    if !is_allowed && before.assigned.load(Relaxed) != after.assigned.load(Relaxed) {
-        ruled_out(format_args!("changed an object's class from {} to {}", old.name, new.name));
+/// An object is about to become an instance of `new`.
+#[inline(always)]
+pub fn reclassing(object: Obj, new: Info) {
+    if holds(survey::LIMITS_RECLASSING) {
+        check_reclassing(object.class(), new);
     }
-    // A message to a class that is named in the source does not read its isa.
+}
+
+#[inline(never)]
+fn check_reclassing(old: Class, new: Info) {
+    let Some((before, after)) = numbers(old).zip(numbers(new.class)) else { return };
+    let keeps_its_number = before.assigned.load(Relaxed) == after.assigned.load(Relaxed);
+    if !keeps_its_number && !before.has(class::RECLASSED) {
+        ruled_out(format_args!(
+            "changed an object's class from {} to {}",
+            old.info().name,
+            new.name
+        ));
+    }
+}
+
+/// The same for an object with a raw isa, which may be a class. A message to a class that is named
+/// in the source does not read its isa.
+pub fn reclassing_raw(old: Info) {
     if old.is_metaclass() {
         unbind_below(old, &mut super::class_lock::lock());
     }

@@ -50,9 +50,9 @@ pub unsafe fn set_class(object: Obj, info: Info) -> Result<Option<Class>, Thrown
     }
     if !object.isa().load(Relaxed).has(NONPOINTER) {
         // A class is realised through its isa, so that must happen before the isa changes.
-        object.class().info();
+        binding::reclassing_raw(object.class().info());
     }
-    binding::reclassing(object.class(), info);
+    binding::reclassing(object, info);
     if info.needs_raw_isa() {
         count::make_raw(object);
     }

@@ -134,8 +134,7 @@ pub unsafe fn load() {
     for (class, category) in unsafe { categories(listed) } {
         edit::attach_category(class.info(), category);
     }
-    classes().filter(|&class| binding::is_numbered(class)).for_each(|class| _ = class.info());
-    binding::image_loaded();
+    binding::image_loaded(section!("objc_classlist", Option<Class>));
 }
 
 /// Initialises `NSObject`. Then runs each class's `+load`, superclasses first, then each category's.
@@ -160,7 +159,7 @@ pub unsafe fn run_load_methods() -> Result<(), Thrown> {
     let outcome = initialize::ensure(ns_object::NSObject::class().0.info());
     builtins.into_iter().for_each(initialize::finish);
     outcome?;
-    // These have no `+initialize` to run, so nobody can tell that it comes early.
+    // These have no `+initialize` to run, and the runtime's fast paths are shut until this is done.
     classes()
         .filter(|&class| binding::is_early(class))
         .try_for_each(|class| initialize::ensure(class.info()))?;
