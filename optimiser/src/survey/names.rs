@@ -141,7 +141,17 @@ pub const OBSERVE: &[(&str, usize)] = &[
     ("addObserver:toObjectsAtIndexes:forKeyPath:options:context:", 4),
 ];
 /// That subclass overrides these too.
-pub const OBSERVING_OVERRIDES: &[&str] = &["class", "dealloc", "_isKVOA"];
+pub const OBSERVING_OVERRIDES: &[&str] = &[
+    "class",
+    "dealloc",
+    "_isKVOA",
+    "setValue:forKey:",
+    "setObject:forKey:",
+    "removeObjectForKey:",
+    "removeAllObjects",
+];
+/// The library itself observes the instances of this class's subclasses.
+pub const OBSERVED_BY_THE_LIBRARY: &str = "NSOperation";
 /// How the selectors that change a key start.
 pub const MUTATORS: &[&str] = &["set", "_set", "insert", "remove", "replace", "add", "intersect"];
 /// How the selectors that make one key depend on others start.

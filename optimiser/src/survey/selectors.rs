@@ -193,6 +193,13 @@ impl<'a> Surveyor<'a> {
     }
 
     pub(super) fn observed_keys(&mut self) -> ObservedKeys {
+        let (classes, observed) = (self.classes, names::OBSERVED_BY_THE_LIBRARY);
+        let is_below = |&class| classes.lineage(class).any(|it| it.name() == observed);
+        if classes.numbered.iter().any(is_below) {
+            let effect = "its subclasses are observed, so sends of setters are guarded";
+            self.note(observed, None, effect.into());
+            return ObservedKeys::Any;
+        }
         let has_dependent_keys = self
             .classes
             .definitions
