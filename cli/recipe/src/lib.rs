@@ -90,7 +90,8 @@ impl Variant {
 
     /// Sets `cargo` up to build this variant, and returns where the archive will be.
     pub fn configure(self, cargo: &mut Command, root: &Path, target_dir: &Path) -> PathBuf {
-        let products = configure_for_board(cargo.arg("build"), root, target_dir);
+        let products = configure_for_board(cargo.arg("rustc"), root, target_dir);
+        cargo.args(["--crate-type", "staticlib"]);
         cargo.args(["--package", "bare-objc-system", "--features", &self.features().join(",")]);
         cargo.args(["--config", &self.rustflags()]);
         if self.debug {

@@ -62,6 +62,8 @@ pub struct Object {
     pub path: PathBuf,
     pub includes_foundation: bool,
     pub may_use_cxx_library: bool,
+    /// The source file, and all that it included.
+    pub inputs: Vec<PathBuf>,
 }
 
 struct Compiler<'a> {
@@ -105,6 +107,7 @@ pub fn compile(
             path,
             includes_foundation: compiled.inputs.iter().any(|it| it.starts_with(&foundation)),
             may_use_cxx_library: compiler.cxx_headers.is_some(),
+            inputs: compiled.inputs,
         })
     })
 }

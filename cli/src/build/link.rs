@@ -63,8 +63,7 @@ fn run_linker(
     arguments_file.push(distribution.root.join("libc/link-args"));
     let mut linker = tools::LLD.command()?;
     linker.arg("-T").arg(distribution.root.join("linker.ld")).arg(arguments_file);
-    let lists = options.clang.iter().filter_map(|option| option.to_str()?.strip_prefix("-Wl,"));
-    linker.args(lists.flat_map(|list| list.split(',')));
+    linker.args(linker_options(&options.clang));
     // On first use each takes a while to build, and cargo leaves a processor idle for much of it.
     let (archive, c_archives) = thread::scope(|scope| {
         let c_archives = scope.spawn(|| c_archives(objects, distribution));
@@ -83,6 +82,24 @@ fn run_linker(
     linker.args(objects.iter().map(|object| &object.path)).arg(system);
     linker.args(c_archives?).arg(archive);
     linker.arg("-o").arg(elf).output().context("cannot run the linker")
+}
+
+/// Cargo has the system library as a crate. The objects are not in an archive, from which the linker
+/// would drop a class that nothing names.
+pub fn arguments_for_cargo(
+    objects: &[Object],
+    options: &[OsString],
+    distribution: &Distribution,
+) -> Result<Vec<OsString>> {
+    let ours = fs::read_to_string(distribution.root.join("libc/link-args"))?;
+    let words = ours.lines().chain(linker_options(options)).map(OsString::from);
+    let paths = objects.iter().map(|object| object.path.clone().into());
+    Ok(words.chain(paths).chain(c_archives(objects, distribution)?).collect())
+}
+
+fn linker_options(options: &[OsString]) -> impl Iterator<Item = &str> {
+    let lists = options.iter().filter_map(|option| option.to_str()?.strip_prefix("-Wl,"));
+    lists.flat_map(|list| list.split(','))
 }
 
 /// The linker's arguments for musl, and for libc++ if any of the program is C++.

@@ -18,11 +18,12 @@ pub mod system;
 mod target;
 mod whole_program;
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 
 pub use self::arguments::gather_clang_options;
@@ -73,6 +74,14 @@ pub struct Program {
     _scratch: Option<TempDir>,
 }
 
+/// Compiled sources, for a program that cargo links.
+pub struct Parts {
+    /// For the linker.
+    pub arguments: Vec<OsString>,
+    /// Every file that they were made from.
+    pub inputs: BTreeSet<PathBuf>,
+}
+
 impl BuildOptions {
     /// Compiles and links the files, or the example if there are none.
     pub fn build(&self) -> Result<Program> {
@@ -94,6 +103,28 @@ impl BuildOptions {
         link::link(&objects, self, &distribution, &elf)?;
         let name = project.name.unwrap_or_else(|| stem(&project.units[0].source.path));
         Ok(Program { name, elf, _scratch: Some(scratch) })
+    }
+
+    /// Compiles the files into `folder`, one by one: the optimiser would not see the Rust.
+    pub fn compile_for_linker(&self, folder: &Path) -> Result<Parts> {
+        ensure!(!self.files.is_empty(), "name a source file or a folder");
+        let Inputs::Sources(sources) = Inputs::find(&self.files)? else {
+            bail!("name source files, not a program that is already linked");
+        };
+        let distribution = Distribution::locate()?;
+        let project = self.gather(sources, &distribution)?;
+        // A build script may make several calls.
+        let folder = folder.join(format!("{:016x}", object_cache::hash(&self.files)));
+        fs::create_dir_all(&folder)?;
+        let objects = compile::compile(&project, &[], &distribution, &folder)?;
+        let arguments = link::arguments_for_cargo(&objects, &self.clang, &distribution)?;
+        // An archive is in the cache, which may be cleared.
+        let archives = arguments
+            .iter()
+            .map(PathBuf::from)
+            .filter(|it| it.extension().is_some_and(|it| it == "a"));
+        let inputs = objects.into_iter().flat_map(|object| object.inputs).chain(archives).collect();
+        Ok(Parts { arguments, inputs })
     }
 
     fn gather(&self, sources: Vec<Source>, distribution: &Distribution) -> Result<Project> {

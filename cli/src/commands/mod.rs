@@ -1,6 +1,7 @@
 //! The command line. Each subcommand is a module with its `Options` and their `execute`.
 
 mod bench;
+mod build_script;
 mod completions;
 mod debug;
 mod doctor;
@@ -48,6 +49,7 @@ pub enum Command {
     Upgrade(upgrade::Options),
     Doctor(doctor::Options),
     Completions(completions::Options),
+    BuildScript(build_script::Options),
     Bench(bench::Options),
 }
 
@@ -67,6 +69,7 @@ impl Command {
             Self::Upgrade(options) => options.execute(),
             Self::Doctor(options) => options.execute(),
             Self::Completions(options) => options.execute(),
+            Self::BuildScript(options) => options.execute(),
             Self::Bench(options) => options.execute(),
         }
     }

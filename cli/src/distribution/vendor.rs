@@ -14,8 +14,16 @@ use super::{recipe, write};
 
 pub const FOLDER: &str = "vendor";
 
-const PARTS: [&str; 6] =
-    ["Cargo.toml", "LICENSE-APACHE", "LICENSE-MIT", "foundation", "kernel", "runtime"];
+const PARTS: [&str; 8] = [
+    "Cargo.toml",
+    "LICENSE-APACHE",
+    "LICENSE-MIT",
+    "cli/build-script",
+    "foundation",
+    "kernel",
+    "libc",
+    "runtime",
+];
 
 /// Each line has a checksum in hexadecimal, a space and a path.
 const CHECKSUMS: &str = "checksums";

@@ -8,6 +8,8 @@ use core::cell::Cell;
 use bare_objc_kernel::println;
 use bare_objc_runtime::{Block, ClassType, Exception, HeapBlock, NSObject, Object, Result, Strong};
 use bare_objc_runtime::{class, messages, plain_data};
+// The C library's system calls, and Foundation.
+use bare_objc_system as _;
 
 #[derive(Clone, Copy, Default)]
 #[repr(C)]

@@ -1,4 +1,4 @@
-#import <objc/NSObject.h>
+#import <Foundation/Foundation.h>
 
 typedef struct Extent {
     double width, height;
@@ -34,6 +34,7 @@ typedef struct Extent {
 }
 
 - (void)refuse {
+    printf("%s refuses\n", NSStringFromClass([self class]).lowercaseString.UTF8String);
     @throw self;
 }
 @end

@@ -124,7 +124,8 @@ impl Run<'_> {
             explain(&bound);
         }
         let may_use_cxx_library = bitcode.iter().any(|part| part.may_use_cxx_library);
-        objects.insert(0, Object { path, includes_foundation, may_use_cxx_library });
+        let inputs = bitcode.into_iter().flat_map(|part| part.inputs).collect();
+        objects.insert(0, Object { path, includes_foundation, may_use_cxx_library, inputs });
         Ok(objects)
     }
 
