@@ -6,4 +6,5 @@ mod geometry;
 pub mod mutable_data;
 pub mod null;
 pub mod number;
+mod time_zone;
 pub mod value;
