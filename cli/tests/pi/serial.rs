@@ -207,3 +207,23 @@ fn a_missing_port_is_named() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot open no-such-port"));
     assert_eq!(output.status.code(), Some(1));
 }
+
+#[test]
+fn tests_go_on_after_one_crashes_and_one_hangs() {
+    const TESTS: &str = "#import <XCTest/XCTest.h>\n@interface A : XCTestCase\n@end\n\
+        @implementation A\n\
+        - (void)test1 { abort(); }\n\
+        - (void)test2 { self.executionTimeAllowance = 1; for (;;) __asm__ volatile(\"\"); }\n\
+        - (void)test3 {}\n@end\n";
+    let bench = Bench::new(RASPI3B, CLEAN, CLEAN);
+    fs::write(bench.board.folder.path().join("tests.m"), TESTS).unwrap();
+    let mut test = bare_objc("test");
+    test.args(["--serial", &bench.device, "tests.m"]).current_dir(&bench.board.folder);
+    let output = test.output().unwrap();
+    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    let verdicts = ["test1] : crashed", "test2] : timed out after 1s", "test3]' passed"];
+    assert!(
+        output.status.code() == Some(1) && verdicts.iter().all(|it| text.contains(it)),
+        "{text}"
+    );
+}

@@ -47,9 +47,13 @@ static int fail(NSString *name) {
 - (void)testWaiting {
     XCTestExpectation *twice = [self expectationWithDescription:@"twice"];
     twice.expectedFulfillmentCount = 2;
-    dispatch_async(dispatch_get_global_queue(0, 0), ^{ [twice fulfill]; });
+    dispatch_async(dispatch_get_main_queue(), ^{ [twice fulfill]; });
     dispatch_async(dispatch_get_global_queue(0, 0), ^{ [twice fulfill]; });
     [self expectationWithDescription:@"never"].inverted = YES;
+    [self expectationForNotification:@"Ping" object:nil handler:nil];
+    [self keyValueObservingExpectationForObject:self keyPath:@"level" expectedValue:@2];
+    [NSNotificationCenter.defaultCenter postNotificationName:@"Ping" object:nil];
+    self.level = 2;
     [self waitForExpectationsWithTimeout:50 handler:^(NSError *error) { XCTAssertNil(error); }];
     XCTAssertThrows([twice fulfill]);
 }
@@ -176,5 +180,21 @@ static int fail(NSString *name) {
 @implementation MishapsInSetUp
 + (void)setUp {
     abort();
+}
+@end
+
+@interface Watching : XCTestCase
+@end
+
+@implementation Watching
+- (void)recordFailureWithDescription:(NSString *)text
+                              inFile:(NSString *)path
+                              atLine:(NSUInteger)line
+                            expected:(BOOL)expected {
+    printf("saw %s\n", text.UTF8String);
+}
+- (void)testTheOlderMethodSeesEveryIssue {
+    XCTFail();
+    [self recordIssue:[[XCTIssue alloc] initWithType:0 compactDescription:@"an issue"]];
 }
 @end

@@ -147,17 +147,16 @@ static void report(XCTIssue *issue, NSString *culprit, NSString *expectedReason)
 
 void XCTRecord(XCTIssue *issue) {
     XCTestCase *test = XCTestCaseRun.current.test;
-    SEL older = @selector(recordFailureWithDescription:inFile:atLine:expected:);
-    XCTSourceCodeLocation *location = issue.sourceCodeContext.location;
-    if (!test)
-        report(issue, @"outside any test", nil);
-    else if ([test methodForSelector:older] == [XCTestCase instanceMethodForSelector:older])
+    if (test)
         [test recordIssue:issue];
     else
-        [test recordFailureWithDescription:issue.compactDescription
-                                    inFile:location.xct_path
-                                    atLine:location.lineNumber
-                                  expected:issue.type != XCTIssueTypeUncaughtException];
+        report(issue, @"outside any test", nil);
+}
+
+/// Then `recordIssue:` leads to the older method. Otherwise the older one leads to it.
+static BOOL overridesOlderRecording(XCTestCase *test) {
+    SEL older = @selector(recordFailureWithDescription:inFile:atLine:expected:);
+    return [test methodForSelector:older] != [XCTestCase instanceMethodForSelector:older];
 }
 
 static void endExpectedFailure(XCTestCaseRun *run, NSUInteger countBefore, NSString *outerReason) {
@@ -335,6 +334,17 @@ static BOOL guardWithError(BOOL(NS_NOESCAPE ^ part)(NSError **)) {
 }
 
 - (void)recordIssue:(XCTIssue *)issue {
+    XCTSourceCodeLocation *location = issue.sourceCodeContext.location;
+    if (overridesOlderRecording(self))
+        [self recordFailureWithDescription:issue.compactDescription
+                                    inFile:location.xct_path
+                                    atLine:location.lineNumber
+                                  expected:issue.type != XCTIssueTypeUncaughtException];
+    else
+        [self xct_count:issue];
+}
+
+- (void)xct_count:(XCTIssue *)issue {
     XCTestCaseRun *run = _xct_run;
     NSString *expectedReason = run.expectedFailureReason;
     @synchronized(run) {
@@ -354,6 +364,10 @@ static BOOL guardWithError(BOOL(NS_NOESCAPE ^ part)(NSError **)) {
                               atLine:(NSUInteger)line
                             expected:(BOOL)expected {
     XCTIssueType type = expected ? XCTIssueTypeAssertionFailure : XCTIssueTypeUncaughtException;
-    [self recordIssue:XCTMakeIssue(type, description, path, line)];
+    XCTIssue *issue = XCTMakeIssue(type, description, path, line);
+    if (overridesOlderRecording(self))
+        [self xct_count:issue];
+    else
+        [self recordIssue:issue];
 }
 @end

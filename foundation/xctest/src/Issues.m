@@ -9,6 +9,10 @@
     }
     return self;
 }
+
+- (NSURL *)fileURL {
+    return [NSURL fileURLWithPath:_xct_path];
+}
 @end
 
 @implementation XCTSourceCodeContext

@@ -43,7 +43,9 @@ static const NSTimeInterval PAUSE = 0.002;
             BOOL isOver = XCTNow() >= deadline;
             result = [self xct_judge:expectations inOrder:isOrdered after:isOver ? seconds : -1];
             if (result) break;
-            [NSThread sleepForTimeInterval:PAUSE];
+            NSDate *next = [NSDate dateWithTimeIntervalSinceNow:PAUSE];
+            if (![NSRunLoop.currentRunLoop runMode:NSDefaultRunLoopMode beforeDate:next])
+                [NSThread sleepForTimeInterval:PAUSE];
         }
     }
     [expectations makeObjectsPerformSelector:@selector(xct_finish)];
@@ -120,6 +122,33 @@ static void waitOrFail(NSArray<XCTestExpectation *> *expectations, NSTimeInterva
 - (XCTestExpectation *)expectationWithDescription:(NSString *)description {
     XCTestExpectation *expectation = [[XCTestExpectation alloc] initWithDescription:description];
     expectation.assertForOverFulfill = YES;
+    return adopt(self, expectation);
+}
+
+- (XCTestExpectation *)expectationForNotification:(NSNotificationName)name
+                                           object:(id)object
+                                          handler:(XCNotificationExpectationHandler)handler {
+    XCTNSNotificationExpectation *expectation =
+        [[XCTNSNotificationExpectation alloc] initWithName:name object:object];
+    expectation.handler = handler;
+    return adopt(self, expectation);
+}
+
+- (XCTestExpectation *)keyValueObservingExpectationForObject:(id)object
+                                                     keyPath:(NSString *)keyPath
+                                               expectedValue:(id)value {
+    return adopt(self, [[XCTKVOExpectation alloc] initWithKeyPath:keyPath
+                                                           object:object
+                                                    expectedValue:value]);
+}
+
+- (XCTestExpectation *)keyValueObservingExpectationForObject:(id)object
+                                                     keyPath:(NSString *)keyPath
+                                                     handler:(XCKeyValueObservingExpectationHandler)
+                                                                 handler {
+    XCTKVOExpectation *expectation = [[XCTKVOExpectation alloc] initWithKeyPath:keyPath
+                                                                         object:object];
+    expectation.handler = handler;
     return adopt(self, expectation);
 }
 

@@ -16,6 +16,7 @@ typedef NS_ENUM(NSInteger, XCTIssueType) {
 
 @interface XCTSourceCodeLocation : NSObject
 - (instancetype)initWithFilePath:(NSString *)path lineNumber:(NSInteger)line;
+@property(readonly) NSURL *fileURL;
 @property(readonly) NSInteger lineNumber;
 @end
 

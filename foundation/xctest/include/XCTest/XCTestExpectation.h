@@ -1,4 +1,4 @@
-// Waiting for what happens later.
+// Waiting for what happens later. The thread's run loop runs meanwhile.
 #pragma once
 
 #import <XCTest/XCTestCase.h>
@@ -18,6 +18,27 @@ typedef NS_ENUM(NSInteger, XCTestErrorCode) {
 @property NSUInteger expectedFulfillmentCount;
 @property BOOL assertForOverFulfill;
 - (void)fulfill;
+@end
+
+typedef BOOL (^XCNotificationExpectationHandler)(NSNotification *notification);
+
+@interface XCTNSNotificationExpectation : XCTestExpectation
+- (instancetype)initWithName:(NSNotificationName)name;
+- (instancetype)initWithName:(NSNotificationName)name object:(id)object;
+- (instancetype)initWithName:(NSNotificationName)name
+                      object:(id)object
+          notificationCenter:(NSNotificationCenter *)center;
+/// Says whether a notification fulfils the expectation. Without it, any does.
+@property(copy) XCNotificationExpectationHandler handler;
+@end
+
+typedef BOOL (^XCKeyValueObservingExpectationHandler)(id object, NSDictionary *change);
+
+@interface XCTKVOExpectation : XCTestExpectation
+- (instancetype)initWithKeyPath:(NSString *)keyPath object:(id)object;
+- (instancetype)initWithKeyPath:(NSString *)keyPath object:(id)object expectedValue:(id)value;
+/// Says whether a change fulfils the expectation, in place of the expected value.
+@property(copy) XCKeyValueObservingExpectationHandler handler;
 @end
 
 typedef NS_ENUM(NSInteger, XCTWaiterResult) {
@@ -48,6 +69,16 @@ typedef void (^XCWaitCompletionHandler)(NSError *error);
 /// A test fails if it makes an expectation with one of these methods, and never waits for it.
 @interface XCTestCase (Waiting)
 - (XCTestExpectation *)expectationWithDescription:(NSString *)description;
+- (XCTestExpectation *)expectationForNotification:(NSNotificationName)name
+                                           object:(id)object
+                                          handler:(XCNotificationExpectationHandler)handler;
+- (XCTestExpectation *)keyValueObservingExpectationForObject:(id)object
+                                                     keyPath:(NSString *)keyPath
+                                               expectedValue:(id)value;
+- (XCTestExpectation *)keyValueObservingExpectationForObject:(id)object
+                                                     keyPath:(NSString *)keyPath
+                                                     handler:(XCKeyValueObservingExpectationHandler)
+                                                                 handler;
 - (void)waitForExpectationsWithTimeout:(NSTimeInterval)seconds
                                handler:(XCWaitCompletionHandler)handler;
 - (void)waitForExpectations:(NSArray<XCTestExpectation *> *)expectations;
