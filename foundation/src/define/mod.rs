@@ -25,7 +25,7 @@ pub use core::ops::Range;
 pub use bare_objc_runtime::ffi::{self, Id};
 pub use bare_objc_runtime::{
     Block, Class, ClassType, Exception, Method, NSObject, Object, Result, Sel, Strong,
-    ZoneHint as Zone, functions, sel, send,
+    ZoneHint as Zone, functions, sel, send, trace,
 };
 
 pub use self::class::{Declared, Treat, exactly};

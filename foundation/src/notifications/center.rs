@@ -203,6 +203,7 @@ impl NSNotificationCenter {
             let of_sender = |hash| (sender != 0).then(|| all.roster((hash, sender)))?;
             [all.roster((hash, 0)), of_sender(hash), of_sender(None), all.roster((None, 0))]
         });
+        trace!(Observe, None, "observe", "`{}` is posted", crate::key_value::names::text_of(name)?);
         match &rosters {
             [None, None, None, None] => Ok(()),
             [Some(only), None, None, None] | [None, Some(only), None, None] => {
@@ -228,6 +229,7 @@ impl NSNotificationCenter {
         if !is_named || subscription.is_removed.load(Relaxed) {
             return Ok(());
         }
+        trace!(Observe, None, "deliver", "the observer at {:#x} is told", subscription.observer);
         match &subscription.delivery {
             Delivery::Message(observer, action) => match observer.load() {
                 Some(observer) => action.send(&observer, Some(posted)),

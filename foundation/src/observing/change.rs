@@ -144,6 +144,14 @@ pub fn with_notice(
 
 /// Notes the old values, and tells those who asked to be told beforehand.
 fn before(changing: &Object, watched: &Watched, change: Change) -> Result<Vec<Pending>> {
+    trace!(
+        Observe,
+        Some(super::subclass::original_class(changing)),
+        "observe",
+        "`{}` of {} will change",
+        crate::key_value::names::text_of(watched.property.key.name())?,
+        Identity(changing)
+    );
     let mut all = Vec::with_capacity(watched.hooks.iter().len());
     for hook in watched.hooks.iter() {
         let registration = &hook.registration;
@@ -264,6 +272,13 @@ impl Pending {
     fn tell(&self, object: &Object, last: Option<(&constant::Literal, Owned)>) -> Result<()> {
         let Registration { observer, path, context, .. } = &*self.hook.registration;
         let Some(observer) = observer.load() else { return Ok(()) };
+        trace!(
+            Observe,
+            Some(super::subclass::original_class(object)),
+            "deliver",
+            "{} is told",
+            Identity(&observer)
+        );
         let mut pairs = Vec::with_capacity(4);
         let mut add = |key: &constant::Literal, value| pairs.push((key.as_object().owned(), value));
         add(NSKeyValueChangeKindKey, number(self.kind)?);

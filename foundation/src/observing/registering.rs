@@ -28,6 +28,8 @@ methods! { const REGISTERING for NSObject as Registering {
     "addObserver:forKeyPath:options:context:" =>
     pub fn add_observer(&self, observer: &Object, path: &NSString, options: usize, context: Context) -> Result<()> {
         let (text, options) = (text_of(path)?, Options::from_bits_truncate(options));
+        trace!(Observe, Some(super::subclass::original_class(self)), "observe",
+            "{} starts to observe `{text}` of {}", Identity(observer), Identity(self));
         let path = Key::new(path)?;
         let registration = Arc::new(Registration {
             serial: next_serial(),
@@ -92,6 +94,14 @@ fn remove(object: &Object, observer: Any, path: &NSString, context: Option<usize
             object.as_ptr()
         ));
     };
+    trace!(
+        Observe,
+        Some(super::subclass::original_class(object)),
+        "observe",
+        "an observer of `{}` leaves {}",
+        text_of(path)?,
+        Identity(object)
+    );
     registration.remove()
 }
 

@@ -70,6 +70,7 @@ pub fn subclass_of(original: Class) -> Result<Class> {
         subclass
     };
     drop(making);
+    trace!(Observe, Some(original), "subclass", "`{subclass}` is made, below {original}");
     // Its `+initialize` is the program's, and so runs now, while no lock is held.
     subclass.as_object().reported_class().map(|_| subclass)
 }
@@ -96,6 +97,7 @@ pub fn exchange_class(object: &Object, from: Class, to: Class) -> Result<()> {
         return Ok(());
     }
     assert!(from.instance_size() == to.instance_size());
+    trace!(Observe, Some(original_class(object)), "isa", "{} becomes a `{to}`", Identity(object));
     // SAFETY: the two classes have the same ivars, and the subclass keeps every method's contract.
     unsafe { ffi::catching::<_, Option<Class>>(object_setClass as *const (), (object, to)) }
         .map(drop)

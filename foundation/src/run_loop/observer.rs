@@ -9,7 +9,7 @@ use crate::define::*;
 use crate::sharing::*;
 
 /// `CFRunLoopActivity`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Activity {
     Entry = 1 << 0,
     BeforeTimers = 1 << 1,

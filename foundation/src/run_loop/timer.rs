@@ -216,6 +216,7 @@ impl NSTimer {
         }) else {
             return Ok(());
         };
+        trace!(Queue, None, "timer", "{} is due, and fires", Identity(self));
         let outcome = callback.map_or(Ok(()), |callback| callback(self));
         let repeats = self.timing(|timing| {
             timing.is_firing = false;

@@ -127,6 +127,7 @@ impl Run<'_> {
     }
 
     fn tell(&self, activity: Activity) -> Result<()> {
+        trace!(Queue, None, "run loop", "`kCFRunLoop{activity:?}`");
         self.each::<Observer>(Shelf::Observers, u64::MAX).try_for_each(|it| it.tell(activity))
     }
 

@@ -10,7 +10,7 @@ use core::fmt;
 
 use bare_objc_kernel::sync::SpinLock;
 use bare_objc_runtime::ffi::fatal;
-use bare_objc_runtime::{ClassType, Strong, class, protocol, with_pool};
+use bare_objc_runtime::{ClassType, Strong, class, protocol, trace, with_pool};
 
 use super::lasting::Lasting;
 use super::object::{Context, OBJECT, OS_dispatch_object, created};
@@ -238,6 +238,7 @@ impl Queue {
 
     #[inline(never)]
     fn push(&self, access: Access, work: Work) {
+        trace!(Queue, None, "queue", "work is left on {:?}", self.label());
         match self.ivars().kind {
             Kind::Global(qos) => Lane::global(qos).submit(work),
             _ => self.ivars().line.push(access, work, self.starter()),
@@ -256,6 +257,7 @@ impl Queue {
         target.submit(match admitted {
             Admitted::Turn => Work::from(move || queue.take_turn()),
             Admitted::Shared(work) => Work::from(move || {
+                trace!(Queue, None, "queue", "{:?} runs work, beside any other", queue.label());
                 current::inside(&queue, Access::Shared, || with_pool(|| work.run()));
                 queue.ivars().line.leave(Access::Shared, queue.starter());
             }),
@@ -269,6 +271,7 @@ impl Queue {
         let length = line.read(|state| state.length()).max(least);
         current::inside(self, Access::Exclusive, || {
             for work in core::iter::from_fn(|| line.next_in_turn()).take(length) {
+                trace!(Queue, None, "queue", "{:?} runs its next work, alone", self.label());
                 with_pool(|| work.run());
             }
         });

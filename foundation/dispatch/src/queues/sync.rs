@@ -6,7 +6,7 @@ use core::sync::atomic::Ordering::{AcqRel, Relaxed};
 
 use bare_objc_kernel::{machine, thread};
 use bare_objc_runtime::ffi::fatal;
-use bare_objc_runtime::{ClassType, Object};
+use bare_objc_runtime::{ClassType, Object, trace};
 
 use super::current::{self, Frame};
 use super::main_thread;
@@ -38,8 +38,10 @@ impl Queue {
     fn run_sync<R: Send>(&self, access: Access, work: impl FnOnce() -> R + Send) -> R {
         let line = &self.ivars().line;
         if !line.try_enter(access) {
+            trace!(Queue, None, "queue", "the caller waits for its turn on {:?}", self.label());
             return self.wait_and_run(access, work);
         }
+        trace!(Queue, None, "queue", "{:?} is free, so the caller runs the work", self.label());
         let result = current::inside(self, access, work);
         line.leave(access, self.starter());
         result
