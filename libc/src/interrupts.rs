@@ -46,7 +46,7 @@ impl Callback {
         if block.is_null() {
             return Err(EINVAL);
         }
-        // SAFETY: the caller's promise.
+        // SAFETY: it is a block, as null was refused, and so its copy starts with a header.
         unsafe {
             let argument = _Block_copy(block);
             let function = argument.cast::<BlockHeader>().as_ref().ok_or(ENOMEM)?.invoke;

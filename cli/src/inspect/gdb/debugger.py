@@ -39,7 +39,9 @@ from memory import (
 
 KERNEL = "bare_objc_kernel::"
 EARLY = re.compile(r" load\]|_objc_init|_images|load_methods|attachCategories|readClass")
-PLUMBING = re.compile(r"::(body|fallible|general)$|::\{closure|::message::known::|::message::call::")
+PLUMBING = re.compile(
+    r"::(body|fallible|general)$|::\{closure|::message::known::|::message::call::"
+)
 
 
 def command(name: str) -> Callable[[Callable[[Value], None]], None]:
@@ -111,8 +113,8 @@ def print_class(value: Value) -> None:
         "fresh isa": show_isa(field(CLASS_OBJECT, cls, "fresh_isa")),
         "fast paths": ", ".join(open_paths) or "none",
     }
-    for label, value in rows.items():
-        print(f"  {label:13} {value}")
+    for label, shown in rows.items():
+        print(f"  {label:13} {shown}")
 
 
 @command("cache")
@@ -207,7 +209,9 @@ class FrameFilter:
     def filter(self, iterator: Iterator[Any]) -> Iterator[FrameDecorator]:
         for frame in iterator:
             name = str(frame.function())
-            if name != "general" and not (name.startswith(RUNTIME) and PLUMBING.search(name.split("<")[0])):
+            if name != "general" and not (
+                name.startswith(RUNTIME) and PLUMBING.search(name.split("<")[0])
+            ):
                 yield ShortFrame(frame)
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import pairwise
 
 import gdb
 from memory import (
@@ -49,7 +50,7 @@ C_TYPES = {
 }
 LITERALS = {"nil": 0, "Nil": 0, "NULL": 0, "NO": 0, "YES": 1}
 NAME = r"[A-Za-z_$][\w$]*"
-TOKEN = re.compile(rf'''@?"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|{NAME}|\d[\w.]*|::|\S''')
+TOKEN = re.compile(rf"""@?"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|{NAME}|\d[\w.]*|::|\S""")
 IRQ_MASKED = 1 << 7
 
 
@@ -87,7 +88,9 @@ def evaluate(source: str) -> Value:
         case [name] if re.fullmatch(NAME, name) and not is_variable(name):
             if cls := class_named(name):
                 return Object(cls)
-        case ["(", ")", "[", "]"] if re.fullmatch(rf"\s*{NAME}[\s*]*", source[1 : tokens[1].start()]):
+        case ["(", ")", "[", "]"] if re.fullmatch(
+            rf"\s*{NAME}[\s*]*", source[1 : tokens[1].start()]
+        ):
             # lldb needs a cast to know a result's type. Here the method's encoding says.
             if not is_variable(source[1 : tokens[1].start()].strip()):
                 return evaluate(source[tokens[2].start() :])
@@ -115,12 +118,16 @@ def is_postfix(words: list[str]) -> bool:
 
 
 def is_rust() -> bool:
-    return gdb.selected_frame().language() == "rust"
+    return bool(gdb.selected_frame().language() == "rust")
 
 
 def is_variable(name: str) -> bool:
     symbol, is_ivar = gdb.lookup_symbol(name)
-    return name.startswith("$") or is_ivar or bool(symbol and symbol.addr_class != gdb.SYMBOL_LOC_TYPEDEF)
+    return (
+        name.startswith("$")
+        or is_ivar
+        or bool(symbol and symbol.addr_class != gdb.SYMBOL_LOC_TYPEDEF)
+    )
 
 
 def evaluate_send(inside: str) -> Value:
@@ -140,7 +147,7 @@ def evaluate_send(inside: str) -> Value:
 
 def split_at_commas(source: str) -> list[str]:
     cuts = [-1, *(token.start() for token in outermost(source) if token[0] == ","), len(source)]
-    return [source[start + 1 : end] for start, end in zip(cuts, cuts[1:])]
+    return [source[start + 1 : end] for start, end in pairwise(cuts)]
 
 
 def word_in(value: Value) -> int:
