@@ -135,6 +135,27 @@ fn a_removed_file_lasts_while_it_is_open_and_then_leaves_nothing() {
 }
 
 #[test]
+fn foundation_reads_and_writes_the_card() {
+    let desk = Desk::new();
+    let source = r#"
+        #import <Foundation/Foundation.h>
+        int main(void) {
+            NSString *old = [NSString stringWithContentsOfFile:@"notes.txt" encoding:NSUTF8StringEncoding error:NULL];
+            NSString *text = [old ?: @"" stringByAppendingString:@"é"];
+            return ![text writeToFile:@"notes.txt" atomically:YES encoding:NSUTF8StringEncoding error:NULL];
+        }"#;
+    fs::write(desk.path("main.m"), source).unwrap();
+    desk.succeeds("mkfs.fat -C card.img 65536 && $B image main.m");
+    for board in ["raspi3b", "raspi4b"] {
+        desk.succeeds(&format!("$B run --timeout 120 --board {board} --card card.img kernel8.img"));
+    }
+    assert_eq!(
+        desk.succeeds("mdir -a -b -i card.img && mtype -i card.img ::notes.txt"),
+        "::/notes.txt\néé"
+    );
+}
+
+#[test]
 fn a_program_that_names_no_file_carries_no_file_system() {
     let desk = Desk::new();
     let has_it = |body: &str| {
