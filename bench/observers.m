@@ -25,8 +25,13 @@ static long heard;
 @interface Listener : NSObject
 @end
 @implementation Listener
-- (void)hear:(NSNotification *)note { heard += [note object] != nil; }
-- (void)observeValueForKeyPath:(NSString *)path ofObject:(id)object change:(NSDictionary *)change context:(void *)context {
+- (void)hear:(NSNotification *)note {
+    heard += [note object] != nil;
+}
+- (void)observeValueForKeyPath:(NSString *)path
+                      ofObject:(id)object
+                        change:(NSDictionary *)change
+                       context:(void *)context {
     heard += [[change objectForKey:NSKeyValueChangeNewKey] longValue] > 0;
 }
 @end
@@ -36,7 +41,8 @@ static Gauge *gauge;
 // Each row does `n` operations, and returns how many gave the right result.
 static long post_notification(long n) {
     heard = 0;
-    for (long i = 0; i < n; i++) [[NSNotificationCenter defaultCenter] postNotificationName:@"GaugeMoved" object:gauge];
+    for (long i = 0; i < n; i++)
+        [[NSNotificationCenter defaultCenter] postNotificationName:@"GaugeMoved" object:gauge];
     return heard;
 }
 
@@ -51,11 +57,16 @@ static int measure(const char *name, long (*row)(long), long n) {
     uint64_t hertz;
     long right;
     __asm__("mrs %0, cntfrq_el0" : "=r"(hertz));
-    @autoreleasepool { row(n); }
+    @autoreleasepool {
+        row(n);
+    }
     uint64_t start = bench_counter();
-    @autoreleasepool { right = row(n); }
+    @autoreleasepool {
+        right = row(n);
+    }
     uint64_t nanoseconds = (bench_counter() - start) * 1000000000ull / hertz / n;
-    printf("row %s %ld %llu%s\n", name, n, (unsigned long long)nanoseconds, right == n ? "" : " WRONG");
+    printf("row %s %ld %llu%s\n", name, n, (unsigned long long)nanoseconds,
+           right == n ? "" : " WRONG");
     return right != n;
 }
 
@@ -66,8 +77,14 @@ int main(void) {
     @autoreleasepool {
         Listener *listener = [Listener new];
         gauge = [Gauge new];
-        [[NSNotificationCenter defaultCenter] addObserver:listener selector:@selector(hear:) name:@"GaugeMoved" object:nil];
-        [gauge addObserver:listener forKeyPath:@"level" options:NSKeyValueObservingOptionNew context:NULL];
+        [[NSNotificationCenter defaultCenter] addObserver:listener
+                                                 selector:@selector(hear:)
+                                                     name:@"GaugeMoved"
+                                                   object:nil];
+        [gauge addObserver:listener
+                forKeyPath:@"level"
+                   options:NSKeyValueObservingOptionNew
+                   context:NULL];
 
         RUN(post_notification, 500);
         RUN(set_observed_property, 500);

@@ -18,7 +18,10 @@ static long done;
 - (void)hear:(id)unused {
     done++;
 }
-- (void)observeValueForKeyPath:(NSString *)path ofObject:(id)object change:(NSDictionary *)change context:(void *)context {
+- (void)observeValueForKeyPath:(NSString *)path
+                      ofObject:(id)object
+                        change:(NSDictionary *)change
+                       context:(void *)context {
     done++;
 }
 @end
@@ -39,8 +42,8 @@ static Gauge *gauge;
 
 static void await(void) { dispatch_semaphore_wait(finished, DISPATCH_TIME_FOREVER); }
 
-COUNTING(sync_serial, dispatch_sync(serial, ^{ done += i >= 0; }))
-COUNTING(sync_concurrent, dispatch_sync(concurrent, ^{ done += i >= 0; }))
+COUNTING(sync_serial, dispatch_sync(serial, ^{ done++; }))
+COUNTING(sync_concurrent, dispatch_sync(concurrent, ^{ done++; }))
 
 /// The queue is busy with the block that submits them, so all are pending before any runs.
 ROW(async_serial) {
@@ -98,14 +101,21 @@ ROW(timer) {
     @autoreleasepool {
         NSDate *past = NSDate.distantPast;
         for (long i = 0; i < n; i++)
-            [NSRunLoop.currentRunLoop addTimer:[[NSTimer alloc] initWithFireDate:past interval:0 target:listener selector:@selector(hear:) userInfo:nil repeats:NO]
+            [NSRunLoop.currentRunLoop addTimer:[[NSTimer alloc] initWithFireDate:past
+                                                                        interval:0
+                                                                          target:listener
+                                                                        selector:@selector(hear:)
+                                                                        userInfo:nil
+                                                                         repeats:NO]
                                        forMode:NSDefaultRunLoopMode];
     }
     run_until_done(n);
     return done;
 }
 
-COUNTING(perform_on_main, [listener performSelectorOnMainThread:@selector(hear:) withObject:nil waitUntilDone:NO], run_until_done(n))
+COUNTING(perform_on_main,
+         [listener performSelectorOnMainThread:@selector(hear:) withObject:nil waitUntilDone:NO],
+         run_until_done(n))
 COUNTING(run_loop_turn, (CFRunLoopRunInMode(kCFRunLoopDefaultMode, 0, false), done++))
 
 ROW(operation) {
@@ -130,8 +140,14 @@ ROW(add_and_remove_observer) {
 }
 
 static void observe(Gauge *observed) {
-    [observed addObserver:listener forKeyPath:@"level" options:NSKeyValueObservingOptionNew context:NULL];
-    [NSNotificationCenter.defaultCenter addObserver:listener selector:@selector(hear:) name:@"GaugeMoved" object:observed];
+    [observed addObserver:listener
+               forKeyPath:@"level"
+                  options:NSKeyValueObservingOptionNew
+                  context:NULL];
+    [NSNotificationCenter.defaultCenter addObserver:listener
+                                           selector:@selector(hear:)
+                                               name:@"GaugeMoved"
+                                             object:observed];
 }
 
 static void observe_others(long count) {

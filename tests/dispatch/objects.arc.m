@@ -29,7 +29,8 @@ static void objects_live_while_they_have_work(void) {
     __weak dispatch_queue_t weak_queue;
     dispatch_semaphore_t go = dispatch_semaphore_create(0);
     @autoreleasepool {
-        dispatch_queue_t queue = weak_queue = dispatch_queue_create("brief", NULL);
+        dispatch_queue_t queue = dispatch_queue_create("brief", NULL);
+        weak_queue = queue;
         CHECK([queue isKindOfClass:NSObject.class] &&
               [queue conformsToProtocol:@protocol(OS_dispatch_queue)]);
         objc_setAssociatedObject(queue, &living, [Mortal new], OBJC_ASSOCIATION_RETAIN);

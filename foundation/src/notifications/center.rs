@@ -78,7 +78,7 @@ impl Subscriptions {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn roster(&self, topic: Topic) -> Option<Roster<Arc<Subscription>>> {
         (self.counts[kind(topic)] > 0).then(|| self.by_topic.get(&topic).cloned())?
     }
@@ -187,7 +187,7 @@ impl NSNotificationCenter {
     /// The notification goes in no pool, since its sender may be posting from `dealloc`.
     #[inline]
     pub fn announce(&self, name: &Object, sender: Any, user_info: Any) -> Result<()> {
-        self.post_with(name, sender, || notification(Some(name.retain()), sender, user_info))
+        self.post_with(name, sender, || notification(Some(name), sender, user_info))
     }
 
     /// With nobody to hear it, the notification is never made.
@@ -219,13 +219,18 @@ impl NSNotificationCenter {
         }
     }
 
+    #[inline(always)]
     fn deliver(
         &self,
         subscription: &Arc<Subscription>,
         name: &Object,
         posted: &Object,
     ) -> Result<()> {
-        let is_named = subscription.name.as_ref().map_or(Ok(true), |own| equal(own, name))?;
+        let is_named = subscription
+            .name
+            .as_ref()
+            .filter(|own| own.as_ptr() != name.as_ptr())
+            .map_or(Ok(true), |own| equal(own, name))?;
         if !is_named || subscription.is_removed.load(Relaxed) {
             return Ok(());
         }
@@ -249,6 +254,7 @@ impl NSNotificationCenter {
 }
 
 /// As on a Mac, the poster waits.
+#[inline(never)]
 fn call_on_queue(queue: &Object, block: SharedBlock<(Id,)>, posted: SharedObject) -> Result<()> {
     let (errand, outcome) = errand();
     let operation = HeapBlock::<()>::new(move |()| {

@@ -4,6 +4,7 @@ use alloc::format;
 
 use crate::collections::equality::{equal_or_nil, hash};
 use crate::define::*;
+use crate::sharing::Held;
 use crate::text::concrete::string_of;
 use crate::text::formatting::describe;
 use crate::text::string::NSString;
@@ -17,7 +18,7 @@ class! {
 
 #[derive(Default)]
 pub struct Parts {
-    name: Option<Owned>,
+    name: Option<Held>,
     sender: Option<Owned>,
     user_info: Option<Owned>,
 }
@@ -37,12 +38,12 @@ methods! { const PRIMITIVES for NSConcreteNotification {
 
 methods! { const METHODS for NSNotification {
     "notificationWithName:object:" => fn named(_class, name: &NSString, sender: Any) -> Result<Owned> {
-        notification(name.copy()?, sender, None)
+        notification(name.copy()?.as_deref(), sender, None)
     }
 
     "initWithName:object:userInfo:" / "notificationWithName:object:userInfo:" =>
     init with_details(&self, name: &NSString, sender: Any, user_info: Any) -> Result<Owned> {
-        notification(name.copy()?, sender, user_info)
+        notification(name.copy()?.as_deref(), sender, user_info)
     }
 
     "name" => pub fn name(&self) -> Result<Owned> { Err(is_abstract()) }
@@ -71,8 +72,9 @@ methods! { const METHODS for NSNotification {
     }
 } }
 
-#[inline]
-pub fn notification(name: Option<Owned>, sender: Any, user_info: Any) -> Result<Owned> {
+#[inline(always)]
+pub fn notification(name: Any, sender: Any, user_info: Any) -> Result<Owned> {
     let (sender, user_info) = (sender.map(Object::retain), user_info.map(Object::retain));
+    let name = name.map(Held::new);
     NSConcreteNotification::with_ivars(Parts { name, sender, user_info }).map(Strong::into_object)
 }

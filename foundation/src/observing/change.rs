@@ -8,9 +8,10 @@ use super::record::{
     Begun, Hook, NSKeyValueObservationInfo, Options, Pending, Registration, Role, Watched,
 };
 use crate::collections::array::{array, at};
-use crate::collections::dictionary::dictionary;
+use crate::collections::dictionary::{Entries, of_kind};
 use crate::collections::index_set::NSIndexSet;
 use crate::collections::set::{NSSet, has, members, set};
+use crate::define::cluster::Kind;
 use crate::define::*;
 use crate::key_value::keys::Keys;
 use crate::key_value::paths::KeyPaths;
@@ -56,15 +57,31 @@ methods! { const NOTICE for NSObject as Notice {
         begin(self, key, Change::Setting)
     }
 
-    "didChangeValueForKey:" => pub fn did_change(&self, key: &NSString) -> Result<()> { end(self, key) }
+    "didChangeValueForKey:" => pub fn did_change(&self, key: &NSString) -> Result<()> {
+        end(self, key)
+    }
 
     "willChange:valuesAtIndexes:forKey:" =>
-    pub fn will_change_indexes(&self, kind: usize, indexes: &NSIndexSet, key: &NSString) -> Result<()> {
-        begin(self, key, if kind == SETTING { Change::Setting } else { Change::Indexed(kind, indexes) })
+    pub fn will_change_indexes(
+        &self,
+        kind: usize,
+        indexes: &NSIndexSet,
+        key: &NSString,
+    ) -> Result<()> {
+        begin(
+            self,
+            key,
+            if kind == SETTING { Change::Setting } else { Change::Indexed(kind, indexes) },
+        )
     }
 
     "didChange:valuesAtIndexes:forKey:" =>
-    pub fn did_change_indexes(&self, _kind: usize, _indexes: &NSIndexSet, key: &NSString) -> Result<()> {
+    pub fn did_change_indexes(
+        &self,
+        _kind: usize,
+        _indexes: &NSIndexSet,
+        key: &NSString,
+    ) -> Result<()> {
         end(self, key)
     }
 
@@ -79,7 +96,13 @@ methods! { const NOTICE for NSObject as Notice {
     }
 
     "observeValueForKeyPath:ofObject:change:context:" =>
-    pub unsafe fn observe(&self, path: Any, object: Any, change: Any, context: *mut c_void) -> Result<()> {
+    pub unsafe fn observe(
+        &self,
+        path: Any,
+        object: Any,
+        change: Any,
+        context: *mut c_void,
+    ) -> Result<()> {
         Err(raise!(
             NSInternalInconsistencyException,
             "{}: An -observeValueForKeyPath:ofObject:change:context: message was received but not \
@@ -152,7 +175,7 @@ fn before(changing: &Object, watched: &Watched, change: Change) -> Result<Vec<Pe
         crate::key_value::names::text_of(watched.property.key.name())?,
         Identity(changing)
     );
-    let mut all = Vec::with_capacity(watched.hooks.iter().len());
+    let mut all = Vec::with_capacity(watched.hooks.len());
     for hook in watched.hooks.iter() {
         let registration = &hook.registration;
         let mut pending =
@@ -279,13 +302,13 @@ impl Pending {
             "{} is told",
             Identity(&observer)
         );
-        let mut pairs = Vec::with_capacity(4);
-        let mut add = |key: &constant::Literal, value| pairs.push((key.as_object().owned(), value));
-        add(NSKeyValueChangeKindKey, number(self.kind)?);
-        last.into_iter().for_each(|(key, value)| add(key, value));
-        self.old.iter().for_each(|old| add(NSKeyValueChangeOldKey, old.0.clone()));
-        self.indexes.iter().for_each(|indexes| add(NSKeyValueChangeIndexesKey, indexes.0.clone()));
-        let change = dictionary(pairs)?;
+        let entries = Entries::with_capacity(2 + usize::from(self.old.is_some()));
+        let add = |key: &constant::Literal, value| entries.set(key.as_object(), value);
+        add(NSKeyValueChangeKindKey, number(self.kind)?)?;
+        last.map(|(key, value)| add(key, value)).transpose()?;
+        unshare(&self.old).map(|old| add(NSKeyValueChangeOldKey, old)).transpose()?;
+        unshare(&self.indexes).map(|it| add(NSKeyValueChangeIndexesKey, it)).transpose()?;
+        let change = of_kind(Kind::Fixed, entries)?;
         // SAFETY: the context is the observer's own, which it is only given back.
         unsafe {
             observer.observe(Some(&path.0), Some(object), Some(&change), *context as *mut c_void)

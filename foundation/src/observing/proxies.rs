@@ -42,11 +42,13 @@ methods! { const PROXIES for NSObject as Proxies {
         NSKeyValueMutableSet::with_ivars(Some(Relation::new(self, key)?)).map(Strong::into_object)
     }
 
-    "mutableArrayValueForKeyPath:" => fn array_at_path(&self, path: &NSString) -> Result<Option<Owned>> {
+    "mutableArrayValueForKeyPath:" =>
+    fn array_at_path(&self, path: &NSString) -> Result<Option<Owned>> {
         at_path(self, path, Object::array_proxy)
     }
 
-    "mutableSetValueForKeyPath:" => fn set_at_path(&self, path: &NSString) -> Result<Option<Owned>> {
+    "mutableSetValueForKeyPath:" =>
+    fn set_at_path(&self, path: &NSString) -> Result<Option<Owned>> {
         at_path(self, path, Object::set_proxy)
     }
 } }
@@ -159,11 +161,13 @@ methods! { const ARRAY for NSKeyValueMutableArray {
         self.change(REMOVAL, &*one_index(index)?, &[])
     }
 
-    "replaceObjectAtIndex:withObject:" => fn replace(&self, index: usize, object: &Object) -> Result<()> {
+    "replaceObjectAtIndex:withObject:" =>
+    fn replace(&self, index: usize, object: &Object) -> Result<()> {
         self.change(REPLACEMENT, &*one_index(index)?, &[object.owned()])
     }
 
-    "insertObjects:atIndexes:" => fn insert_all(&self, objects: &NSArray, indexes: &NSIndexSet) -> Result<()> {
+    "insertObjects:atIndexes:" =>
+    fn insert_all(&self, objects: &NSArray, indexes: &NSIndexSet) -> Result<()> {
         self.change(INSERTION, indexes, &elements(objects)?)
     }
 
@@ -267,14 +271,35 @@ class! {
 
 methods! { const SET for NSKeyValueMutableSet {
     "count" => fn count(&self) -> Result<usize> { self.current()?.treat_as::<NSSet>().count() }
-    "member:" => fn member(&self, object: Any) -> Result<Id> { self.current()?.treat_as::<NSSet>().member(object) }
-    "objectEnumerator" => fn enumerator(&self) -> Result<Option<Owned>> { self.current()?.treat_as::<NSSet>().enumerator() }
 
-    "addObject:" => fn add(&self, object: &Object) -> Result<()> { self.change(UNION, [object.owned()].into()) }
-    "removeObject:" => fn remove(&self, object: &Object) -> Result<()> { self.change(MINUS, [object.owned()].into()) }
-    "unionSet:" => fn union(&self, other: Option<&NSSet>) -> Result<()> { self.change(UNION, members_or_none(other)?) }
-    "minusSet:" => fn minus(&self, other: Option<&NSSet>) -> Result<()> { self.change(MINUS, members_or_none(other)?) }
-    "setSet:" => fn set_all(&self, other: Option<&NSSet>) -> Result<()> { self.change(SET_SET, members_or_none(other)?) }
+    "member:" => fn member(&self, object: Any) -> Result<Id> {
+        self.current()?.treat_as::<NSSet>().member(object)
+    }
+
+    "objectEnumerator" => fn enumerator(&self) -> Result<Option<Owned>> {
+        self.current()?.treat_as::<NSSet>().enumerator()
+    }
+
+    "addObject:" => fn add(&self, object: &Object) -> Result<()> {
+        self.change(UNION, [object.owned()].into())
+    }
+
+    "removeObject:" => fn remove(&self, object: &Object) -> Result<()> {
+        self.change(MINUS, [object.owned()].into())
+    }
+
+    "unionSet:" => fn union(&self, other: Option<&NSSet>) -> Result<()> {
+        self.change(UNION, members_or_none(other)?)
+    }
+
+    "minusSet:" => fn minus(&self, other: Option<&NSSet>) -> Result<()> {
+        self.change(MINUS, members_or_none(other)?)
+    }
+
+    "setSet:" => fn set_all(&self, other: Option<&NSSet>) -> Result<()> {
+        self.change(SET_SET, members_or_none(other)?)
+    }
+
     "removeAllObjects" => fn clear(&self) -> Result<()> { self.change(INTERSECT, Vec::new()) }
 
     "intersectSet:" => fn intersect(&self, other: Option<&NSSet>) -> Result<()> {

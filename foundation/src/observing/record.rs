@@ -131,7 +131,8 @@ class! {
 
 methods! { const METHODS for NSKeyValueObservationInfo {
     "description" => fn description(&self) -> Result<Owned> {
-        let all: Vec<_> = self.record().contents.with(|it| it.registrations.values().cloned().collect());
+        let all: Vec<_> =
+            self.record().contents.with(|it| it.registrations.values().cloned().collect());
         let line = |registration: &Arc<Registration>| {
             let Registration { observer_address, path, options, context, .. } = &**registration;
             let [new, old, prior] = [Options::NEW, Options::OLD, Options::PRIOR]

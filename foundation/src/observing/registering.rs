@@ -26,7 +26,13 @@ category!(NSArray (NSKeyValueObserverRegistration): FOR_ELEMENTS);
 
 methods! { const REGISTERING for NSObject as Registering {
     "addObserver:forKeyPath:options:context:" =>
-    pub fn add_observer(&self, observer: &Object, path: &NSString, options: usize, context: Context) -> Result<()> {
+    pub fn add_observer(
+        &self,
+        observer: &Object,
+        path: &NSString,
+        options: usize,
+        context: Context,
+    ) -> Result<()> {
         let (text, options) = (text_of(path)?, Options::from_bits_truncate(options));
         trace!(Observe, Some(super::subclass::original_class(self)), "observe",
             "{} starts to observe `{text}` of {}", Identity(observer), Identity(self));
@@ -49,16 +55,24 @@ methods! { const REGISTERING for NSObject as Registering {
         });
         hook(&registration, self)?;
         let place = (registration.observer_address, registration.serial);
-        Record::for_object(self)?.contents.with(|it| it.registrations.insert(place, registration.clone()));
+        Record::for_object(self)?
+            .contents
+            .with(|it| it.registrations.insert(place, registration.clone()));
         if options.contains(Options::INITIAL) { tell_initial(registration, self) } else { Ok(()) }
     }
 
-    "removeObserver:forKeyPath:" => pub fn remove_observer(&self, observer: Any, path: &NSString) -> Result<()> {
+    "removeObserver:forKeyPath:" =>
+    pub fn remove_observer(&self, observer: Any, path: &NSString) -> Result<()> {
         remove(self, observer, path, None)
     }
 
     "removeObserver:forKeyPath:context:" =>
-    pub fn remove_observer_with(&self, observer: Any, path: &NSString, context: Context) -> Result<()> {
+    pub fn remove_observer_with(
+        &self,
+        observer: Any,
+        path: &NSString,
+        context: Context,
+    ) -> Result<()> {
         remove(self, observer, path, Some(context.0))
     }
 
@@ -66,7 +80,11 @@ methods! { const REGISTERING for NSObject as Registering {
         let is_observed = |info: &Strong<NSKeyValueObservationInfo>| {
             info.record().contents.with(|contents| !contents.keys.is_empty())
         };
-        Context(NSKeyValueObservationInfo::of(self).filter(is_observed).map_or(0, |info| info.as_ptr() as usize))
+        Context(
+            NSKeyValueObservationInfo::of(self)
+                .filter(is_observed)
+                .map_or(0, |info| info.as_ptr() as usize),
+        )
     }
 } }
 
@@ -124,7 +142,13 @@ methods! { const FOR_ELEMENTS for NSArray {
     }
 
     "removeObserver:fromObjectsAtIndexes:forKeyPath:context:" =>
-    fn remove_from_each_with(&self, observer: Any, indexes: &NSIndexSet, path: &NSString, context: Context) -> Result<()> {
+    fn remove_from_each_with(
+        &self,
+        observer: Any,
+        indexes: &NSIndexSet,
+        path: &NSString,
+        context: Context,
+    ) -> Result<()> {
         each(self, indexes, |element| element.remove_observer_with(observer, path, context))
     }
 } }

@@ -26,7 +26,12 @@ fn notifying(class: Class) -> Option<Class> {
 
 /// The class whose methods the notifying subclass overrides. Without one, it is the object's own.
 pub fn original_class(object: &Object) -> Class {
-    notifying(object.class()).and_then(Class::superclass).unwrap_or(object.class())
+    unobserved(object.class())
+}
+
+/// Another thread may change an object's isa at any time, so each caller reads that only once.
+fn unobserved(class: Class) -> Class {
+    notifying(class).and_then(Class::superclass).unwrap_or(class)
 }
 
 fn implementation(class: Class, selector: Sel) -> Result<usize> {
@@ -106,11 +111,11 @@ pub fn exchange_class(object: &Object, from: Class, to: Class) -> Result<()> {
 functions! { unsafe extern "C" {
     /// Hides the subclass.
     fn _NSKVOClass(object: &Object, selector: Sel) -> Result<Option<Class>> {
-        let (class, original) = (object.class(), original_class(object));
+        let original = original_class(object);
         // SAFETY: it is `-class`, which takes nothing more and gives a class.
         let reported: Option<Class> =
             unsafe { ffi::catching(implementation(original, selector)? as *const (), (object, selector)) }?;
-        Ok(if reported == Some(class) { Some(original) } else { reported })
+        Ok(reported.map(unobserved))
     }
 
     /// Programs list the subclass's methods, and expect this among them. What a Mac does in it, we

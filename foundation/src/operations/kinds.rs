@@ -26,13 +26,18 @@ class! {
 methods! { const BLOCKS for NSBlockOperation {
     "blockOperationWithBlock:" => fn with_block(class, block: &Block<()>) -> Result<Option<Owned>> {
         let made = class.as_object().alloc()?.map(|it| it.init()).transpose()?.flatten();
-        made.as_deref().and_then(Object::downcast::<Self>).map(|it| it.add_block(block)).transpose()?;
+        made.as_deref()
+            .and_then(Object::downcast::<Self>)
+            .map(|it| it.add_block(block))
+            .transpose()?;
         Ok(made)
     }
 
     "addExecutionBlock:" => pub fn add_block(&self, block: &Block<()>) -> Result<()> {
         if self.is_executing()? || self.is_finished()? {
-            return Err(invalid("blocks cannot be added after the operation has started executing or finished"));
+            return Err(invalid(
+                "blocks cannot be added after the operation has started executing or finished",
+            ));
         }
         let block = Shared(block.copy());
         self.ivars().with(|blocks| blocks.push(block));
@@ -77,7 +82,12 @@ methods! { const INVOKING for NSInvocationOperation {
     }
 
     "initWithTarget:selector:object:" =>
-    init with_target(&self, target: &Object, selector: Sel, argument: Any) -> Result<Option<Owned>> {
+    init with_target(
+        &self,
+        target: &Object,
+        selector: Sel,
+        argument: Any,
+    ) -> Result<Option<Owned>> {
         let Some(signature) = target.method_signature_for(Some(selector))? else { return Ok(None) };
         self.keep(&*invocation_of(&signature, target, selector, argument)?)?;
         Ok(Some(self.owned()))
@@ -96,11 +106,19 @@ methods! { const INVOKING for NSInvocationOperation {
         if let Some(raised) = self.ivars().with(|state| unshare(&state.raised)) {
             return Err(Exception::new(&raised));
         } else if self.is_cancelled()? {
-            return Err(complaint(NSInvocationOperationCancelledException, format_args!("operation was cancelled")));
+            return Err(complaint(
+                NSInvocationOperationCancelledException,
+                format_args!("operation was cancelled"),
+            ));
         }
-        let Some(invocation) = self.kept().filter(|_| self.is_finished().unwrap_or(false)) else { return Ok(None) };
+        let Some(invocation) = self.kept().filter(|_| self.is_finished().unwrap_or(false)) else {
+            return Ok(None);
+        };
         result_of(&invocation)?.ok_or_else(|| {
-            complaint(NSInvocationOperationVoidResultException, format_args!("the method returns void"))
+            complaint(
+                NSInvocationOperationVoidResultException,
+                format_args!("the method returns void"),
+            )
         })
     }
 } }

@@ -78,15 +78,26 @@ methods! { const RUNNING for NSOperation {
     "isAsynchronous" => fn is_asynchronous(&self) -> bool { false }
     "isConcurrent" => fn is_concurrent(&self) -> bool { false }
     "isCancelled" => pub fn is_cancelled(&self) -> bool { self.state(|state| state.is_cancelled) }
-    "isExecuting" => pub fn is_executing(&self) -> bool { self.state(|it| it.stage == Stage::Executing) }
-    "isFinished" => pub fn is_finished(&self) -> bool { self.state(|it| it.stage == Stage::Finished) }
-    "isReady" => pub fn is_ready(&self) -> bool { self.state(|it| it.obstacles == 0 || it.is_cancelled) }
+
+    "isExecuting" => pub fn is_executing(&self) -> bool {
+        self.state(|it| it.stage == Stage::Executing)
+    }
+
+    "isFinished" => pub fn is_finished(&self) -> bool {
+        self.state(|it| it.stage == Stage::Finished)
+    }
+
+    "isReady" => pub fn is_ready(&self) -> bool {
+        self.state(|it| it.obstacles == 0 || it.is_cancelled)
+    }
 
     "start" => pub fn start(&self) -> Result<()> {
         match self.state(|state| state.stage) {
             Stage::Finished => return Ok(()),
             Stage::Executing => return Err(invalid("receiver is already executing")),
-            Stage::Waiting if !self.is_ready()? => return Err(invalid("receiver is not yet ready to execute")),
+            Stage::Waiting if !self.is_ready()? => {
+                return Err(invalid("receiver is not yet ready to execute"));
+            }
             Stage::Waiting => {}
         }
         let this = self.retain();
@@ -105,7 +116,9 @@ methods! { const RUNNING for NSOperation {
         if self.state(|state| state.is_cancelled || state.is_done) {
             return Ok(());
         }
-        self.change(&[literal!(c"isCancelled"), literal!(c"isReady")], |state| state.is_cancelled = true)?;
+        self.change(&[literal!(c"isCancelled"), literal!(c"isReady")], |state| {
+            state.is_cancelled = true
+        })?;
         self.tell_owner()
     }
 
@@ -130,7 +143,9 @@ methods! { const DEPENDING for NSOperation {
         }
         let is_listed = || self.state(|state| state.dependencies.iter().any(|it| **it == *other));
         if self.wait_for(other)? || other.state(|state| state.is_done) && !is_listed() {
-            self.change(&[literal!(c"dependencies")], |state| state.dependencies.push(other.retain()))?;
+            self.change(&[literal!(c"dependencies")], |state| {
+                state.dependencies.push(other.retain())
+            })?;
         }
         Ok(())
     }
@@ -140,7 +155,8 @@ methods! { const DEPENDING for NSOperation {
             let at = state.dependencies.iter().position(|it| Some(&**it) == other)?;
             Some(state.dependencies.remove(at))
         })?;
-        let was_waiting = removed.and_then(|it| it.state(|state| state.dependents.remove(&address(Some(self)))));
+        let was_waiting =
+            removed.and_then(|it| it.state(|state| state.dependents.remove(&address(Some(self)))));
         was_waiting.map_or(Ok(()), |_| self.clear_obstacle())
     }
 
@@ -176,11 +192,17 @@ methods! { const PROPERTIES for NSOperation {
         self.tell_owner()
     }
 
-    "qualityOfService" => pub fn quality(&self) -> isize { self.state(|it| it.quality.unwrap_or(DEFAULT_QUALITY)) }
-    "setQualityOfService:" => fn set_quality(&self, quality: isize) { self.state(|it| it.quality = Some(quality)) }
+    "qualityOfService" => pub fn quality(&self) -> isize {
+        self.state(|it| it.quality.unwrap_or(DEFAULT_QUALITY))
+    }
+
+    "setQualityOfService:" => fn set_quality(&self, quality: isize) {
+        self.state(|it| it.quality = Some(quality))
+    }
 
     // Programs give notice of, and observe, both `isFinished` and `finished`, and likewise the rest.
-    "keyPathsForValuesAffectingValueForKey:" => fn affecting(class, key: &NSString) -> Result<Option<Owned>> {
+    "keyPathsForValuesAffectingValueForKey:" =>
+    fn affecting(class, key: &NSString) -> Result<Option<Owned>> {
         let inherited = Self::inherited(class, key.as_ptr())?;
         with_twin(key, inherited)
     }
@@ -218,7 +240,13 @@ class! {
 
 methods! { const WATCHING for __NSOperationWatcher {
     "observeValueForKeyPath:ofObject:change:context:" =>
-    fn observe(_class, _path: Any, operation: &NSOperation, _change: Any, _context: Context) -> Result<()> {
+    fn observe(
+        _class,
+        _path: Any,
+        operation: &NSOperation,
+        _change: Any,
+        _context: Context,
+    ) -> Result<()> {
         operation.act_if_finished().and_then(|()| operation.tell_owner())
     }
 } }

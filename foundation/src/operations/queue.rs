@@ -134,9 +134,12 @@ methods! { const ADDING for NSOperationQueue {
         self.enqueue(&*block_operation(block)?, true)
     }
 
-    "addOperations:waitUntilFinished:" => fn add_all(&self, all: Option<&NSArray>, waits: bool) -> Result<()> {
+    "addOperations:waitUntilFinished:" =>
+    fn add_all(&self, all: Option<&NSArray>, waits: bool) -> Result<()> {
         let as_operation = |object: Owned| {
-            object.downcast::<NSOperation>().map_err(|it| invalid(format_args!("{} is not an operation", Identity(&it))))
+            object
+                .downcast::<NSOperation>()
+                .map_err(|it| invalid(format_args!("{} is not an operation", Identity(&it))))
         };
         let all = all.map_or(Ok(Vec::new()), |all| elements(all))?;
         let all = all.into_iter().map(as_operation).collect::<Result<Vec<_>>>()?;
@@ -149,8 +152,13 @@ methods! { const ADDING for NSOperationQueue {
         self.all_from(0).iter().rev().try_for_each(|operation| operation.cancel())
     }
 
-    "waitUntilAllOperationsAreFinished" => fn wait(&self) { self.ivars().unfinished.wait(Deadline::NEVER); }
-    "operationCount" => fn count(&self) -> usize { self.contents(|contents| contents.entries.len()) }
+    "waitUntilAllOperationsAreFinished" => fn wait(&self) {
+        self.ivars().unfinished.wait(Deadline::NEVER);
+    }
+
+    "operationCount" => fn count(&self) -> usize {
+        self.contents(|contents| contents.entries.len())
+    }
 
     "operations" => fn operations(&self) -> Result<Owned> {
         array(self.all_from(0).into_iter().map(Strong::into_object).collect())
@@ -176,7 +184,9 @@ methods! { const PROPERTIES for NSOperationQueue {
         self.configure(|contents| contents.limit = limit.try_into().ok())
     }
 
-    "isSuspended" => fn is_suspended(&self) -> bool { self.contents(|contents| contents.is_suspended) }
+    "isSuspended" => fn is_suspended(&self) -> bool {
+        self.contents(|contents| contents.is_suspended)
+    }
 
     "setSuspended:" => fn set_suspended(&self, is_suspended: bool) -> Result<()> {
         self.configure(|contents| contents.is_suspended = is_suspended)
@@ -196,17 +206,23 @@ methods! { const PROPERTIES for NSOperationQueue {
         self.configure(|contents| mem::replace(&mut contents.name, name))
     }
 
-    "qualityOfService" => fn quality(&self) -> isize { self.contents(|it| it.venue.quality.unwrap_or(DEFAULT_QUALITY)) }
+    "qualityOfService" => fn quality(&self) -> isize {
+        self.contents(|it| it.venue.quality.unwrap_or(DEFAULT_QUALITY))
+    }
 
     "setQualityOfService:" => fn set_quality(&self, quality: isize) -> Result<()> {
         self.configure(|contents| contents.venue.quality = Some(quality))
     }
 
-    "underlyingQueue" => fn underlying(&self) -> Option<Strong<Queue>> { self.contents(|it| it.venue.underlying.clone()) }
+    "underlyingQueue" => fn underlying(&self) -> Option<Strong<Queue>> {
+        self.contents(|it| it.venue.underlying.clone())
+    }
 
     "setUnderlyingQueue:" => fn set_underlying(&self, queue: Any) -> Result<()> {
         if self.contents(|contents| !contents.entries.is_empty()) {
-            return Err(invalid("operation queue must be empty in order to change underlying dispatch queue"));
+            return Err(invalid(
+                "operation queue must be empty in order to change underlying dispatch queue",
+            ));
         }
         let queue = queue.and_then(Object::downcast::<Queue>).map(Queue::retain);
         self.configure(|contents| mem::replace(&mut contents.venue.underlying, queue))

@@ -53,6 +53,35 @@ pub fn unshare(object: &Option<SharedObject>) -> Option<Owned> {
     object.as_ref().map(|object| object.0.clone())
 }
 
+/// An object that is kept alive. A string literal never dies, and counting one takes two messages.
+pub enum Held {
+    Literal(&'static Object),
+    Counted(Owned),
+}
+
+impl Held {
+    #[inline(always)]
+    pub fn new(object: &Object) -> Self {
+        match constant::Literal::of(object) {
+            // SAFETY: a literal is in the image, or has been leaked, and is never freed.
+            Some(_) => Self::Literal(unsafe { &*object.as_ptr() }),
+            None => Self::Counted(object.retain()),
+        }
+    }
+}
+
+impl Deref for Held {
+    type Target = Object;
+
+    #[inline(always)]
+    fn deref(&self) -> &Object {
+        match self {
+            Self::Literal(object) => object,
+            Self::Counted(object) => object,
+        }
+    }
+}
+
 /// What an object is known by when it may already be dying.
 #[inline(always)]
 pub fn address(object: Any) -> usize {

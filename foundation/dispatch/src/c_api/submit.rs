@@ -24,14 +24,14 @@ macro_rules! with_block_or_function {
     )*) => {$(
         #[unsafe(no_mangle)]
         extern "C" fn $block_form($($argument: $type,)* block: BlockArgument) {
-            let $is_barrier = is_barrier(block);
+            let $is_barrier = move || is_barrier(block);
             let $work = with_block_or_function!(@$manner block.keep(), block.call());
             $body
         }
 
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $function_form($($argument: $type,)* context: usize, function: FunctionArgument) {
-            let $is_barrier = false;
+            let $is_barrier = || false;
             // SAFETY: the context is the one that came with the function.
             let $work = unsafe { with_block_or_function!(@$manner function.keep(context), function.call(context)) };
             $body
@@ -42,19 +42,20 @@ macro_rules! with_block_or_function {
 }
 
 #[inline(always)]
-fn spawn(queue: Option<&Queue>, is_barrier: bool, work: Work) {
+fn spawn(queue: Option<&Queue>, is_barrier: impl FnOnce() -> bool, work: Work) {
     let queue = required(queue, "queue");
-    if is_barrier { queue.spawn_barrier(work) } else { queue.spawn(work) }
+    if is_barrier() { queue.spawn_barrier(work) } else { queue.spawn(work) }
 }
 
+/// On a serial queue everything is a barrier, so the block need not be asked.
 #[inline(always)]
-fn sync(queue: Option<&Queue>, is_barrier: bool, work: impl FnOnce() + Send) {
+fn sync(queue: Option<&Queue>, is_barrier: impl FnOnce() -> bool, work: impl FnOnce() + Send) {
     #[inline(never)]
-    fn as_barrier(queue: &Queue, work: impl FnOnce() + Send) {
-        queue.sync_barrier(work);
+    fn concurrent(queue: &Queue, is_barrier: bool, work: impl FnOnce() + Send) {
+        if is_barrier { queue.sync_barrier(work) } else { queue.sync(work) }
     }
     let queue = required(queue, "queue");
-    if is_barrier { as_barrier(queue, work) } else { queue.sync(work) }
+    if queue.is_serial() { queue.sync(work) } else { concurrent(queue, is_barrier(), work) }
 }
 
 with_block_or_function! {
@@ -62,7 +63,7 @@ with_block_or_function! {
     keeps |work, is_barrier| spawn(queue, is_barrier, work);
 
     fn dispatch_barrier_async / dispatch_barrier_async_f(queue: Option<&Queue>)
-    keeps |work, _| spawn(queue, true, work);
+    keeps |work, _| spawn(queue, || true, work);
 
     fn dispatch_sync / dispatch_sync_f(queue: Option<&Queue>)
     calls |work, is_barrier| sync(queue, is_barrier, work);
@@ -74,10 +75,10 @@ with_block_or_function! {
     calls |work, is_barrier| sync(queue, is_barrier, work);
 
     fn dispatch_barrier_async_and_wait / dispatch_barrier_async_and_wait_f(queue: Option<&Queue>)
-    calls |work, _| sync(queue, true, work);
+    calls |work, _| sync(queue, || true, work);
 
     fn dispatch_after / dispatch_after_f(time: u64, queue: Option<&Queue>)
-    keeps |work, is_barrier| required(queue, "queue").push_at(deadline(time), is_barrier, work);
+    keeps |work, is_barrier| required(queue, "queue").push_at(deadline(time), is_barrier(), work);
 
     fn dispatch_group_async / dispatch_group_async_f(group: Option<&Group>, queue: Option<&Queue>)
     keeps |work, is_barrier| spawn(queue, is_barrier, required(group, "group").track(work));

@@ -23,7 +23,11 @@ impl Queue {
     #[doc(alias = "dispatch_sync")]
     #[inline(always)]
     pub fn sync<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
-        self.run_sync(self.ivars().usual_access, work)
+        if self.is_serial() {
+            self.run_sync(Access::Exclusive, work)
+        } else {
+            self.run_sync(Access::Shared, work)
+        }
     }
 
     /// As [`sync`](Self::sync), for work that runs alone.
@@ -109,6 +113,11 @@ impl Queue {
             });
             done.wait(Deadline::NEVER);
         });
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_serial(&self) -> bool {
+        self.ivars().usual_access == Access::Exclusive
     }
 
     fn is(&self, object: &Object) -> bool {

@@ -131,7 +131,14 @@ impl<W, R: Route> Line<W, R> {
 
     #[inline]
     pub fn push(&self, access: Access, work: W, start: impl Fn(&R, Admitted<W>)) {
-        self.change(|state| state.entries.push_back((access, Entry::Work(work))), start);
+        let may_go_on = self.state.with(|state| {
+            state.entries.push_back((access, Entry::Work(work)));
+            // Behind others, it changes nothing about who may pass.
+            state.entries.len() == 1 && self.reconsider(state, &start)
+        });
+        if may_go_on {
+            self.advance(start);
+        }
     }
 
     #[inline(always)]
@@ -168,8 +175,7 @@ impl<W, R: Route> Line<W, R> {
     ) -> T {
         let (result, may_go_on) = self.state.with(|state| {
             let result = change(state);
-            self.update_attention(state);
-            (result, self.admit_first(state, &start))
+            (result, self.reconsider(state, &start))
         });
         if may_go_on {
             self.advance(start);
@@ -180,15 +186,13 @@ impl<W, R: Route> Line<W, R> {
     /// One at a time, as interrupts are masked while the lock is held.
     #[inline(never)]
     fn advance(&self, start: impl Fn(&R, Admitted<W>)) {
-        while self.state.with(|state| {
-            self.update_attention(state);
-            self.admit_first(state, &start)
-        }) {}
+        while self.state.with(|state| self.reconsider(state, &start)) {}
     }
 
-    /// Says whether the next in line might pass too.
-    #[inline]
-    fn admit_first(&self, state: &mut State<W, R>, start: &impl Fn(&R, Admitted<W>)) -> bool {
+    /// Lets the first in line through if it can pass, and says whether the next might too.
+    #[inline(never)]
+    fn reconsider(&self, state: &mut State<W, R>, start: &impl Fn(&R, Admitted<W>)) -> bool {
+        self.update_attention(state);
         let Some(&(access, ref entry)) = state.entries.front() else { return false };
         let obstacles = if access == Access::Shared { EXCLUSIVE } else { !ATTENTION };
         if !state.suspension.is_running() || !self.pass(access, obstacles) {
