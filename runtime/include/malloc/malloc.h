@@ -43,7 +43,6 @@ static __inline__ malloc_zone_t *malloc_zone_from_ptr(const void *pointer) {
     return malloc_size(pointer) ? malloc_default_zone() : NULL;
 }
 
-
 /// A zeroed block for `count` items from a zone, or null.
 void *malloc_zone_calloc(malloc_zone_t *zone, size_t count, size_t size);
 
