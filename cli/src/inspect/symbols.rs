@@ -99,8 +99,10 @@ impl<'a> Symbols<'a> {
     /// The innermost call at `address` that is the user's own, if any is.
     pub fn programs_frame(&self, address: u64) -> Option<Frame> {
         // Reading the frames of the libraries' large units would take seconds.
-        let may_be =
-            self.is_compiled_by_clang(address) || is_users_symbol(&self.function(address)?);
+        let (dwarf, unit) = self.dwarf.find_dwarf_and_unit(address).skip_all_loads()?;
+        let [folder, name] = [unit.comp_dir, unit.name].map(|it| it.map(|it| it.to_string_lossy()));
+        let root = format!("{}/{}", folder.unwrap_or_default(), name.unwrap_or_default());
+        let may_be = is_clangs(dwarf, unit) || !is_librarys(&root);
         may_be.then(|| self.frames(address).into_iter().find(|frame| frame.is_programs))?
     }
 
@@ -143,13 +145,15 @@ pub(super) fn is_users_symbol(symbol: &str) -> bool {
         && !["bare_objc_", "core::", "alloc::"].iter().any(|it| path.starts_with(it))
 }
 
+fn is_librarys(path: &str) -> bool {
+    const OURS: [&str; 5] =
+        ["/runtime/", "/kernel/", "/libc/src/", "/foundation/src/", "/foundation/dispatch/"];
+    ["/rustc/", "/registry/"].iter().chain(&OURS).any(|folder| path.contains(folder))
+}
+
 fn is_users_rust(function: &str, file: Option<&Path>) -> bool {
-    const LIBRARIES: [&str; 6] =
-        ["/rustc/", "/registry/", "/runtime/", "/kernel/", "/libc/src/", "/foundation/src/"];
     let file = file.and_then(Path::to_str).unwrap_or_default();
-    file.ends_with(".rs")
-        && !function.starts_with("bare_objc_runtime")
-        && !LIBRARIES.iter().any(|folder| file.contains(folder))
+    file.ends_with(".rs") && !function.starts_with("bare_objc_runtime") && !is_librarys(file)
 }
 
 pub(super) fn load_dwarf<'a>(file: &File<'a>) -> Result<Dwarf<Reader<'a>>> {
