@@ -51,7 +51,9 @@ fn survey() -> &'static Survey {
         &bare_objc_survey
     }
     #[cfg(not(target_os = "none"))]
-    &Survey { flags: 0, selectors: core::ptr::dangling(), count: 0 }
+    const {
+        &Survey { flags: 0, selectors: core::ptr::dangling(), count: 0 }
+    }
 }
 
 #[inline(always)]

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
-use bare_objc_abi::metadata::{category, class, description, list, method};
+use bare_objc_abi::ivars::{slide, strictest_alignment};
+use bare_objc_abi::metadata::{category, class, description, ivar, list, method};
 use bare_objc_optimiser::LibraryClass;
 use object::{File, Object, ObjectSection, ObjectSymbol, RelocationTarget, SectionIndex};
 
@@ -93,6 +94,28 @@ impl<'a> Image<'a> {
         (0..self.number(list, list::COUNT)?).map(read).collect()
     }
 
+    /// Where a class's ivars will end, once the runtime has slid them past its superclass's.
+    fn ivars_end(&self, class: Place) -> Option<u32> {
+        let above =
+            self.pointer(class, class::SUPERCLASS).map_or(Some(0), |it| self.ivars_end(it))?;
+        let described = self.pointer(class, class::DESCRIPTION)?;
+        let start = self.number(described, description::INSTANCE_START)?;
+        let end = self.number(described, description::INSTANCE_SIZE)?;
+        let mut placed = Vec::new();
+        if let Some(list) = self.pointer(described, description::IVARS) {
+            for index in 0..self.number(list, list::COUNT)? {
+                let position =
+                    list::ENTRIES as u32 + index * self.number(list, list::ENTRY_SIZE)?;
+                let entry = (list.0, list.1 + u64::from(position));
+                // An offset of zero is in a section that has no bytes.
+                let first = self.number(self.pointer(entry, ivar::OFFSET)?, 0).unwrap_or(0);
+                let bytes = first..first + self.number(entry, ivar::SIZE)?;
+                placed.push((bytes, self.number(entry, ivar::ALIGNMENT_LOG2)?));
+            }
+        }
+        Some(end + slide(start..end, strictest_alignment(placed, above), above)?)
+    }
+
     pub fn classes(&self) -> Option<Vec<Class>> {
         let selectors = |methods: &[Vec<Method>; 2]| {
             methods.each_ref().map(|half| Vec::from_iter(half.iter().map(|it| it.selector.clone())))
@@ -113,7 +136,7 @@ impl<'a> Image<'a> {
             let described = LibraryClass {
                 name: name(place)?,
                 superclass: self.pointer(place, class::SUPERCLASS).and_then(name),
-                size: self.number(description(place)?, description::INSTANCE_SIZE)?,
+                size: self.ivars_end(place)?,
                 methods: selectors(&methods),
                 counts_its_own_way: methods[0].iter().any(is_own_release),
                 ..LibraryClass::default()
