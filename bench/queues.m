@@ -171,16 +171,17 @@ int main(void) {
     RUN(run_loop_turn, 200);
     RUN(perform_on_main, 500);
     RUN(add_and_remove_observer, 200);
-    RUN(async_global_in_group, 1000);
-    RUN(operation, 500);
-    RUN_AS("async_serial_1k", async_serial, 1000);
-    RUN_AS("after_1k", after, 1000);
     RUN_AS("timer_1k", timer, 1000);
     observe_others(1000);
     RUN_AS("post_beside_1k", post, 500);
     RUN_AS("set_observed_beside_1k", set_observed, 500);
 
+    // From here on only the clock counts. Threads would take other turns in a trace, which is slow.
     RUN_AS("async_serial_100k", async_serial, 100000);
+    RUN(async_global_in_group, 1000);
+    RUN(operation, 500);
+    RUN_AS("async_serial_1k", async_serial, 1000);
+    RUN_AS("after_1k", after, 1000);
     RUN_AS("after_100k", after, 100000);
     RUN_AS("timer_100k", timer, 100000);
     observe_others(100000);
