@@ -65,6 +65,9 @@ static void check_declared(Class cls, BOOL is_instance, const Interface *all) {
         const char *types = declaration(cls, name, is_instance, all);
         // A root class's instance methods are its class methods too.
         if (!types && !class_getSuperclass(cls)) types = declaration(cls, name, YES, all);
+        if (!types && !is_instance) types = declaration(NSObject.class, name, YES, all);
+        // Key-value observing makes these names from keys.
+        if (!types && strstr(sel_getName(name), "keyPathsForValuesAffecting")) types = "@16@0:8";
         // The runtime sends `NSProxy` some of what only `NSObject` declares.
         if (!types && !class_getSuperclass(cls))
             types = declaration(NSObject.class, name, is_instance, all);
