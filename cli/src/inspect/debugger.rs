@@ -13,15 +13,17 @@ pub const SCRIPTS: [(&str, &str); 3] = [
     ("memory.py", include_str!("gdb/memory.py")),
 ];
 
-/// What `po` calls, whether the program does or not.
-pub const CALLED: [&str; 11] = [
+/// What gdb and `po` call, whether the program does or not. `objc_lookUpClass` is left out, as gdb
+/// would call it for each name that it does not know.
+pub const CALLED: [&str; 12] = [
     "class_getInstanceMethod",
     "class_getProperty",
+    "malloc",
     "malloc_zone_calloc",
     "malloc_zone_free",
     "method_copyArgumentType",
     "method_copyReturnType",
-    "objc_lookUpClass",
+    "objc_getClass",
     "objc_msgSend",
     "object_getClass",
     "property_copyAttributeValue",

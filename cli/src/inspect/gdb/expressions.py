@@ -178,10 +178,10 @@ def address_of(symbol: str) -> int | None:
 
 def class_named(name: str) -> int | None:
     in_image = address_of(f"OBJC_CLASS_$_{name}")
-    if in_image or not can_call() or not address_of("objc_lookUpClass"):
+    if in_image or not can_call() or not address_of("objc_getClass"):
         return in_image
     with c_string(name) as pointer:
-        return call_words("objc_lookUpClass", pointer)
+        return call_words("objc_getClass", pointer)
 
 
 def can_call() -> bool:
