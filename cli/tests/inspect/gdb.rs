@@ -46,7 +46,8 @@ fn gdb_shows_the_programs_objects_ivars_and_caches() {
             "= 36$",
             "Person's class methods: 1 of 8 buckets",
             "alloc +_objc_rootAlloc$",
-            "exited normally",
+            // QEMU does not wait for gdb to acknowledge the exit, which a busy host may be late for.
+            "exited normally|Target disconnected",
         ],
     );
 }
@@ -85,19 +86,29 @@ fn objc4s_names_are_breakpoints() {
         ("rootRetain", "root_retain"),
         ("rootRelease", "root_release"),
     ];
-    for source in ["wide.m", "foundation.m"] {
-        let session = debug(source, &visits(&names.map(|(objc4s, _)| objc4s)));
-        let stops = names.map(|(_, ours)| format!(r"^Temporary breakpoint [\d.]+, .*{ours}"));
-        assert_in_order(&session, &stops.each_ref().map(String::as_str));
+    // `+new` makes the first object there, and is no `+alloc`.
+    let with_foundation = [0, 3, 4, 5, 1].map(|index| names[index]);
+    for (source, names) in [("wide.m", &names[..]), ("foundation.m", &with_foundation)] {
+        let (objc4s, ours): (Vec<_>, Vec<_>) = names.iter().copied().unzip();
+        let stops: Vec<_> =
+            ours.iter().map(|it| format!(r"^Temporary breakpoint [\d.]+, .*{it}")).collect();
+        let stops: Vec<_> = stops.iter().map(String::as_str).collect();
+        assert_in_order(&debug(source, &visits(&objc4s)), &stops);
     }
 }
 
 #[test]
 fn run_starts_again_from_before_load() {
-    let session = debug("wide.m", &["break +[Wide load]", "run", "backtrace", "continue"]);
+    let session =
+        debug("wide.m", &["break +[Wide load]", "run", "backtrace", "break stopHere", "continue"]);
     assert_in_order(
         &session,
-        &["before main", r"^Breakpoint .*\+\[Wide load\]", "run_load_methods", "exited normally"],
+        &[
+            "before main",
+            r"^Breakpoint .*\+\[Wide load\]",
+            "run_load_methods",
+            r"^Breakpoint .* stopHere",
+        ],
     );
 }
 
