@@ -1,4 +1,4 @@
-// run: --icount
+// run: --icount --cores 1
 // The cost of a cached send does not grow with the number of methods that a class has.
 #import <objc/NSObject.h>
 #import <objc/message.h>

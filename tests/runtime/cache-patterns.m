@@ -1,4 +1,4 @@
-// run: --icount
+// run: --icount --cores 1
 // A cached send, and a cached "does not respond", cost about the same for any pattern of selectors.
 #include "check.h"
 #include <time.h>
