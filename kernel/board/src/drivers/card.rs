@@ -151,6 +151,7 @@ impl<R: Registers> Card<R> {
 /// Says whether the card is of high capacity.
 fn power_up(bus: &mut impl Bus, host: &Sdhci<impl Registers>) -> Result<bool, DeviceError> {
     host.command(bus, GO_IDLE, Response::Nothing, 0)?;
+    bus.delay_us(1000); // as Linux does, for the card to reset
     let offer = match host.command(bus, CHECK_VOLTAGE, Response::Short, VOLTAGE_PATTERN) {
         Ok(echo) if echo & 0xfff == VOLTAGE_PATTERN => AROUND_3_3_V | HIGH_CAPACITY,
         Ok(_) => return Err(DeviceError::Failed),

@@ -12,6 +12,8 @@ mod bcm {
     pub const EDGE_SEEN: usize = 0x40;
     pub const RISING_EDGES: usize = 0x4c;
     pub const FALLING_EDGES: usize = 0x58;
+    /// High and low levels, and the two edges that are not sampled.
+    pub const OTHER_DETECTORS: [usize; 4] = [0x64, 0x70, 0x7c, 0x88];
     pub const PULL_2835: usize = 0x94;
     pub const PULL_CLOCK_2835: usize = 0x98;
     pub const PULL_2711: usize = 0xe4;
@@ -153,6 +155,8 @@ impl<R: Registers> Gpio<R> {
     /// false if the pin or the chip cannot.
     pub fn watch(&self, pin: u32, edge: Option<Edge>) -> bool {
         let Some(block) = self.broadcom().filter(|_| pin < HEADER_PINS) else { return false };
+        // A level that the firmware had watched would hold the edge line up for ever.
+        bcm::OTHER_DETECTORS.into_iter().for_each(|offset| block.write(offset, 0));
         for (offset, own) in
             [(bcm::RISING_EDGES, Edge::Rising), (bcm::FALLING_EDGES, Edge::Falling)]
         {

@@ -20,6 +20,8 @@ const SECOND_EDGE: u32 = 1 << 2;
 const IDLE_HIGH: u32 = 1 << 3;
 const CLEAR_FIFOS: u32 = 0b11 << 4;
 const ACTIVE: u32 = 1 << 7;
+/// The datasheet says that it is only read. Linux finds that transfers fail unless it is written.
+const DONE: u32 = 1 << 16;
 const HAS_DATA: u32 = 1 << 17;
 
 /// Each FIFO holds 64 bytes, so with no more than this under way neither fills.
@@ -83,7 +85,7 @@ impl<R: Registers> Spi<R> {
         // The last byte can be read half a period before its clock ends.
         bus.delay_us(1_000_000_u32.div_ceil(hertz));
         select(false);
-        self.block.write(CONTROL, idle | CLEAR_FIFOS);
+        self.block.write(CONTROL, idle | CLEAR_FIFOS | DONE);
         outcome
     }
 

@@ -172,7 +172,10 @@ fn edges_are_enabled_pin_by_pin_and_cleared_as_they_are_taken() {
     let mut bus = Fake::default();
     let gpio = Board::raspi3b().open_gpio(&mut bus).unwrap();
     let enabled = |bus: &Fake| [0x4c, 0x58].map(|offset| bus.value(GPIO + offset));
+    let others = [0x64, 0x70, 0x7c, 0x88].map(|offset| GPIO + offset);
+    others.into_iter().for_each(|register| bus.set(register, 1 << 9));
     assert!(gpio.watch(4, Some(Edge::Falling)) && gpio.watch(27, Some(Edge::Both)));
+    assert_eq!(others.map(|register| bus.value(register)), [0; 4], "nothing else interrupts");
     assert_eq!(enabled(&bus), [1 << 27, 1 << 27 | 1 << 4]);
     assert_eq!(bus.events().last(), Some(&Write(GPIO + 0x40, 1 << 27)), "an old edge is forgotten");
     bus.set(GPIO + 0x40, 1 << 27 | 1 << 4);

@@ -68,6 +68,7 @@ fn every_operation_happens_under_one_select_and_a_stuck_one_ends() {
     assert_eq!(model.borrow().wire[..6], [1, 2, 0, 3, 0, 5]);
     assert_eq!((read, longer, both), ([!0], [!3, !0], [!5; 200]));
     assert_eq!(selects, [(true, 0xf, 0), (false, 0xf, 205)]);
+    assert_eq!(model.borrow().control, 1 << 16 | 0x3f, "it ends by writing DONE");
     assert_eq!(bus.value(SPI + 8), 134, "the divider is even, and errs on the slow side");
 
     model.borrow_mut().is_frozen = true;
