@@ -10,6 +10,7 @@ const SECTOR: usize = 512;
 const PARTITION: usize = 4 << 20;
 const BOOT_FILES: [&str; 6] =
     ["bootcode.bin", "start.elf", "fixup.dat", "bcm2710-rpi-3-b.dtb", "config.txt", "kernel8.img"];
+const LOGGED: &str = "driver=blklogwrites,file.driver=file,file.filename=DESK/card.img,log.driver=file,log.filename=DESK/log";
 
 /// It holds `files.img`, and a `card.img` that would boot the loader.
 fn desk() -> Desk {
@@ -54,9 +55,11 @@ fn writes(log: &[u8]) -> Vec<(usize, &[u8])> {
 
 /// A file's contents, as another implementation of FAT reads them.
 fn read(card: &mut [u8], path: &str) -> Option<Vec<u8>> {
-    let volume =
-        fatfs::FileSystem::new(Cursor::new(&mut card[PARTITION..]), fatfs::FsOptions::new())
-            .unwrap();
+    read_volume(&mut card[PARTITION..], path)
+}
+
+fn read_volume(volume: &mut [u8], path: &str) -> Option<Vec<u8>> {
+    let volume = fatfs::FileSystem::new(Cursor::new(volume), fatfs::FsOptions::new()).unwrap();
     let mut bytes = Vec::new();
     volume.root_dir().open_file(path).ok()?.read_to_end(&mut bytes).unwrap();
     Some(bytes)
@@ -67,8 +70,7 @@ fn a_cut_at_any_write_leaves_a_card_that_boots_and_every_closed_file() {
     let desk = desk();
     let mut card = fs::read(desk.path("card.img")).unwrap();
     fs::write(desk.path("log"), "").unwrap();
-    let drive = "driver=blklogwrites,file.driver=file,file.filename=DESK/card.img,log.driver=file,log.filename=DESK/log";
-    assert!(boot(&desk, drive, "steps").read_through("ended with").ends_with("status 0\r\n"));
+    assert!(boot(&desk, LOGGED, "steps").read_through("ended with").ends_with("status 0\r\n"));
     assert_is_clean(&desk);
 
     let boot_files = BOOT_FILES.map(|name| read(&mut card, name).unwrap());
@@ -94,6 +96,49 @@ fn a_cut_at_any_write_leaves_a_card_that_boots_and_every_closed_file() {
         }
     }
     assert!(done == 8 && card == fs::read(desk.path("card.img")).unwrap(), "the log is whole");
+}
+
+#[test]
+fn a_cut_rename_loses_nothing_and_the_next_run_leaves_each_file_one_name() {
+    let desk = desk();
+    desk.succeeds("rm card.img && mkfs.fat -C card.img 1024 && mmd -i card.img in out && : > log");
+    let contents = |name: &str| name.repeat(200).into_bytes();
+    for path in ["in/first", "in/second", "in/third", "in/kept", "old", "held", "gone"] {
+        fs::write(desk.path("file"), contents(path)).unwrap();
+        desk.succeeds(&format!("mcopy -i card.img file ::{path}"));
+    }
+    let mut card = fs::read(desk.path("card.img")).unwrap();
+    assert!(boot(&desk, LOGGED, "renames").read_through("ended with").ends_with("status 0\r\n"));
+
+    let moves = [
+        ["in/first", "moved"],
+        ["in/second", "old"],
+        ["in/third", "held"],
+        ["in/kept", "out/in/kept"],
+    ];
+    let names_of = |volume: &mut [u8], paths: [&str; 2]| {
+        paths.iter().filter(|path| read_volume(volume, path) == Some(contents(paths[0]))).count()
+    };
+    let (log, mut doubled) = (fs::read(desk.path("log")).unwrap(), 0);
+    for (cut, (sector, bytes)) in writes(&log).into_iter().enumerate() {
+        if card[sector * SECTOR..][..SECTOR] == *bytes {
+            continue;
+        }
+        card[sector * SECTOR..][..SECTOR].copy_from_slice(bytes);
+        let names = moves.map(|paths| names_of(&mut card, paths));
+        assert!(!names.contains(&0), "cut {cut}: {names:?}");
+        doubled += usize::from(names.contains(&2));
+
+        fs::write(desk.path("cut.img"), &card).unwrap();
+        desk.succeeds("$B run --timeout 120 --board raspi3b --card cut.img files.img -- read held");
+        let mut mended = fs::read(desk.path("cut.img")).unwrap();
+        assert_eq!(moves.map(|paths| names_of(&mut mended, paths)), [1; 4], "cut {cut}");
+        let listing = desk.succeeds("mdir -/ -a -b -i cut.img");
+        assert!(!listing.contains("/."), "cut {cut}: {listing}");
+        let report = desk.shell("fsck.fat -n cut.img").1;
+        assert!(!report.contains("share clusters") && !report.contains("free cluster"), "{report}");
+    }
+    assert!(doubled >= 3, "the cuts reach the moments with two names");
 }
 
 #[test]

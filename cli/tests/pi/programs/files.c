@@ -55,10 +55,18 @@ static void useNamelessFiles(void) {
     check(fclose(old) == 0 && remove("old") == 0);
 }
 
+/// One of each kind of rename: to a new name, over a file, over an open one, and of a folder.
+static void renameEachWay(void) {
+    FILE *held = fopen("held", "r"), *gone = fopen("gone", "r");
+    check(held && gone && rename("in/first", "moved") == 0 && rename("in/second", "old") == 0);
+    check(rename("in/third", "held") == 0 && remove("gone") == 0 && rename("in", "out/in") == 0);
+}
+
 int main(int argc, char **argv) {
     if (!strcmp(argv[1], "read")) printf("%ld\n", length(argv[2]));
     if (!strcmp(argv[1], "flood")) fill("flood", "w", 'x', 3 << 20);
     if (!strcmp(argv[1], "steps")) takeSteps();
+    if (!strcmp(argv[1], "renames")) renameEachWay();
     if (!strcmp(argv[1], "unclosed")) fputs("kept", fopen("unclosed", "w"));
     if (!strcmp(argv[1], "nameless")) useNamelessFiles();
     if (!strcmp(argv[1], "boots")) {

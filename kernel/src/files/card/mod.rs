@@ -3,7 +3,9 @@
 //! No write is held back, and they go in an order that a loss of power can cut anywhere: at worst
 //! it strands some free space. The volume is marked clean whenever a written file is closed.
 
+mod entry;
 mod orphans;
+mod recovery;
 mod replace;
 mod sectors;
 
@@ -38,7 +40,7 @@ struct Mounted {
     orphans: Orphans,
 }
 
-/// Mounted on first use, which writes nothing.
+/// Mounted on first use.
 static MOUNTED: Mutex<Option<Box<Mounted>>> = Mutex::new(None);
 
 pub struct Card;
@@ -78,11 +80,11 @@ fn mount() -> Result<Box<Mounted>> {
             Ok(())
         })
     });
-    Ok(Box::new(Mounted {
-        fat: fat.with_cache(CacheOptions::new()),
-        partition,
-        orphans: Orphans::default(),
-    }))
+    let fat = fat.with_cache(CacheOptions::new());
+    let mut mounted = Box::new(Mounted { fat, partition, orphans: Orphans::default() });
+    // A card that cannot be mended can still be read.
+    _ = recovery::recover(&mut mounted);
+    Ok(mounted)
 }
 
 /// Runs `work` on what the path names.
@@ -130,6 +132,21 @@ fn make_folder(fat: &mut Fat, path: &[u8]) -> Result<()> {
         with_entry(fat, path, |fat, folder, name| Ok(fat.mkdir(folder, name, &SetAttr::new())?))?;
     fat.forget(made, 1);
     Ok(())
+}
+
+fn unlink(fat: &mut Fat, path: &[u8]) -> Result<()> {
+    with_entry(fat, path, |fat, folder, name| Ok(fat.unlink(folder, name)?))
+}
+
+fn list(fat: &mut Fat, path: &[u8]) -> Result<Vec<Vec<u8>>> {
+    with_node(fat, path, |fat, folder| {
+        let (mut names, mut cursor) = (Vec::new(), DirCursor::START);
+        while let Some(entry) = fat.readdir(folder, cursor)? {
+            names.push(entry.name().as_bytes().into());
+            cursor = entry.next_cursor();
+        }
+        Ok(names)
+    })
 }
 
 fn metadata(fat: &mut Fat, path: &[u8]) -> Result<Metadata> {
@@ -184,15 +201,7 @@ impl Volume for Card {
     }
 
     fn list(&self, path: &[u8]) -> Result<Vec<Vec<u8>>> {
-        let read = |fat: &mut Fat, folder| {
-            let (mut names, mut cursor) = (Vec::new(), DirCursor::START);
-            while let Some(entry) = fat.readdir(folder, cursor)? {
-                names.push(entry.name().as_bytes().into());
-                cursor = entry.next_cursor();
-            }
-            Ok(names)
-        };
-        with_fat(|fat| with_node(fat, path, read))
+        with_fat(|fat| list(fat, path))
     }
 
     fn make_folder(&self, path: &[u8]) -> Result<()> {
@@ -200,37 +209,42 @@ impl Volume for Card {
     }
 
     fn remove(&self, path: &[u8]) -> Result<()> {
-        change(|Mounted { fat, orphans, .. }| {
-            let is_folder = metadata(fat, path)?.file_type() == FileType::Dir;
-            with_entry(fat, path, |fat, folder, name| {
-                match if is_folder { fat.rmdir(folder, name) } else { fat.unlink(folder, name) } {
-                    Err(error) if error.kind() == ErrorKind::Busy => {
-                        orphans.adopt(fat, folder, name)
-                    }
-                    outcome => Ok(outcome?),
-                }
+        change(|mounted| {
+            let is_folder = metadata(&mut mounted.fat, path)?.file_type() == FileType::Dir;
+            let removed = with_entry(&mut mounted.fat, path, |fat, folder, name| {
+                Ok(if is_folder { fat.rmdir(folder, name) } else { fat.unlink(folder, name) }?)
+            });
+            if removed != Err(BUSY) {
+                return removed;
+            }
+            recovery::noted(mounted, [path; 2], |Mounted { fat, orphans, .. }| {
+                with_entry(fat, path, |fat, folder, name| orphans.adopt(fat, folder, name))
             })
         })
     }
 
     fn rename(&self, from: &[u8], to: &[u8]) -> Result<()> {
-        change(|Mounted { fat, partition, orphans }| {
-            if replace::trade_contents(fat, partition, from, to)? {
-                return with_entry(fat, from, |fat, folder, name| Ok(fat.unlink(folder, name)?));
-            }
-            with_entry(fat, from, |fat, old_folder, old| {
-                with_entry(fat, to, |fat, folder, new| {
-                    let rename = |fat: &mut Fat| {
-                        fat.rename(old_folder, old, folder, new, RenameMode::Replace)
-                    };
-                    match rename(fat) {
-                        Err(error) if error.kind() == ErrorKind::Busy => {
-                            orphans.adopt(fat, folder, new)?;
-                            Ok(rename(fat)?)
-                        }
-                        outcome => Ok(outcome?),
+        change(|mounted| recovery::noted(mounted, [from, to], |it| it.rename(from, to)))
+    }
+}
+
+impl Mounted {
+    fn rename(&mut self, from: &[u8], to: &[u8]) -> Result<()> {
+        let Self { fat, partition, orphans } = self;
+        if replace::trade_contents(fat, partition, from, to)? {
+            return unlink(fat, from);
+        }
+        with_entry(fat, from, |fat, old_folder, old| {
+            with_entry(fat, to, |fat, folder, new| {
+                let rename =
+                    |fat: &mut Fat| fat.rename(old_folder, old, folder, new, RenameMode::Replace);
+                match rename(fat) {
+                    Err(error) if error.kind() == ErrorKind::Busy => {
+                        orphans.adopt(fat, folder, new)?;
+                        Ok(rename(fat)?)
                     }
-                })
+                    outcome => Ok(outcome?),
+                }
             })
         })
     }

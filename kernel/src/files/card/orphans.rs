@@ -11,6 +11,8 @@ use hadris_fs::{ErrorKind, Name, NodeId, RenameMode};
 use super::Fat;
 use crate::files::Result;
 
+const PREFIX: &str = ".removed-";
+
 #[derive(Default)]
 pub struct Orphans(Vec<NodeId>);
 
@@ -46,5 +48,10 @@ fn is_still_open(fat: &mut Fat, node: NodeId) -> bool {
 }
 
 fn name_of(node: NodeId) -> String {
-    format!(".removed-{:x}", node.get())
+    format!("{PREFIX}{:x}", node.get())
+}
+
+pub fn is_name_of_one(name: &[u8]) -> bool {
+    name.strip_prefix(PREFIX.as_bytes())
+        .is_some_and(|number| number.iter().all(u8::is_ascii_hexdigit))
 }
