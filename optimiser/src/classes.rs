@@ -26,6 +26,8 @@ pub struct Class {
     pub family: Range<Number>,
     /// The size of an instance's block, if that is known and needs no special alignment.
     pub block_size: Option<usize>,
+    /// Whether the runtime will move its ivars, or a superclass's.
+    pub slides: bool,
     /// Whether it, or any class below it, has a number.
     pub has_numbered_heirs: bool,
     ivars_end: Option<u32>,
@@ -118,6 +120,7 @@ impl Classes {
                 methods: HashMap::new(),
                 family: 0..0,
                 block_size: None,
+                slides: false,
                 has_numbered_heirs: false,
                 ivars_end: None,
                 subclasses: Vec::new(),
@@ -257,15 +260,14 @@ impl Classes {
         let offsets: Vec<(String, u32)> = variables.map(read_offset).collect::<Option<_>>()?;
         // After the list's two numbers, each ivar has its alignment and its size.
         let numbers = list.map(Global::numbers).unwrap_or_default();
-        let placed = offsets.iter().zip(numbers.chunks_exact(2).skip(1));
-        let placed = placed.map(|(&(_, start), it)| (start..start.saturating_add(it[1]), it[0]));
+        let alignment = ivars::strictest_alignment(numbers.into_iter().skip(2).step_by(2));
         let superclass = &self[self[class].superclass?];
-        let alignment = ivars::strictest_alignment(placed, superclass.ivars_end?);
         let slide = ivars::slide(start..end, alignment, superclass.ivars_end?)?;
 
         let is_ordinary = (!superclass.is_programs || superclass.block_size.is_some())
             && alignment as usize <= sizing::BLOCK_ALIGNMENT;
         let block_size = sizing::allocation_size(sizing::instance_size(end + slide), 0);
+        self.all[class.0].slides = superclass.slides || slide != 0;
         self.all[class.0].block_size = block_size.filter(|_| is_ordinary);
         self.all[class.0].ivars_end = Some(end + slide);
         self.ivar_offsets.extend(offsets.into_iter().map(|(name, offset)| (name, offset + slide)));

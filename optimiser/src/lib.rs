@@ -33,6 +33,7 @@ use self::classes::Classes;
 pub use self::fast_paths::FastPaths;
 pub use self::glue::PREFIX as GLUE_PREFIX;
 use self::ir::Module;
+pub use self::ir::scan::escape;
 pub use self::library::{Library, LibraryClass, Needs};
 pub use self::program::Program;
 use self::survey::{Surveyor, names};

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, iter};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::advice;
+use super::aligned_ivars::{self, Requests};
 use super::c_library::{self, OLDEST_CLANG_FOR_CXX, OUR_HEADERS};
 use super::modules::Imports;
 use super::object_cache::{Compiled, ObjectCache, inputs_in};
@@ -48,6 +49,9 @@ const OBJC_FLAGS: &[&str] = &[
     "-Xclang",
     "-fcompatibility-qualified-id-block-type-checking",
 ];
+
+/// Stops after the front end, whose IR is laid out for the level that the user chose.
+pub const FRONT_END_ONLY: [&str; 3] = ["-Xclang", "-disable-llvm-passes", "-emit-llvm"];
 
 const FOUNDATION_HEADERS: &str = "foundation/include";
 const HEADERS: [&str; 5] = [
@@ -176,11 +180,12 @@ impl<'a> Compiler<'a> {
             (succeeded, messages) = run(&added, &[])?;
         }
         if succeeded {
-            return Ok(Compiled {
-                object: fs::read(object)?,
-                warnings: messages,
-                inputs: inputs(),
-            });
+            let inputs = inputs();
+            let users = inputs.iter().filter(|file| !self.is_ours(file));
+            if source.language.has_objects() && aligned_ivars::may_be_in(users) {
+                self.align_ivars(unit, extra, &added, object)?;
+            }
+            return Ok(Compiled { object: fs::read(object)?, warnings: messages, inputs });
         }
         io::stderr().write_all(messages.as_bytes())?;
         let name = source.path.display();
@@ -199,6 +204,44 @@ impl<'a> Compiler<'a> {
                 && run(&added, remedy).is_ok_and(|(succeeded, _)| succeeded)
         };
         bail!("{name} {}", advice::explain(&source.path, &messages, is_cure));
+    }
+
+    fn is_ours(&self, header: &Path) -> bool {
+        let libraries = self.cxx_headers.iter().chain([&self.c_headers]).cloned();
+        HEADERS
+            .iter()
+            .map(|it| self.root.join(it))
+            .chain(libraries)
+            .any(|it| header.starts_with(it))
+    }
+
+    /// Makes `object` again, if an ivar asks for an alignment.
+    fn align_ivars(
+        &self,
+        unit: &Unit,
+        extra: &[&str],
+        added: &[OsString],
+        object: &Path,
+    ) -> Result<()> {
+        let output = |command: &mut Command| {
+            let ended = command.arg("-w").output()?;
+            let cause = String::from_utf8_lossy(&ended.stderr);
+            ensure!(
+                ended.status.success(),
+                "cannot align {}'s ivars: {cause}",
+                unit.source.path.display()
+            );
+            Ok(String::from_utf8_lossy(&ended.stdout).into_owned())
+        };
+        let listing = output(self.command(unit).args(added).args(aligned_ivars::LIST_MEMBERS))?;
+        let Some(requests) = Requests::in_listing(&listing) else { return Ok(()) };
+        let ir =
+            output(self.command(unit).args(added).args(FRONT_END_ONLY).args(["-S", "-o", "-"]))?;
+        let corrected = object.with_extension("ll");
+        distribution::write(&corrected, requests.record_in(&ir).as_bytes())?;
+        let mut clang = Command::new(&self.clang);
+        clang.args(TARGET_FLAGS).args(&unit.options).args(extra).args(["-x", "ir"]).arg(corrected);
+        output(clang.args(["-c", "-o"]).arg(object)).map(drop)
     }
 
     /// The options that find our headers whatever the case of their names, as a Mac's disk does.

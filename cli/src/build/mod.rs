@@ -1,6 +1,7 @@
 //! From source files to something that boots: compile, link, flatten.
 
 mod advice;
+mod aligned_ivars;
 mod arguments;
 mod c_library;
 pub mod cargo;

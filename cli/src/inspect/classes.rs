@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::CStr;
-use std::ops::Range;
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
@@ -30,9 +29,6 @@ pub struct Method {
     pub is_class_method: bool,
     pub address: u64,
 }
-
-/// An ivar's bytes as the compiler placed them, and its alignment's logarithm.
-type Placed = (Range<u32>, u32);
 
 pub struct Ivar {
     pub name: String,
@@ -123,12 +119,11 @@ impl<'a> Reader<'a> {
         };
         let start = self.half(described, description::INSTANCE_START)?;
         let end = self.half(described, description::INSTANCE_SIZE)?;
-        let (mut ivars, placed) = self.ivars(described, start.into())?;
+        let (mut ivars, alignment) = self.ivars(described, start.into())?;
         let superclass_end = superclass.as_ref().map_or(0, |it| it.ivars_end);
-        let slide = slide(start..end, strictest_alignment(placed, superclass_end), superclass_end)
-            .with_context(|| {
-                format!("class {name} is too large: an instance would take 4 GiB or more")
-            })?;
+        let slide = slide(start..end, alignment, superclass_end).with_context(|| {
+            format!("class {name} is too large: an instance would take 4 GiB or more")
+        })?;
         ivars.iter_mut().for_each(|ivar| ivar.offset += u64::from(slide));
         // Only clang points a class at the empty cache.
         let is_programs =
@@ -140,8 +135,8 @@ impl<'a> Reader<'a> {
         Ok(class)
     }
 
-    /// The named ivars, where the compiler put them, and what sliding needs to know of them.
-    fn ivars(&self, described: u64, start: u64) -> Result<(Vec<Ivar>, Vec<Placed>)> {
+    /// The named ivars, where the compiler put them, and the alignment that they need.
+    fn ivars(&self, described: u64, start: u64) -> Result<(Vec<Ivar>, u32)> {
         let managed = |field| -> Result<Vec<u64>> {
             let words = layout_words(self.string(described, field)?);
             Ok(words.map(|word| start.next_multiple_of(8) + 8 * word as u64).collect())
@@ -150,15 +145,12 @@ impl<'a> Reader<'a> {
             ("strong", managed(description::STRONG_LAYOUT)?),
             ("weak", managed(description::WEAK_LAYOUT)?),
         ];
-        let (mut ivars, mut placed) = (Vec::new(), Vec::new());
+        let (mut ivars, mut alignments) = (Vec::new(), Vec::new());
         for entry in self.entries(described, description::IVARS)? {
             let variable = self.word(entry, ivar::OFFSET)?;
             if variable != 0 {
                 let (first, size) = (self.half(variable, 0)?, self.half(entry, ivar::SIZE)?);
-                placed.push((
-                    first..first.saturating_add(size),
-                    self.half(entry, ivar::ALIGNMENT_LOG2)?,
-                ));
+                alignments.push(self.half(entry, ivar::ALIGNMENT_LOG2)?);
                 let offset = first.into();
                 let layout = layouts.iter().find(|(_, words)| words.binary_search(&offset).is_ok());
                 ivars.push(Ivar {
@@ -170,7 +162,7 @@ impl<'a> Reader<'a> {
                 });
             }
         }
-        Ok((ivars, placed))
+        Ok((ivars, strictest_alignment(alignments)))
     }
 
     /// All that follows `address` in its segment. Zeroed data has no bytes in the file.

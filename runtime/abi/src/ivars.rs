@@ -7,27 +7,9 @@ pub const fn alignment(log2: u32) -> u32 {
     if log2 < u32::BITS { 1 << log2 } else { 8 }
 }
 
-/// The alignment that a class's ivars need, from each one's bytes and its metadata's alignment.
-///
-/// That metadata is the type's, and leaves out an `_Alignas` on the ivar itself. Padding that the
-/// type does not explain gives one away, and its offset then says how large it can be.
-pub fn strictest_alignment(
-    ivars: impl IntoIterator<Item = (Range<u32>, u32)>,
-    superclass_end: u32,
-) -> u32 {
-    /// Up to this, every block is aligned anyway, and ivars slide just as objc4 slides them.
-    const ORDINARY: u32 = crate::sizing::BLOCK_ALIGNMENT as u32;
-    let (mut end, mut strictest) = (superclass_end, 1);
-    for (bytes, log2) in ivars {
-        strictest = strictest.max(alignment(log2));
-        let is_padded =
-            end.checked_next_multiple_of(alignment(log2)).is_some_and(|it| it < bytes.start);
-        if is_padded && bytes.start.is_multiple_of(2 * ORDINARY) {
-            strictest = strictest.max(1 << bytes.start.trailing_zeros());
-        }
-        end = end.max(bytes.end);
-    }
-    strictest
+/// The alignment that a class's ivars need, from that in each one's metadata.
+pub fn strictest_alignment(logarithms: impl IntoIterator<Item = u32>) -> u32 {
+    logarithms.into_iter().map(alignment).max().unwrap_or(1)
 }
 
 /// How far a class's ivars must move to clear a superclass that is larger than the compiler

@@ -139,7 +139,7 @@ proptest! {
     #[test]
     fn ivars_slide_no_further_than_they_must(start in 8..200u32, superclass_end in 8..400u32, alignments in vec(0..7u32, 0..5)) {
         let fits = |slide: &u32| start + slide >= superclass_end && alignments.iter().all(|log2| slide.is_multiple_of(1 << log2));
-        let strictest = ivars::strictest_alignment(alignments.iter().map(|&log2| (0..0, log2)), 0);
+        let strictest = ivars::strictest_alignment(alignments.iter().copied());
         prop_assert_eq!(ivars::slide(start..start + 64, strictest, superclass_end), (0..).find(fits));
     }
 }
@@ -176,14 +176,6 @@ fn a_value_that_does_not_fit_closes_its_registers() {
     assert!(slots[0].is_indirect && places[0] == Place::Integers(8));
     let vectors = Place::Vectors { first: 0, member_size: 8 };
     assert_eq!(places[8..], [Place::Stack(0), Place::Stack(16), vectors]);
-}
-
-#[test]
-fn padding_that_no_type_explains_is_taken_for_an_alignas() {
-    assert_eq!(ivars::strictest_alignment([(64..80, 0)], 8), 64);
-    assert_eq!(ivars::strictest_alignment([(8..30, 0), (32..33, 0)], 8), 32);
-    assert_eq!(ivars::strictest_alignment([(8..30, 0), (32..40, 3)], 8), 8);
-    assert_eq!(ivars::strictest_alignment([(8..9, 0), (16..17, 0)], 8), 1);
 }
 
 #[test]

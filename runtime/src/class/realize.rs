@@ -143,11 +143,8 @@ fn read_description(class: Class, description: &'static ClassDescription) -> Blu
 fn slide_ivars(blueprint: &mut Blueprint, ivars: &[Ivar], superclass: Option<Info>) {
     let superclass_end = superclass.map_or(0, |info| info.ivars_end.load(Relaxed));
     let own = blueprint.instance_start..blueprint.ivars_end;
-    let placed = ivars.iter().filter_map(|ivar| {
-        let start = ivar.offset?.load(Relaxed);
-        Some((start..start.saturating_add(ivar.size), ivar.alignment_log2))
-    });
-    blueprint.alignment = bare_objc_abi::ivars::strictest_alignment(placed, superclass_end);
+    let alignments = ivars.iter().filter(|it| it.offset.is_some()).map(|it| it.alignment_log2);
+    blueprint.alignment = bare_objc_abi::ivars::strictest_alignment(alignments);
     let Some(slide) = bare_objc_abi::ivars::slide(own, blueprint.alignment, superclass_end) else {
         stop!("class {} is too large: an instance would take 4 GiB or more", blueprint.name);
     };

@@ -84,14 +84,20 @@ impl<'a> Image<'a> {
         entries
     }
 
-    pub fn methods(&self, holder: Place, offset: usize) -> Option<Vec<Method>> {
+    /// The entries of the list that a field points at.
+    fn entries(&self, holder: Place, offset: usize) -> Option<Vec<Place>> {
         let Some(list) = self.pointer(holder, offset) else { return Some(Vec::new()) };
-        let read = |index: u32| {
-            let entry = (list.0, list.1 + (list::ENTRIES + index as usize * method::SIZE) as u64);
+        let (first, size) = (list.1 + list::ENTRIES as u64, self.number(list, list::ENTRY_SIZE)?);
+        let entry = |index: u32| (list.0, first + u64::from(index * size));
+        Some((0..self.number(list, list::COUNT)?).map(entry).collect())
+    }
+
+    pub fn methods(&self, holder: Place, offset: usize) -> Option<Vec<Method>> {
+        let read = |entry: Place| {
             let pointer = (entry.0, entry.1 + method::IMPLEMENTATION as u64);
             Some(Method { selector: self.string(entry, method::NAME)?, pointer })
         };
-        (0..self.number(list, list::COUNT)?).map(read).collect()
+        self.entries(holder, offset)?.into_iter().map(read).collect()
     }
 
     /// Where a class's ivars will end, once the runtime has slid them past its superclass's.
@@ -101,19 +107,9 @@ impl<'a> Image<'a> {
         let described = self.pointer(class, class::DESCRIPTION)?;
         let start = self.number(described, description::INSTANCE_START)?;
         let end = self.number(described, description::INSTANCE_SIZE)?;
-        let mut placed = Vec::new();
-        if let Some(list) = self.pointer(described, description::IVARS) {
-            for index in 0..self.number(list, list::COUNT)? {
-                let position =
-                    list::ENTRIES as u32 + index * self.number(list, list::ENTRY_SIZE)?;
-                let entry = (list.0, list.1 + u64::from(position));
-                // An offset of zero is in a section that has no bytes.
-                let first = self.number(self.pointer(entry, ivar::OFFSET)?, 0).unwrap_or(0);
-                let bytes = first..first + self.number(entry, ivar::SIZE)?;
-                placed.push((bytes, self.number(entry, ivar::ALIGNMENT_LOG2)?));
-            }
-        }
-        Some(end + slide(start..end, strictest_alignment(placed, above), above)?)
+        let ivars = self.entries(described, description::IVARS)?;
+        let alignments = ivars.into_iter().filter_map(|it| self.number(it, ivar::ALIGNMENT_LOG2));
+        Some(end + slide(start..end, strictest_alignment(alignments), above)?)
     }
 
     pub fn classes(&self) -> Option<Vec<Class>> {

@@ -15,15 +15,12 @@ use bare_objc_optimiser::{Assumptions, Bound, FastPaths, Library, Program};
 use object::{Object as _, ObjectSection, ObjectSymbol};
 
 use self::options::Choice;
-use super::compile::{self, Object};
+use super::compile::{self, FRONT_END_ONLY, Object};
 use super::project::Project;
 use super::target::TARGET_FLAGS;
 use super::{BuildOptions, Variant, link, system};
 use crate::distribution::Distribution;
 use crate::{interrupt, tools};
-
-/// Stops after the front end, whose IR is laid out for the level that the user chose.
-const FRONT_END_ONLY: [&str; 3] = ["-Xclang", "-disable-llvm-passes", "-emit-llvm"];
 
 /// Loops are left whole until their retains and releases are gone. And those calls, most of which
 /// will cancel, make a method look some three times as dear to inline as it is.
