@@ -177,3 +177,32 @@ fn a_backtrace_has_the_programs_frames_and_no_others() {
     ];
     assert_eq!(frames, expected, "{}", outcome.stderr);
 }
+
+#[test]
+fn a_queue_and_an_observer_cost_only_their_own_facts() {
+    let main = "#import <Foundation/Foundation.h>
+        @interface Kennel : NSObject
+        @property int dogs, cats;
+        @end
+        @implementation Kennel
+        - (void)observeValueForKeyPath:(NSString *)path ofObject:(id)object change:(NSDictionary *)change context:(void *)context {
+            self.cats += [object dogs];
+        }
+        @end
+        int main(void) {
+            Kennel *kennel = [Kennel new], *inspector = [Kennel new];
+            [kennel addObserver:inspector forKeyPath:@\"dogs\" options:0 context:0];
+            dispatch_group_t group = dispatch_group_create();
+            dispatch_group_async(group, dispatch_get_global_queue(0, 0), ^{ kennel.dogs = 5; });
+            dispatch_group_wait(group, DISPATCH_TIME_FOREVER);
+            BOOL hides = [kennel class] == [Kennel class] && object_getClass(kennel) != [Kennel class];
+            [kennel removeObserver:inspector forKeyPath:@\"dogs\"];
+            kennel.dogs = 6;
+            return inspector.cats + 10 * hides;
+        }";
+    run(&[("main.m", main)], &["--explain"])
+        .exits(15)
+        .says("there may be threads")
+        .says("main.m:12: addObserver:forKeyPath:options:context:: the path dogs may be observed")
+        .never_says("any ");
+}

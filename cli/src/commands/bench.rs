@@ -106,8 +106,6 @@ impl Options {
 /// A line for each row that the optimiser makes dearer than it is `without`.
 fn harm_of_optimiser(entry: &Entry, without: &[Figure], root: &Path) -> Result<Vec<String>> {
     let with = Workload::new(&entry.workload, entry.with_optimiser().build(root)?)?.by_the_clock();
-    // It moves the first use of each class to the start, which makes that row dearer by design.
-    let faults =
-        figures::regressions(&with, without).into_iter().filter(|it| !it.contains(": start_up "));
+    let faults = figures::regressions(&with, without).into_iter();
     Ok(faults.map(|fault| format!("{fault}, with the optimiser")).collect())
 }

@@ -30,6 +30,22 @@ pub enum Allocated {
     Near(ClassId),
 }
 
+/// The call that an allocator stands for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Making {
+    Alloc,
+    AllocInit,
+    /// `+[NSObject new]` is `alloc` and then `init`.
+    New,
+}
+
+impl Making {
+    /// The methods that it may call before `init`.
+    fn selectors(self) -> Vec<&'static str> {
+        SELECTORS.into_iter().chain((self == Self::New).then_some("new")).collect()
+    }
+}
+
 impl Allocated {
     pub fn top(self) -> ClassId {
         let (Self::Exactly(class) | Self::Within(class) | Self::Near(class)) = self;
@@ -69,18 +85,18 @@ impl Binder<'_> {
         Some(Receiver::Among(family.start..end))
     }
 
-    fn can_inline_birth(&self, class: ClassId) -> bool {
+    fn can_inline_birth(&self, class: ClassId, making: Making) -> bool {
         let classes = self.classes;
         !self.survey.handles_failed_allocation
             && classes[class].block_size.is_some_and(|size| size <= LARGEST_INLINED)
             && classes.stands_on_root(class)
             && classes.is_stock(class, &SELECTORS)
-            && classes.is_stock(classes[class].other_half, &SELECTORS)
+            && classes.is_stock(classes[class].other_half, &making.selectors())
     }
 
-    /// A function to call in place of `objc_alloc`, or of `objc_alloc_init`.
-    pub(super) fn allocator(&mut self, allocated: Allocated, initialises: bool) -> Option<String> {
-        if let Some(allocator) = self.allocators.get(&(allocated, initialises)) {
+    /// A function that takes the class, and returns the instance.
+    pub(super) fn allocator(&mut self, allocated: Allocated, making: Making) -> Option<String> {
+        if let Some(allocator) = self.allocators.get(&(allocated, making)) {
             return allocator.clone();
         }
         let mut candidates = self.candidates(allocated);
@@ -89,7 +105,7 @@ impl Binder<'_> {
             Allocated::Within(_) => candidates.len() == 1 && !self.survey.makes_subclasses,
             Allocated::Near(_) => false,
         };
-        candidates.retain(|&class| self.can_inline_birth(class));
+        candidates.retain(|&class| self.can_inline_birth(class, making));
         candidates.truncate(MOST_CANDIDATES);
 
         let mut body = String::new();
@@ -102,17 +118,22 @@ impl Binder<'_> {
                  class{index}:
                  {}other{index}:\n",
                 if is_sure { symbol } else { "%class" },
-                self.birth(class, &format!("%new{index}"), initialises)
+                self.birth(class, &format!("%new{index}"), making)
             );
         }
-        let general = if initialises { "@objc_alloc_init" } else { "@objc_alloc" };
-        _ = write!(
-            body,
-            "br label %send\nsend:\n%sent = call ptr {general}(ptr %class)\nret ptr %sent"
-        );
+        body += "br label %send\nsend:\n";
+        let general = match making {
+            Making::Alloc => "@objc_alloc(ptr %class)",
+            Making::AllocInit => "@objc_alloc_init(ptr %class)",
+            Making::New => {
+                body += &self.load_selector("%new", "new");
+                "@objc_msgSend(ptr %class, ptr %new)"
+            }
+        };
+        _ = write!(body, "%sent = call ptr {general}\nret ptr %sent");
         let define = || self.glue.define("alloc", Inlining::Always, "ptr", &["ptr %class"], &body);
         let allocator = (!candidates.is_empty()).then(define);
-        self.allocators.insert((allocated, initialises), allocator.clone());
+        self.allocators.insert((allocated, making), allocator.clone());
         allocator
     }
 
@@ -130,15 +151,16 @@ impl Binder<'_> {
     }
 
     /// The lines that make an instance and return it, or go to `%send`.
-    fn birth(&mut self, class: ClassId, object: &str, initialises: bool) -> String {
+    fn birth(&mut self, class: ClassId, object: &str, making: Making) -> String {
         let classes = self.classes;
         let (symbol, metaclass) = (&classes[class].symbol, classes[class].other_half);
         let (number, size) = (classes[class].family.start, classes[class].block_size.unwrap_or(0));
-        SELECTORS.iter().for_each(|selector| self.rely_on(selector));
+        let selectors = making.selectors();
+        selectors.iter().for_each(|selector| self.rely_on(selector));
 
         let mut lines = String::new();
         let is_editable =
-            SELECTORS.iter().chain(&[DESTRUCTOR]).any(|selector| self.survey.is_editable(selector));
+            selectors.iter().chain(&[DESTRUCTOR]).any(|selector| self.survey.is_editable(selector));
         if let Some(guard) = self.class_guard(metaclass, is_editable) {
             let open = format!("{object}.open");
             _ = writeln!(lines, "{}{}:", guard.test(&classes[metaclass].symbol, &open), &open[1..]);
@@ -161,7 +183,7 @@ impl Binder<'_> {
                 stand_in::NUMBER
             );
         }
-        if !initialises {
+        if making == Making::Alloc {
             return lines + &format!("ret ptr {object}\n");
         }
         let init = self.stub(Site {

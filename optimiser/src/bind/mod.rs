@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use self::answers::{Message, Run};
-use self::birth::Allocated;
+use self::birth::{Allocated, Making};
 pub use self::conventions::BODY_SUFFIX;
 use self::conventions::Target;
 pub use self::death::jump_by_number;
@@ -46,7 +46,7 @@ struct Binder<'a> {
     /// By their text.
     models: HashMap<String, Rc<Target>>,
     call_stubs: HashMap<String, String>,
-    allocators: HashMap<(Allocated, bool), Option<String>>,
+    allocators: HashMap<(Allocated, Making), Option<String>>,
     finishers: HashMap<ClassId, String>,
     sends: usize,
     bound_sends: usize,

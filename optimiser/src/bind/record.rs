@@ -18,6 +18,7 @@ pub fn lengthen_classes(module: &mut Module, classes: &Classes, survey: &Survey)
         let flags = flags([
             (binding::class::EARLY, is_early),
             (binding::class::RECLASSED, survey.reclassed.touches(classes, id)),
+            (binding::class::SLIDES, classes[id].slides),
         ]);
         let word = format!("[4 x i16] [i16 {live}, i16 {live}, i16 {assigned}, i16 {flags}]");
         let class = module.global_mut(&classes[id].symbol).expect("it was read from the module");

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::answers::{Message, Subject};
-use super::birth::Allocated;
+use super::birth::{Allocated, Making};
 use super::dispatch::{Receiver, Site};
 use super::{Binder, Edits};
 use crate::classes::{ClassId, Method};
@@ -130,10 +130,10 @@ impl<'a> Sites<'a, '_> {
             "@objc_alloc" if takes_one_object("ptr") => {
                 let allocated = self.allocated(call.argument(0)?)?;
                 self.newborn.extend(result.zip(self.binder.newborn(allocated)));
-                self.binder.allocator(allocated, false)
+                self.binder.allocator(allocated, Making::Alloc)
             }
             "@objc_alloc_init" if takes_one_object("ptr") => {
-                self.binder.allocator(self.allocated(call.argument(0)?)?, true)
+                self.binder.allocator(self.allocated(call.argument(0)?)?, Making::AllocInit)
             }
             "@objc_opt_new" if takes_one_object("ptr") => self.new_instance(call.argument(0)?),
             callee => {
@@ -160,11 +160,8 @@ impl<'a> Sites<'a, '_> {
         }
     }
 
-    /// `+[NSObject new]` is `alloc` and then `init`.
     fn new_instance(&mut self, class: &'a str) -> Option<String> {
-        let allocated = self.allocated(class)?;
-        let is_stock = self.binder.is_stock_for_good(allocated, &["new"]);
-        is_stock.then(|| self.binder.allocator(allocated, true))?
+        self.binder.allocator(self.allocated(class)?, Making::New)
     }
 
     /// The stub for a send, and its arguments.

@@ -14,6 +14,8 @@ pub mod class {
     pub const EDITED: u16 = 1 << 1;
     /// Its instances may be given a class with another number.
     pub const RECLASSED: u16 = 1 << 2;
+    /// Realising it will move its ivars, or a superclass's.
+    pub const SLIDES: u16 = 1 << 3;
 }
 
 /// Flags of the survey.

@@ -143,9 +143,9 @@ pub fn room_for_numbers() -> usize {
     if holds(survey::NUMBERED) { size_of::<Numbers>() } else { 0 }
 }
 
-/// Whether bound code may send the class messages, and make instances, with no help from here.
-pub fn is_early(class: Class) -> bool {
-    numbers(class.metaclass()).is_some_and(|it| it.has(class::EARLY))
+/// Whether bound code may make instances unasked, while the ivars' offsets are yet to be put right.
+pub fn must_be_realized_at_start(class: Class) -> bool {
+    numbers(class).is_some_and(|it| it.has(class::EARLY) && it.has(class::SLIDES))
 }
 
 /// The image's list of classes, and its length. A class whose numbers are live may not have been

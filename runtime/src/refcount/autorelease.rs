@@ -8,6 +8,7 @@ use core::ptr::{self, NonNull};
 use super::fast::try_release;
 use super::retain::{release, retain};
 use crate::class::id::Id;
+use crate::message::initialize;
 use crate::message::known::send_autorelease;
 use crate::message::thrown::Thrown;
 use crate::platform::context::Context;
@@ -288,7 +289,12 @@ pub unsafe fn give_to_caller(id: Id, caller: ReturnAddress) -> Result<Id, Thrown
 /// As for [`give_to_caller`].
 #[inline]
 pub unsafe fn autorelease_for(id: Id, caller: ReturnAddress) -> Result<Id, Thrown> {
-    let is_plain = id.as_object().is_some_and(|it| !it.class().has_custom_retain_release());
+    let class = id.as_object().map(|object| object.class());
+    // An instance that the optimiser made may come before its class is initialised.
+    if let Some(class) = class.filter(|class| class.has_custom_retain_release()) {
+        initialize::ensure(class.info())?;
+    }
+    let is_plain = class.is_some_and(|class| !class.has_custom_retain_release());
     // SAFETY: only one of the two takes the count.
     unsafe { if is_plain { give_to_caller(id, caller) } else { autorelease(id) } }
 }

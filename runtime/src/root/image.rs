@@ -159,10 +159,9 @@ pub unsafe fn run_load_methods() -> Result<(), Thrown> {
     let outcome = initialize::ensure(ns_object::NSObject::class().0.info());
     builtins.into_iter().for_each(initialize::finish);
     outcome?;
-    // These have no `+initialize` to run, and the runtime's fast paths are shut until this is done.
-    classes()
-        .filter(|&class| binding::is_early(class))
-        .try_for_each(|class| initialize::ensure(class.info()))?;
+    for class in classes().filter(|&class| binding::must_be_realized_at_start(class)) {
+        class.info();
+    }
     for (class, imp) in calls {
         inspect!(calling_load(class, imp));
         // SAFETY: `+load` takes no arguments. It is called, not sent, so nothing is initialised.
