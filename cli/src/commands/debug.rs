@@ -13,7 +13,7 @@ use tempfile::TempDir;
 
 use crate::build::{BuildOptions, Program};
 use crate::distribution::Distribution;
-use crate::inspect::{debug_info, debugger};
+use crate::inspect::{debug_info, debugger, relay};
 use crate::machine::{Board, Debugger, Launch, Machine, Qemu, parse_variable};
 use crate::tools;
 
@@ -67,8 +67,9 @@ impl Options {
         self.build.clang.extend(kept);
         let program = self.build.build()?;
         let scratch = TempDir::with_prefix("bare-objc-debug-")?;
-        let socket = scratch.path().join("socket");
-        self.configure(&mut gdb, &program, scratch.path(), &socket)?;
+        let [socket, for_gdb] = ["qemu", "gdb"].map(|name| scratch.path().join(name));
+        self.configure(&mut gdb, &program, scratch.path(), &for_gdb)?;
+        relay::start(&for_gdb, &socket).context("cannot make a socket for gdb")?;
 
         let has_quit = Arc::new(AtomicBool::new(false));
         self.qemu.debugger = Some(Debugger { socket: socket.clone(), has_quit: has_quit.clone() });

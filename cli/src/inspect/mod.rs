@@ -13,6 +13,7 @@ pub mod layout;
 mod leaks;
 mod options;
 mod palette;
+pub mod relay;
 pub mod symbols;
 pub mod trace;
 mod types;

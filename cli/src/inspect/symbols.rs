@@ -146,9 +146,19 @@ pub(super) fn is_users_symbol(symbol: &str) -> bool {
 }
 
 fn is_librarys(path: &str) -> bool {
-    const OURS: [&str; 5] =
-        ["/runtime/", "/kernel/", "/libc/src/", "/foundation/src/", "/foundation/dispatch/"];
-    ["/rustc/", "/registry/"].iter().chain(&OURS).any(|folder| path.contains(folder))
+    const OURS: [&str; 8] = [
+        "runtime",
+        "runtime/abi",
+        "kernel",
+        "kernel/board",
+        "kernel/loader",
+        "libc",
+        "foundation",
+        "foundation/dispatch",
+    ];
+    path.contains("/rustc/")
+        || path.contains("/registry/src/")
+        || OURS.iter().any(|folder| path.contains(&format!("/{folder}/src/")))
 }
 
 fn is_users_rust(function: &str, file: Option<&Path>) -> bool {

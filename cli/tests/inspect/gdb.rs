@@ -46,8 +46,7 @@ fn gdb_shows_the_programs_objects_ivars_and_caches() {
             "= 36$",
             "Person's class methods: 1 of 8 buckets",
             "alloc +_objc_rootAlloc$",
-            // QEMU does not wait for gdb to acknowledge the exit, which a busy host may be late for.
-            "exited normally|Target disconnected",
+            "exited normally",
         ],
     );
 }
@@ -99,16 +98,10 @@ fn objc4s_names_are_breakpoints() {
 
 #[test]
 fn run_starts_again_from_before_load() {
-    let session =
-        debug("wide.m", &["break +[Wide load]", "run", "backtrace", "break stopHere", "continue"]);
+    let session = debug("wide.m", &["break +[Wide load]", "run", "backtrace", "continue"]);
     assert_in_order(
         &session,
-        &[
-            "before main",
-            r"^Breakpoint .*\+\[Wide load\]",
-            "run_load_methods",
-            r"^Breakpoint .* stopHere",
-        ],
+        &["before main", r"^Breakpoint .*\+\[Wide load\]", "run_load_methods", "exited normally"],
     );
 }
 
