@@ -50,6 +50,15 @@ impl<A: Arguments, R: Value> Block<A, R> {
     }
 }
 
+impl Block<()> {
+    /// As [`call`](Self::call), and cheaper for a caller that makes no other call.
+    #[inline(always)]
+    pub fn call_once(&self) -> Result<()> {
+        // SAFETY: the block's function takes only the block.
+        unsafe { super::ffi::catching_once(self.block().invoke().as_ptr(), self.0.as_ptr().cast()) }
+    }
+}
+
 /// One count of a block that outlives its maker's frame. It derefs to a [`Block`].
 ///
 /// ```

@@ -1,5 +1,6 @@
 //! What a framework needs and no type can check: raw pointers, hooks, and calls of any function.
 
+use core::ffi::c_void;
 use core::fmt;
 use core::sync::atomic::AtomicU32;
 
@@ -13,6 +14,7 @@ use super::object::{ClassType, internal};
 use super::strong::Strong;
 use crate::class::metadata::Imp;
 use crate::exception::catch;
+use crate::message::call::call;
 use crate::message::forward;
 use crate::message::thrown::Thrown;
 use crate::object::alloc;
@@ -54,6 +56,17 @@ pub unsafe fn catching<A: Arguments, R: Value<Owned = R>>(
     const { assert_fit::<A>(8) };
     // SAFETY: the function has these types, and the assertion keeps them in registers.
     unsafe { outgoing::function::<A, R>(function, None, arguments) }
+}
+
+/// As [`catching`], for a function that takes one pointer and returns nothing. It spares the caller
+/// from saving the floating-point registers, so it is the cheaper way to make a single call.
+///
+/// # Safety
+/// The function may be called with that pointer.
+#[inline(always)]
+pub unsafe fn catching_once(function: *const (), argument: *const c_void) -> Result<()> {
+    // SAFETY: the caller vouches for the call, whose result is not read.
+    unsafe { call(Imp::new(function), [argument as usize]) }.map(drop).map_err(Exception::own)
 }
 
 /// Gives the innermost pool a count. The pointer is good until that pool is popped.

@@ -48,7 +48,7 @@ impl<'a> BlockArgument<'a> {
 
     #[inline(always)]
     pub fn call(self) {
-        must_not_throw(self.get().call(()));
+        must_not_throw(self.get().call_once());
     }
 
     #[inline(always)]

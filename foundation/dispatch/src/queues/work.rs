@@ -50,7 +50,7 @@ impl Work {
     #[inline]
     pub fn run(self) {
         match self.0 {
-            Kind::Block(block) => must_not_throw(block.call(())),
+            Kind::Block(block) => must_not_throw(block.call_once()),
             // SAFETY: the maker of this work vouched for the call.
             Kind::Function(function, context) => unsafe { call(function, context) },
             Kind::Closure(closure) => closure(),
@@ -63,7 +63,7 @@ impl Work {
 #[inline(always)]
 pub unsafe fn call(function: Function, context: *mut c_void) {
     // SAFETY: the function takes one pointer and returns nothing, and the caller allows the call.
-    must_not_throw(unsafe { ffi::catching(function as *const (), (context,)) });
+    must_not_throw(unsafe { ffi::catching_once(function as *const (), context) });
 }
 
 #[inline(always)]
