@@ -159,6 +159,22 @@ static void schedule(void *info, CFRunLoopRef loop, CFRunLoopMode mode) {
 static void cancel(void *info, CFRunLoopRef loop, CFRunLoopMode mode) { NOTE(@"out"); }
 static void ring(CFRunLoopTimerRef timer, void *info) { NOTE(@"ring"); }
 
+static void a_common_item_can_leave_one_mode(void) {
+    CFRunLoopRef loop = CFRunLoopGetCurrent();
+    CFRunLoopMode other = (__bridge CFRunLoopMode) @"also common";
+    CFRunLoopAddCommonMode(loop, other);
+    CFRunLoopTimerRef timer = CFRunLoopTimerCreate(NULL, 0, 0, 0, 0, ring, NULL);
+    CFRunLoopAddTimer(loop, timer, kCFRunLoopCommonModes);
+    CFRunLoopRemoveTimer(loop, timer, other);
+    CHECK(!CFRunLoopContainsTimer(loop, timer, other) &&
+          CFRunLoopContainsTimer(loop, timer, kCFRunLoopDefaultMode));
+    CHECK(CFRunLoopRunInMode(other, 1, false) == kCFRunLoopRunFinished);
+    NOTED(@"");
+    run_until_finished();
+    NOTED(@"ring");
+    CFRelease(timer);
+}
+
 static void observers_see_each_stage(void) {
     CFRunLoopRef loop = CFRunLoopGetCurrent();
     Mortal *info = [Mortal new];
@@ -299,6 +315,7 @@ static void test(void) {
         modes_keep_timers_apart();
         messages_wait_for_the_loop();
         observers_see_each_stage();
+        a_common_item_can_leave_one_mode();
         each_turn_has_a_pool();
         queued_notifications_coalesce();
     });

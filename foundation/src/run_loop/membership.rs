@@ -42,16 +42,28 @@ impl Membership {
 
     /// Says whether it was there.
     pub fn remove(&self, schedule: &Arc<Schedule>, mode: Mode) -> bool {
-        let removed = self.state.with(|state| {
-            state.places.swap_remove(state.position(schedule, mode)?);
-            Some(schedule.remove(mode, self.shelf, state.key))
+        let (removed, is_hidden) = self.state.with(|state| {
+            let position = state.position(schedule, mode);
+            let place = position.map(|position| state.places.swap_remove(position));
+            let removed = place.map(|place| self.leave(&place, state.key));
+            let is_common = state.position(schedule, Mode::COMMON).is_some();
+            (removed, is_common && schedule.hide(mode, self.shelf, state.key.serial))
         });
-        removed.is_some()
+        removed.is_some() || is_hidden
+    }
+
+    fn leave(&self, (schedule, mode): &Place, key: Key) -> Option<SharedObject> {
+        if *mode == Mode::COMMON {
+            schedule.forget_hiding(key.serial);
+        }
+        schedule.remove(*mode, self.shelf, key)
     }
 
     pub fn is_in(&self, schedule: &Arc<Schedule>, mode: Mode) -> bool {
-        let has = |mode| self.state.with(|state| state.position(schedule, mode).is_some());
-        has(mode) || schedule.is_common(mode) && has(Mode::COMMON)
+        self.state.with(|state| {
+            let has = |mode| state.position(schedule, mode).is_some();
+            has(mode) || has(Mode::COMMON) && schedule.shows_common(mode, state.key.serial)
+        })
     }
 
     pub fn set_rank(&self, rank: u64) {
@@ -70,9 +82,7 @@ impl Membership {
     pub fn invalidate(&self) -> Option<Vec<Place>> {
         self.state.with(|state| {
             core::mem::take(&mut state.is_valid).then_some(())?;
-            for (schedule, mode) in &state.places {
-                schedule.remove(*mode, self.shelf, state.key);
-            }
+            state.places.iter().for_each(|place| drop(self.leave(place, state.key)));
             Some(core::mem::take(&mut state.places))
         })
     }

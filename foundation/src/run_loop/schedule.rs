@@ -77,6 +77,23 @@ struct ModeItems {
     is_used: bool,
     is_common: bool,
     shelves: [Items; SHELVES],
+    /// The common items that have been removed from this mode alone, by serial number.
+    hidden: Vec<(Shelf, u64)>,
+}
+
+impl ModeItems {
+    fn hides(&self, serial: u64) -> bool {
+        self.hidden.iter().any(|it| it.1 == serial)
+    }
+
+    fn shows_common(&self, serial: u64) -> bool {
+        self.is_common && !self.hides(serial)
+    }
+
+    fn stock(&self) -> u8 {
+        let shelves = self.shelves.iter().enumerate();
+        shelves.fold(0, |bits, (shelf, items)| bits | u8::from(!items.0.is_empty()) << shelf)
+    }
 }
 
 /// By their numbers. There are none once the thread has ended.
@@ -135,6 +152,7 @@ impl Schedule {
     pub fn insert(&self, mode: Mode, shelf: Shelf, key: Key, item: &Object) -> bool {
         let is_added = self.modes.with(|modes| {
             let items = modes.open(mode)?;
+            items.hidden.retain(|&(_, serial)| serial != key.serial);
             Some(items.shelves[shelf as usize].0.insert(Reverse(key), share(item)))
         });
         self.changed().signal();
@@ -148,6 +166,29 @@ impl Schedule {
         item
     }
 
+    /// Takes an item of the common modes out of one of them. Says whether it was in that.
+    pub fn hide(&self, mode: Mode, shelf: Shelf, serial: u64) -> bool {
+        let is_hidden = self.modes.with(|modes| {
+            let items = modes.0.get_mut(mode.0).filter(|items| items.shows_common(serial))?;
+            items.hidden.push((shelf, serial));
+            Some(())
+        });
+        self.changed().signal();
+        is_hidden.is_some()
+    }
+
+    /// The item has left the common modes.
+    pub fn forget_hiding(&self, serial: u64) {
+        self.modes.with(|modes| {
+            modes.0.iter_mut().for_each(|items| items.hidden.retain(|it| it.1 != serial));
+        });
+    }
+
+    /// Whether this item is in the mode, if it is in the common modes.
+    pub fn shows_common(&self, mode: Mode, serial: u64) -> bool {
+        self.modes.with(|modes| modes.0.get(mode.0).is_some_and(|it| it.shows_common(serial)))
+    }
+
     /// The items of these ranks, in order. The caller may add and remove as it goes: it sees none
     /// that has been removed, and none that is made after this call.
     pub fn items(
@@ -159,14 +200,15 @@ impl Schedule {
         let (mut cursor, mut newest) = (Key { rank: *ranks.start(), serial: 0 }, None);
         core::iter::from_fn(move || {
             loop {
-                let (key, item) = self.modes.with(|modes| {
+                let (key, item, is_hidden) = self.modes.with(|modes| {
                     let shelves = modes.visible(mode).map(|items| &items.shelves[shelf as usize]);
                     let first = shelves.filter_map(|items| items.first_after(cursor));
                     let (key, item) = first.min_by_key(|(key, _)| *key)?;
-                    ranks.contains(&key.rank).then(|| (key, item.0.clone()))
+                    let is_hidden = modes.0[mode.0].hides(key.serial);
+                    ranks.contains(&key.rank).then(|| (key, item.0.clone(), is_hidden))
                 })?;
                 cursor = key;
-                if key.serial < *newest.get_or_insert_with(next_serial) {
+                if key.serial < *newest.get_or_insert_with(next_serial) && !is_hidden {
                     return Some(item);
                 }
             }
@@ -180,11 +222,15 @@ impl Schedule {
     /// One bit for each shelf that has anything on it.
     pub fn stock(&self, mode: Mode) -> Stock {
         self.modes.with(|modes| {
-            let shelves = modes.visible(mode).flat_map(|items| items.shelves.iter().enumerate());
-            Stock(
-                shelves
-                    .fold(0, |bits, (shelf, items)| bits | u8::from(!items.0.is_empty()) << shelf),
-            )
+            let Some(own) = modes.0.get(mode.0) else { return Stock(0) };
+            let common = if own.is_common { modes.0[Mode::COMMON.0].stock() } else { 0 };
+            let mut stock = own.stock() | common;
+            for &(shelf, _) in &own.hidden {
+                let hidden = own.hidden.iter().filter(|it| it.0 == shelf).count();
+                let held = modes.visible(mode).map(|items| items.shelves[shelf as usize].0.len());
+                stock &= !(u8::from(held.sum::<usize>() == hidden) << shelf as u8);
+            }
+            Stock(stock)
         })
     }
 
