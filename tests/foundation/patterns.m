@@ -107,6 +107,30 @@ static void results(void) {
     CHECK(end == (NSMatchingCompleted | NSMatchingInternalError));
 }
 
+static NSUInteger inMiddle(NSString *pattern, NSMatchingOptions options) {
+    return [compile(pattern, 0) numberOfMatchesInString:@"abc"
+                                                options:options
+                                                  range:NSMakeRange(1, 1)];
+}
+
+static void boundsAndLines(void) {
+    NSMatchingOptions transparent = NSMatchingWithTransparentBounds,
+                      loose = NSMatchingWithoutAnchoringBounds;
+    CHECK(inMiddle(@"^b$", transparent) && inMiddle(@"^b(?=c)", transparent) &&
+          inMiddle(@"(?<=a)b\\z", transparent));
+    CHECK(!inMiddle(@"^b", loose) && !inMiddle(@"b$", loose) && !inMiddle(@"(?<=a)b", loose) &&
+          inMiddle(@"\\bb\\b", loose));
+    CHECK(!inMiddle(@"^\\Bb", transparent | loose) && inMiddle(@"^\\bb", 0));
+    CHECK(inMiddle(@"b(?=c)", transparent) && !inMiddle(@"bc(?!d)", transparent));
+    RAISES(NSInvalidArgumentException, inMiddle(@"^\\Bb", transparent));
+
+    PRINTS("<a>\f<b>\v<c>\r\n",
+           marked(@"^.*$", NSRegularExpressionAnchorsMatchLines, @"a\fb\vc\r\n"));
+    PRINTS("<é>\u2028<b>\u2029",
+           marked(@"^.*$", NSRegularExpressionAnchorsMatchLines, @"é\u2028b\u2029"));
+    PRINTS("<a\fb>", marked(@"(?md)^.*$", 0, @"a\fb"));
+}
+
 static void scanner(void) {
     NSScanner *in =
         [NSScanner scannerWithString:@" -12 99999999999 0xFFg 1.5e2e 0x1.8p1 KEY: é one,two \r\n"];
@@ -135,4 +159,4 @@ static void scanner(void) {
     RAISES(NSRangeException, in.scanLocation = 999);
 }
 
-static void test(void) { syntax(), results(), scanner(); }
+static void test(void) { syntax(), results(), boundsAndLines(), scanner(); }

@@ -22,17 +22,41 @@ bitflags::bitflags! {
 pub struct Shape {
     pub is_ascii: bool,
     pub ends_a_line: bool,
+    /// Whether a line may end in another way than with CR or LF.
+    pub has_rare_breaks: bool,
+}
+
+bitflags::bitflags! {
+    /// What a pattern asks about the text round a place.
+    #[derive(Clone, Copy)]
+    pub struct Assertions: u8 {
+        const START = 1;
+        const END = 1 << 1;
+        const LINE_START = 1 << 2;
+        const LINE_END = 1 << 3;
+        const BEHIND = 1 << 4;
+        const AHEAD = 1 << 5;
+    }
 }
 
 pub struct Translation {
     pub pattern: String,
     /// For each byte of that, the byte of the original that it came from.
     pub origins: Vec<usize>,
-    /// Whether a `^` stands for the start of any line.
-    pub has_line_start: bool,
+    pub assertions: Assertions,
 }
 
 const LINE_BREAKS: &str = r"\n\x0B\f\r\x{85}\x{2028}\x{2029}";
+const RARE_BREAKS: &str = r"\x0B\f\x{85}\x{2028}\x{2029}";
+
+pub fn has_rare_breaks(text: &str, is_ascii: bool) -> bool {
+    let is_rare = |it: char| is_line_break(it) && !matches!(it, '\n' | '\r');
+    if is_ascii {
+        memchr::memchr2(0xb, 0xc, text.as_bytes()).is_some()
+    } else {
+        text.contains(is_rare)
+    }
+}
 
 pub fn is_line_break(character: char) -> bool {
     matches!(character, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
@@ -40,7 +64,11 @@ pub fn is_line_break(character: char) -> bool {
 
 /// What is malformed is mostly passed on, for the engine to refuse.
 pub fn translate(pattern: &str, flags: Flags, shape: Shape) -> Translation {
-    let out = Translation { pattern: String::new(), origins: Vec::new(), has_line_start: false };
+    let out = Translation {
+        pattern: String::new(),
+        origins: Vec::new(),
+        assertions: Assertions::empty(),
+    };
     let mut state = Translator {
         rest: pattern,
         flags,
@@ -111,7 +139,6 @@ impl<'a> Translator<'a> {
     fn piece(&mut self, character: char) -> String {
         let (flags, follows_set) = (self.flags, core::mem::take(&mut self.follows_set));
         let breaks = if flags.contains(Flags::UNIX_LINES) { r"\n" } else { LINE_BREAKS };
-        let lines = if flags.contains(Flags::UNIX_LINES) { "m" } else { "mR" };
         match character {
             _ if flags.contains(Flags::LITERAL) => literal(character),
             _ if flags.contains(Flags::COMMENTS) && character.is_whitespace() => String::new(),
@@ -136,17 +163,35 @@ impl<'a> Translator<'a> {
             '.' if flags.contains(Flags::DOT_ALL) => "(?s:.)".into(),
             '.' => format!("[^{breaks}]"),
             '^' if flags.contains(Flags::MULTILINE) => {
-                self.out.has_line_start = true;
-                format!("(?{lines}:^)")
+                self.line_anchor(Assertions::LINE_START, '^', "<=")
             }
-            '$' if flags.contains(Flags::MULTILINE) => format!("(?{lines}:$)"),
+            '$' if flags.contains(Flags::MULTILINE) => {
+                self.line_anchor(Assertions::LINE_END, '$', "=")
+            }
+            '^' => {
+                self.out.assertions |= Assertions::START;
+                "^".into()
+            }
             '$' => self.end_of_last_line(),
             _ => character.into(),
         }
     }
 
+    /// The engine's own anchors know only CR and LF. Looking for the rest makes it backtrack.
+    fn line_anchor(&mut self, kind: Assertions, anchor: char, look: &str) -> String {
+        self.out.assertions |= kind;
+        match self.flags.contains(Flags::UNIX_LINES) {
+            true => format!("(?m:{anchor})"),
+            false if self.shape.has_rare_breaks => {
+                format!("(?mR:{anchor}|(?{look}[{RARE_BREAKS}]))")
+            }
+            false => format!("(?mR:{anchor})"),
+        }
+    }
+
     /// At the end of the text, or before the line break that ends it.
-    fn end_of_last_line(&self) -> String {
+    fn end_of_last_line(&mut self) -> String {
+        self.out.assertions |= Assertions::END;
         match self.shape.ends_a_line {
             false => r"\z".into(),
             true if self.flags.contains(Flags::UNIX_LINES) => r"(?=\n?\z)".into(),
@@ -161,6 +206,11 @@ impl<'a> Translator<'a> {
         }
         self.outer.push(self.flags);
         let Some(after) = self.rest.strip_prefix('?') else { return "(".into() };
+        self.out.assertions |= match after.as_bytes() {
+            [b'=' | b'!', ..] => Assertions::AHEAD,
+            [b'<', b'=' | b'!', ..] => Assertions::BEHIND,
+            _ => Assertions::empty(),
+        };
         let (letters, rest) = after.split_at(
             after.len() - after.trim_start_matches(['i', 'x', 's', 'm', 'd', 'w', '-']).len(),
         );
@@ -233,6 +283,12 @@ impl<'a> Translator<'a> {
             }
             'Z' if self.classes == 0 => return self.end_of_last_line(),
             '1'..='9' | 'A' | 'B' | 'G' | 'R' | 'b' | 'k' | 'z' if self.classes == 0 => {
+                self.out.assertions |= match letter {
+                    'A' => Assertions::START,
+                    'z' => Assertions::END,
+                    'b' | 'B' => Assertions::BEHIND | Assertions::AHEAD,
+                    _ => Assertions::empty(),
+                };
                 return format!(r"\{letter}");
             }
             // Named characters and grapheme clusters are not in the engine.

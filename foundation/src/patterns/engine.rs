@@ -10,7 +10,7 @@ use alloc::string::{String, ToString};
 use fancy_regex::{CompileError, Error, Regex, RegexBuilder, RegexInput};
 use once_cell::race::OnceBox;
 
-use crate::algorithms::icu::{Flags, Shape, is_line_break, translate};
+use crate::algorithms::icu::{Assertions, Flags, Shape, is_line_break, translate};
 use crate::define::*;
 
 /// The steps back that one search may take, by the most bytes that it looks through.
@@ -22,7 +22,7 @@ pub type Groups = Vec<Option<Range<usize>>>;
 
 struct Compiled {
     regex: Regex,
-    has_line_start: bool,
+    assertions: Assertions,
 }
 
 pub struct Pattern {
@@ -30,8 +30,17 @@ pub struct Pattern {
     pub flags: Flags,
     /// For each group from the whole match on.
     pub names: Vec<Option<String>>,
-    /// By the text's size and [`Shape`].
-    compiled: [[[OnceBox<Compiled>; 2]; 2]; BACKTRACKS.len()],
+    pub assertions: Assertions,
+    /// By the text's size, its [`Shape`], and whether the pattern may look past the range.
+    compiled: [[OnceBox<Compiled>; 16]; BACKTRACKS.len()],
+}
+
+/// The text of a search, with what is known of it.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub text: &'a str,
+    pub is_ascii: bool,
+    pub has_rare_breaks: bool,
 }
 
 /// Why a pattern could not be compiled, or a search finished.
@@ -39,9 +48,12 @@ pub type Outcome<T> = core::result::Result<T, String>;
 
 impl Pattern {
     pub fn new(source: String, flags: Flags) -> Outcome<Self> {
-        let mut pattern = Self { source, flags, names: Vec::new(), compiled: Default::default() };
-        let regex = &pattern.compiled("", true)?.regex;
+        let (names, assertions) = (Vec::new(), Assertions::empty());
+        let mut pattern = Self { source, flags, names, assertions, compiled: Default::default() };
+        let empty = Subject { text: "", is_ascii: true, has_rare_breaks: false };
+        let &Compiled { ref regex, assertions } = pattern.compiled(empty, false)?;
         pattern.names = regex.capture_names().map(|name| name.map(String::from)).collect();
+        pattern.assertions = assertions;
         Ok(pattern)
     }
 
@@ -49,16 +61,26 @@ impl Pattern {
         self.names.iter().position(|it| it.as_deref() == Some(name))
     }
 
-    fn compiled(&self, text: &str, is_ascii: bool) -> Outcome<&Compiled> {
+    fn compiled(&self, subject: Subject, looks_past: bool) -> Outcome<&Compiled> {
+        let Subject { text, is_ascii, has_rare_breaks } = subject;
         let size = BACKTRACKS.partition_point(|&(most, _)| most < text.len());
         let ends_a_line = text.ends_with(is_line_break)
             && (self.source.contains('$') || self.source.contains(r"\Z"));
-        self.compiled[size][usize::from(is_ascii)][usize::from(ends_a_line)].get_or_try_init(|| {
-            let translation = translate(&self.source, self.flags, Shape { is_ascii, ends_a_line });
+        let index = [is_ascii, ends_a_line, has_rare_breaks, looks_past]
+            .into_iter()
+            .fold(0, |bits, it| 2 * bits + usize::from(it));
+        self.compiled[size][index].get_or_try_init(|| {
+            let shape = Shape { is_ascii, ends_a_line, has_rare_breaks };
+            let mut translation = translate(&self.source, self.flags, shape);
+            // The engine makes a look-ahead that ends the whole pattern part of what it matches,
+            // which the range would then cut off.
+            if looks_past {
+                translation.pattern += "|(?!)";
+            }
             let built =
                 RegexBuilder::new(&translation.pattern).backtrack_limit(BACKTRACKS[size].1).build();
             let regex = built.map_err(|error| self.explain(error, &translation.origins))?;
-            Ok(Box::new(Compiled { regex, has_line_start: translation.has_line_start }))
+            Ok(Box::new(Compiled { regex, assertions: translation.assertions }))
         })
     }
 
@@ -84,12 +106,14 @@ impl Pattern {
     /// The first match in a range of bytes. What lies around the range can be looked at.
     pub fn find(
         &self,
-        text: &str,
-        is_ascii: bool,
+        subject: Subject,
         range: Range<usize>,
         is_anchored: bool,
     ) -> Outcome<Option<Groups>> {
-        let Compiled { regex, has_line_start } = self.compiled(text, is_ascii)?;
+        let text = subject.text;
+        let looks_past = range.end < text.len()
+            && self.assertions.intersects(Assertions::AHEAD | Assertions::END);
+        let regex = &self.compiled(subject, looks_past)?.regex;
         let input =
             RegexInput::new(text).from_pos(range.start).range(0..range.end).anchored(is_anchored);
         let found: Option<Groups> = match self.names.len() {
@@ -101,7 +125,7 @@ impl Pattern {
         .map_err(|error| error.to_string())?;
         // To ICU, no line starts after the break that ends the text.
         let is_past_the_lines = |groups: &Groups| {
-            *has_line_start
+            self.assertions.contains(Assertions::LINE_START)
                 && groups[0] == Some(text.len()..text.len())
                 && text.ends_with(is_line_break)
         };

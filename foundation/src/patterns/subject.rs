@@ -4,7 +4,8 @@
 use alloc::format;
 use alloc::string::String;
 
-use super::engine::{Groups, Pattern};
+use super::engine::{Groups, Pattern, Subject};
+use crate::algorithms::icu::{Assertions, has_rare_breaks};
 use crate::algorithms::text::Text;
 use crate::define::*;
 use crate::text::concrete::{chars, is_fixed};
@@ -23,6 +24,7 @@ pub struct Transcript {
     utf8: String,
     /// The offsets of some characters, in units and in bytes.
     marks: Vec<[usize; 2]>,
+    has_rare_breaks: bool,
 }
 
 const UNITS: usize = 0;
@@ -35,10 +37,15 @@ class! {
 }
 
 impl Transcript {
+    /// ASCII is searched where it lies, and so is not copied.
     fn of(text: Text) -> Self {
-        let utf8 = text.to_utf8().into_owned();
+        let (utf8, is_ascii) = (text.to_utf8(), matches!(text, Text::Ascii(_)));
+        let has_rare_breaks = has_rare_breaks(&utf8, is_ascii);
+        if is_ascii {
+            return Self { has_rare_breaks, ..Self::default() };
+        }
         let marks = offsets(&utf8, [0, 0]).step_by(STRIDE).collect();
-        Self { utf8, marks }
+        Self { utf8: utf8.into_owned(), marks, has_rare_breaks }
     }
 
     /// The first character at or after an offset, which is in `UNITS` or in `BYTES`.
@@ -88,6 +95,24 @@ pub enum End {
     GaveUp,
 }
 
+/// Whether the engine is to see past one bound of a range. It has one text for both look-around and
+/// anchors, so a pattern that has both there cannot be given one option without the other.
+fn sees_past(
+    pattern: &Pattern,
+    options: usize,
+    looks: Assertions,
+    anchors: Assertions,
+) -> Result<bool> {
+    let wish = |kind, option| pattern.assertions.intersects(kind).then_some(options & option != 0);
+    match (wish(looks, TRANSPARENT_BOUNDS), wish(anchors, NO_ANCHORING_BOUNDS)) {
+        (Some(one), Some(other)) if one != other => Err(invalid(
+            "with both an anchor and look-around at a bound, NSMatchingWithTransparentBounds and \
+             NSMatchingWithoutAnchoringBounds must be given together",
+        )),
+        (one, other) => Ok(one.or(other).unwrap_or(false)),
+    }
+}
+
 /// Visits each match in a range, until `visit` says to stop. `options` are `NSMatchingOptions`.
 pub fn each_match(
     pattern: &Pattern,
@@ -98,36 +123,40 @@ pub fn each_match(
 ) -> Result<End> {
     let chars = chars(string)?;
     let range = range.within(chars.text().len())?;
-    let held;
-    let (whole, transcript) = match chars.text() {
+    let is_ascii = matches!(chars.text(), Text::Ascii(_));
+    let has_lines = pattern.assertions.intersects(Assertions::LINE_START | Assertions::LINE_END);
+    let held = (has_lines || !is_ascii).then(|| transcript(string, chars.text())).transpose()?;
+    let held = held.as_ref().map(|held| held.ivars());
+    let has_rare_breaks = has_lines && held.is_some_and(|held| held.has_rare_breaks);
+    let transcript = held.filter(|_| !is_ascii);
+    let whole = match chars.text() {
         // SAFETY: ASCII is UTF-8. Checking would read the whole text for each search of a piece.
-        Text::Ascii(bytes) => (unsafe { str::from_utf8_unchecked(bytes) }, None),
-        wide => {
-            held = transcript(string, wide)?;
-            (&*held.ivars().utf8, Some(held.ivars()))
-        }
+        Text::Ascii(bytes) => unsafe { str::from_utf8_unchecked(bytes) },
+        _ => transcript.map_or("", |transcript| &transcript.utf8),
     };
     let convert =
         |from, to: usize, offset| transcript.map_or(offset, |it| it.locate(from, offset)[to]);
     let (start, end) = (convert(UNITS, BYTES, range.start), convert(UNITS, BYTES, range.end));
-    let (text, base) = match options & (TRANSPARENT_BOUNDS | NO_ANCHORING_BOUNDS) {
-        0 => (&whole[start..end], start),
-        _ => (whole, 0),
-    };
+    let (starts, ends) =
+        (Assertions::START | Assertions::LINE_START, Assertions::END | Assertions::LINE_END);
+    let sees_before = start > 0 && sees_past(pattern, options, Assertions::BEHIND, starts)?;
+    let sees_after = end < whole.len() && sees_past(pattern, options, Assertions::AHEAD, ends)?;
+    let base = if sees_before { 0 } else { start };
+    let text = &whole[base..if sees_after { whole.len() } else { end }];
+    let subject = Subject { text, is_ascii, has_rare_breaks };
     let (mut next, end) = (start - base, end - base);
     while next <= end {
-        let mut groups =
-            match pattern.find(text, transcript.is_none(), next..end, options & ANCHORED != 0) {
-                Ok(Some(groups)) => groups,
-                Ok(None) => break,
-                Err(cause) => {
-                    HOST.write_error(&format!(
-                        "*** The search for “{}” was given up. {cause}.\n",
-                        pattern.source
-                    ));
-                    return Ok(End::GaveUp);
-                }
-            };
+        let mut groups = match pattern.find(subject, next..end, options & ANCHORED != 0) {
+            Ok(Some(groups)) => groups,
+            Ok(None) => break,
+            Err(cause) => {
+                HOST.write_error(&format!(
+                    "*** The search for “{}” was given up. {cause}.\n",
+                    pattern.source
+                ));
+                return Ok(End::GaveUp);
+            }
+        };
         let found = groups[0].clone().unwrap_or(next..next);
         // After an empty match, the search moves on by a character.
         let step = || text[found.end..].chars().next().map_or(1, char::len_utf8);
