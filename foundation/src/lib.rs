@@ -40,6 +40,9 @@ mod collections;
 mod program;
 
 #[cfg(target_os = "none")]
+mod decimal;
+
+#[cfg(target_os = "none")]
 mod messaging;
 
 #[cfg(target_os = "none")]

@@ -68,6 +68,8 @@ pthread_t pthread_self(void);
 int pthread_equal(pthread_t, pthread_t);
 int pthread_main_np(void);
 int pthread_threadid_np(pthread_t, uint64_t *);
+void *pthread_get_stackaddr_np(pthread_t);
+size_t pthread_get_stacksize_np(pthread_t);
 int pthread_once(pthread_once_t *, void (*)(void));
 
 int pthread_attr_init(pthread_attr_t *);

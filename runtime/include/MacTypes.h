@@ -15,3 +15,4 @@ typedef float Float32;
 typedef double Float64;
 
 enum { noErr };
+enum { kNilOptions };

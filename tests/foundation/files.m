@@ -13,6 +13,28 @@ static NSString *text(NSString *path) {
     return [NSString stringWithContentsOfFile:path encoding:NSUTF8StringEncoding error:NULL];
 }
 
+static void completing(void) {
+    NSArray *paths = @[ @"tree/Notes-1.txt", @"tree/notes-2.md" ];
+    for (NSString *path in paths) [bytes("") writeToFile:path atomically:NO];
+    NSString *longest;
+    NSArray *all;
+    CHECK([@"tree/NO" completePathIntoString:&longest
+                               caseSensitive:NO
+                            matchesIntoArray:&all
+                                 filterTypes:nil] == 2);
+    CHECK([longest isEqual:@"tree/Notes-"] && [all isEqual:paths]);
+    CHECK([@"tree/" completePathIntoString:&longest
+                             caseSensitive:YES
+                          matchesIntoArray:NULL
+                               filterTypes:@[ @"md" ]] == 1 &&
+          [longest isEqual:paths[1]]);
+    CHECK(![@"tree/NO" completePathIntoString:NULL
+                                caseSensitive:YES
+                             matchesIntoArray:NULL
+                                  filterTypes:nil]);
+    for (NSString *path in paths) [MANAGER removeItemAtPath:path error:NULL];
+}
+
 static void whole(void) {
     NSString *path = @"tree/é 'x'.txt";
     CHECK([bytes("\xef\xbb\xbfone\r\ntwo") writeToFile:path atomically:YES]);
@@ -125,6 +147,6 @@ static void test(void) {
              withIntermediateDirectories:YES
                               attributes:nil
                                    error:NULL]);
-    whole(), handles(), folders();
+    completing(), whole(), handles(), folders();
     CHECK([MANAGER removeItemAtPath:@"tree" error:NULL] && ![MANAGER fileExistsAtPath:@"tree"]);
 }

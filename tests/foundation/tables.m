@@ -108,6 +108,11 @@ static void ordered(void) {
                                              copyItems:YES]);
     PRINTS("1", @([(NSOrderedSet *)[fixed valueForKey:@"length"] count]));
 
+    NSMutableOrderedSet *growing = POOLED([fixed mutableCopy]);
+    NSSet *live = growing.set, *snapshot = POOLED([live copy]);
+    [growing addObject:@"d"];
+    CHECK(live.count == 4 && [live containsObject:@"d"] && [snapshot isEqual:fixed.set]);
+
     NSMutableOrderedSet *set = POOLED([fixed mutableCopy]);
     NSArray *view = set.array;
     [set addObject:@"a"], [set insertObject:@"d" atIndex:0], set[4] = @"e", set[0] = @"e";

@@ -176,7 +176,8 @@ static void identities(void) {
     NSValue *zero = @(NSMakePoint(0, 1)), *negative = [NSValue valueWithPoint:NSMakePoint(-0.0, 1)];
     CHECK([zero isEqual:negative] && zero.hash == negative.hash &&
           ![zero isEqual:@(NSMakeSize(0, 1))]);
-    CHECK(![[NSValue valueWithBytes:&(int){1} objCType:"i"] isEqual:@1]);
+    CHECK([[NSValue valueWithBytes:&(int){1} objCType:"i"] isEqual:@1] &&
+          ![[NSValue valueWithBytes:&(int){1} objCType:"i"] isEqual:@1.0]);
     CHECK(@(NSEdgeInsetsMake(1, 2, 3, 4)).edgeInsetsValue.right == 4);
     RANGE_IS(3, 14, NSRangeFromString(@"{3, 14}"));
     RANGE_IS(7, 0, NSRangeFromString(@"location 7"));

@@ -113,3 +113,11 @@ typedef NS_OPTIONS(NSUInteger, NSDirectoryEnumerationOptions) {
 - (BOOL)moveItemAtPath:(NSString *)from toPath:(NSString *)to error:(NSError **)error;
 - (BOOL)moveItemAtURL:(NSURL *)from toURL:(NSURL *)to error:(NSError **)error;
 @end
+
+@interface NSString (NSCompleting)
+/// Counts the files whose paths start with this, and have one of the extensions if any are given.
+- (NSUInteger)completePathIntoString:(NSString **)longest
+                       caseSensitive:(BOOL)heedsCase
+                    matchesIntoArray:(NSArray<NSString *> **)paths
+                         filterTypes:(NSArray<NSString *> *)extensions;
+@end

@@ -7,6 +7,8 @@
 typedef NSUInteger NSPointerFunctionsOptions;
 enum : NSUInteger {
     NSPointerFunctionsStrongMemory = 0,
+    /// With no garbage collector, it neither keeps an object nor zeroes.
+    NSPointerFunctionsZeroingWeakMemory = 1,
     NSPointerFunctionsOpaqueMemory = 2,
     NSPointerFunctionsMallocMemory = 3,
     NSPointerFunctionsWeakMemory = 5,

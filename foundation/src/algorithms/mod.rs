@@ -4,6 +4,7 @@ pub mod bytes;
 pub mod case;
 pub mod collate;
 pub mod compare;
+pub mod decimal;
 pub mod digits;
 pub mod encoding;
 pub mod float;

@@ -3,7 +3,8 @@
 use super::array::{NSArray, at, count};
 use crate::algorithms::bytes::mix;
 use crate::define::*;
-use crate::text::concrete::{fixed_text, kept_hash, own_hash};
+use crate::text::concrete::{fixed_text, kept_hash};
+use crate::text::heap::__NSCFString;
 use crate::text::string::{NSString, ascii_equal};
 use crate::text::tagged::Short;
 use crate::values::number::{NSNumber, own_scalar, small_integer};
@@ -12,8 +13,7 @@ use crate::values::number::{NSNumber, own_scalar, small_integer};
 pub fn hash(object: &Object) -> Result<usize> {
     #[inline(never)]
     fn work_out(object: &Object) -> Result<usize> {
-        let own = own_hash(object).map(|hash| hash as usize);
-        own.or_else(|| Some(own_scalar(object)?.hash())).map_or_else(|| object.hash(), Ok)
+        hash_without_message(object).map_or_else(|| object.hash(), Ok)
     }
     hash_at_hand(object).map_or_else(|| work_out(object), Ok)
 }
@@ -24,10 +24,10 @@ pub fn hash(object: &Object) -> Result<usize> {
 pub fn key_hash(object: &Object) -> Result<usize> {
     #[inline(never)]
     fn work_out(object: &Object) -> Result<usize> {
-        if let Some(hash) = own_hash(object) {
-            return Ok(hash as usize);
+        if let Some(hash) = hash_without_message(object) {
+            return Ok(hash);
         }
-        let mut sum = hash(object)?;
+        let mut sum = object.hash()?;
         if object.is_kind_of(NSArray::class()) && sum == count(object)? {
             for index in 0..sum.min(8) {
                 let element = at(object, index)?;
@@ -39,6 +39,13 @@ pub fn key_hash(object: &Object) -> Result<usize> {
         Ok(sum)
     }
     hash_at_hand(object).map_or_else(|| work_out(object), Ok)
+}
+
+/// The hash of one of our strings or numbers that does not have it at hand.
+#[inline(always)]
+fn hash_without_message(object: &Object) -> Option<usize> {
+    let text = exactly::<__NSCFString>(object).map(|string| string.text_hash() as usize);
+    text.or_else(|| Some(own_scalar(object)?.hash()))
 }
 
 /// The hash of a small integer, or of a string that knows its own.

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod bundle;
+mod completion;
 mod folders;
 mod handle;
 mod manager;

@@ -52,10 +52,14 @@ methods! { const METHODS for NSMethodSignature {
     "_typeString" => fn type_string(&self) -> Result<Owned> { string_of(spelling(self.ivars())) }
     "hash" => fn hash(&self) -> usize { bytes::hash(spelling(self.ivars()).as_bytes()) as usize }
 
+    // Libraries look here for a Mac's line about structures. arm64 has no `_stret` to ask for.
     "debugDescription" => fn debug_description(&self) -> Result<Owned> {
         let (this, count) = (Identity(self), self.ivars().slots.len() - 1);
         let types = spelling(self.ivars());
-        string_of(format!("{this}\n    number of arguments = {count}\n    types = {types}"))
+        string_of(format!(
+            "{this}\n    number of arguments = {count}\n    is special struct return? NO\n    \
+             types = {types}"
+        ))
     }
 
     "isEqual:" => fn is_equal(&self, other: Any) -> bool {

@@ -32,9 +32,7 @@ pub fn prepare(property: &Property) -> Result<Option<Class>> {
         overrides.push((sel!("removeObjectForKey:"), _NSRemoveEntryAndNotify as *const ()));
         overrides.push((sel!("removeAllObjects"), _NSRemoveAllEntriesAndNotify as *const ()));
     }
-    if overrides.is_empty() {
-        return Ok(None);
-    }
+    // As on a Mac, the class changes even if the key has no setter.
     let subclass = subclass_of(*class)?;
     for (selector, function) in overrides {
         // SAFETY: each function passes its arguments on to the method that it is listed for.

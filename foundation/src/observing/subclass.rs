@@ -109,13 +109,9 @@ pub fn exchange_class(object: &Object, from: Class, to: Class) -> Result<()> {
 }
 
 functions! { unsafe extern "C" {
-    /// Hides the subclass.
-    fn _NSKVOClass(object: &Object, selector: Sel) -> Result<Option<Class>> {
-        let original = original_class(object);
-        // SAFETY: it is `-class`, which takes nothing more and gives a class.
-        let reported: Option<Class> =
-            unsafe { ffi::catching(implementation(original, selector)? as *const (), (object, selector)) }?;
-        Ok(reported.map(unobserved))
+    /// Hides the subclass. As on a Mac, it asks the class, and not its `-class`.
+    fn _NSKVOClass(object: &Object) -> Result<Option<Class>> {
+        original_class(object).as_object().reported_class()
     }
 
     /// Programs list the subclass's methods, and expect this among them. What a Mac does in it, we

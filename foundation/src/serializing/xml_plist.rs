@@ -165,6 +165,10 @@ impl<'a> Reader<'a> {
             return Err(self.fault(format_args!("Unknown tag <{tag}>")));
         }
         let content = self.content(tag)?;
+        // A Mac takes `<data></data>`, and not this.
+        if tag == "data" && self.text[self.start + self.offset..].starts_with("/>") {
+            return Err(self.fault("<data/> is empty"));
+        }
         let trimmed = content.trim_ascii();
         let made = match tag {
             "string" => Some(self.make.string(&content)),

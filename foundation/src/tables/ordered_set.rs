@@ -115,7 +115,9 @@ methods! { const READING for NSOrderedSet {
             .map(Strong::into_object)
     }
 
-    "set" => fn as_set(&self) -> Result<Owned> { set(in_order(Some(self))?) }
+    "set" => fn as_set(&self) -> Result<Owned> {
+        __NSOrderedSetSetProxy::with_ivars(Some(self.retain())).map(Strong::into_object)
+    }
 
     "reversedOrderedSet" => fn reversed(&self) -> Result<Owned> {
         ordered_set(in_order(Some(self))?.into_iter().rev().collect())
@@ -237,6 +239,33 @@ methods! { const PROXY for __NSOrderedSetArrayProxy {
     }
 } }
 
+class! {
+    /// The same, as a set.
+    pub struct __NSOrderedSetSetProxy: NSSet {
+        ivars: Option<Strong<NSOrderedSet>> = None,
+        include: [SET_PROXY],
+    }
+}
+
+methods! { const SET_PROXY for __NSOrderedSetSetProxy {
+    "count" => fn count(&self) -> Result<usize> { array::count(&self.contents()?.order) }
+
+    "member:" => fn member(&self, object: Any) -> Result<Id> {
+        object.map_or(Ok(NIL), |object| self.contents()?.member(object))
+    }
+
+    "objectEnumerator" => fn enumerator(&self) -> Result<Option<Owned>> {
+        // SAFETY: an array's method of this name takes nothing, and returns an object.
+        unsafe { send!(&*self.contents()?.order, "objectEnumerator") }
+    }
+} }
+
+impl __NSOrderedSetSetProxy {
+    fn contents(&self) -> Result<&Contents> {
+        self.ivars().as_ref().ok_or_else(is_abstract)?.contents()
+    }
+}
+
 impl NSOrderedSet {
     pub(super) fn contents(&self) -> Result<&Contents> {
         if let Some(contents) = self.ivars().get() {
@@ -278,7 +307,11 @@ impl Contents {
     }
 
     pub fn has(&self, object: &Object) -> Result<bool> {
-        Ok(self.index.get(Self::key(object))?.is_some())
+        Ok(self.member(object)? != NIL)
+    }
+
+    fn member(&self, object: &Object) -> Result<Id> {
+        Ok(self.index.get(Self::key(object))?.map_or(NIL, |entry| entry.key.item.id()))
     }
 
     pub fn position(&self, object: Any) -> Result<Option<usize>> {

@@ -16,6 +16,8 @@ pub const STRONG: usize = 0;
 const OPAQUE_MEMORY: usize = 2;
 const MALLOC: usize = 3;
 pub const WEAK: usize = 5;
+/// The garbage collector's. Without one, it holds a plain pointer.
+const ZEROING_WEAK: usize = 1;
 
 const OBJECT: usize = 0;
 const OPAQUE: usize = 1 << 8;
@@ -107,7 +109,7 @@ pub fn from_options(options: usize) -> Result<Functions> {
     functions.copies = options & COPY_IN != 0;
     (functions.acquire, functions.relinquish) = match options & 0xff {
         STRONG => (functions.acquire, functions.relinquish),
-        OPAQUE_MEMORY | WEAK => (NO_FUNCTION, NO_FUNCTION),
+        OPAQUE_MEMORY | WEAK | ZEROING_WEAK => (NO_FUNCTION, NO_FUNCTION),
         MALLOC if !functions.has_objects => {
             (Function(_NSAcquireBytes as _), Function(_NSRelinquishBytes as _))
         }

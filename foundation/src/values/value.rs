@@ -11,7 +11,6 @@ use smallvec::SmallVec;
 
 use super::data::describe_bytes;
 use super::geometry::{Insets, Pair, Rect, Size, pair_text, range_text, rect_text};
-use super::number::NSNumber;
 use crate::algorithms::bytes;
 use crate::algorithms::memo::{Memo, Shared};
 use crate::algorithms::scalar::Scalar;
@@ -185,16 +184,18 @@ methods! { const METHODS for NSValue {
     }
 
     "hash" => fn hash(&self) -> Result<usize> {
-        look(self, |own| Ok(bytes::hash(&own.canonical()) as usize))
+        // It may equal a number.
+        look(self, |own| {
+            let scalar = as_scalar(own.kind.encoding.to_bytes(), &own.bytes);
+            Ok(scalar.map_or_else(|| bytes::hash(&own.canonical()) as usize, Scalar::hash))
+        })
     }
 
     "isEqual:" => fn is_equal(&self, other: Any) -> Result<bool> {
-        // A number equals only a number, or else equal values would have different hashes.
-        let is_plain = |other: &&Object| {
-            exactly::<NSConcreteValue>(other).is_some()
-                || other.is_kind_of(NSValue::class()) && !other.is_kind_of(NSNumber::class())
+        let is_value = |other: &&Object| {
+            exactly::<NSConcreteValue>(other).is_some() || other.is_kind_of(NSValue::class())
         };
-        let Some(other) = other.filter(is_plain) else { return Ok(false) };
+        let Some(other) = other.filter(is_value) else { return Ok(false) };
         look(self, |own| {
             look(other, |other| {
                 Ok(own.has_type_of(other)
@@ -307,5 +308,6 @@ fn unsupported(encoding: &[u8]) -> Exception {
 
 /// The number in these bytes, if their type is a number's.
 pub fn as_scalar(encoding: &[u8], bytes: &[u8]) -> Option<Scalar> {
-    Scalar::from_bits(*encoding::unqualified(encoding).first()?, placement::widen(bytes) as u64)
+    let letter = *encoding::unqualified(encoding).first().filter(|_| bytes.len() <= 8)?;
+    Scalar::from_bits(letter, placement::widen(bytes) as u64)
 }

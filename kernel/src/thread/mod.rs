@@ -24,7 +24,7 @@ use crate::arch::clock::{self, NEVER};
 use crate::arch::registers::THREAD_STATE;
 use crate::sync::SpinLock;
 use crate::{console, crash, heap};
-pub use records::{Error, ThreadId, detach};
+pub use records::{Error, ThreadId, detach, stack_of};
 use scheduler::Reason;
 pub use scheduler::before_deadlock;
 use task::{Claim, Task, Waking};
@@ -148,6 +148,7 @@ pub(crate) fn create(
         records::remove(id);
         return Err(Error::NoRoom);
     };
+    records::note_stack(id, task.stack.addresses());
     // SAFETY: no core has the task yet.
     let registers = unsafe { &mut *task.registers.get() };
     registers.x[..2].copy_from_slice(&arguments);

@@ -2,6 +2,7 @@
 
 use core::fmt;
 use core::num::NonZeroU64;
+use core::ops::Range;
 use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::{Relaxed, Release};
 
@@ -61,6 +62,8 @@ struct Record {
     id: Option<ThreadId>,
     claim: Claim,
     result: usize,
+    /// Its lowest address, and its end.
+    stack: [usize; 2],
 }
 
 struct Records {
@@ -68,7 +71,7 @@ struct Records {
     all: [Record; RECORDS],
 }
 
-const UNUSED: Record = Record { id: None, claim: Claim::None, result: 0 };
+const UNUSED: Record = Record { id: None, claim: Claim::None, result: 0, stack: [0; 2] };
 
 static TABLE: SpinLock<Records> = SpinLock::new(Records { last_id: 0, all: [UNUSED; _] });
 /// For each record, 1 once its thread has finished. It changes only under the table's lock.
@@ -107,6 +110,16 @@ pub fn create() -> Option<ThreadId> {
         finished(id).store(0, Relaxed);
         Some(id)
     })
+}
+
+pub fn note_stack(id: ThreadId, stack: Range<usize>) {
+    TABLE.with(|table| table.all[id.index()].stack = [stack.start, stack.end]);
+}
+
+/// The addresses of a thread's stack.
+pub fn stack_of(id: ThreadId) -> Result<Range<usize>, Error> {
+    let Record { id: found, stack: [start, end], .. } = TABLE.with(|table| table.all[id.index()]);
+    (found == Some(id)).then_some(start..end).ok_or(Error::NoSuchThread)
 }
 
 pub fn finish(id: ThreadId, result: usize) {

@@ -5,6 +5,7 @@ mod locks;
 
 use core::ffi::{c_int, c_void};
 use core::num::NonZeroU64;
+use core::ops::Range;
 
 use bare_objc_kernel::process;
 use bare_objc_kernel::thread::{self, Body, DEFAULT_STACK_SIZE, MIN_STACK_SIZE, ThreadId};
@@ -110,6 +111,22 @@ extern "C" fn pthread_main_np() -> c_int {
 extern "C" fn pthread_threadid_np(handle: u64, id: &mut u64) -> c_int {
     *id = if handle == 0 { pthread_self() } else { handle };
     0
+}
+
+/// Empty if there is no such thread.
+fn stack_of(handle: u64) -> Range<usize> {
+    NonZeroU64::new(handle).and_then(|id| thread::stack_of(ThreadId(id)).ok()).unwrap_or_default()
+}
+
+/// As on Darwin, it is the end from which the stack grows down.
+#[unsafe(no_mangle)]
+extern "C" fn pthread_get_stackaddr_np(handle: u64) -> *mut c_void {
+    stack_of(handle).end as *mut c_void
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn pthread_get_stacksize_np(handle: u64) -> usize {
+    stack_of(handle).len()
 }
 
 #[unsafe(no_mangle)]

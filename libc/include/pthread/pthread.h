@@ -1,0 +1,2 @@
+// Where Darwin keeps it.
+#include <pthread.h>
