@@ -33,12 +33,16 @@ mod imp {
         unsafe {
             asm!(
                 "2: ldxr x16, [{word}]",
-                "tbz x16, #0, {refused}",
-                ".if {veto}; tbnz x16, #{veto}, {refused}; .endif",
+                "tbz x16, #0, 3f",
+                ".if {veto}; tbnz x16, #{veto}, 3f; .endif",
                 "adds x16, x16, {amount}",
                 "b.cs {refused}",
                 "stxr w17, x16, [{word}]",
-                "cbnz w17, 2b",
+                "cbz w17, 4f",
+                "b 2b",
+                // A test of a bit reaches only 32 KiB, and this is inlined in programs of any size.
+                "3: b {refused}",
+                "4:",
                 word = in(reg) word,
                 amount = in(reg) amount,
                 veto = const VETO,
