@@ -3,10 +3,17 @@
 #include "check.h"
 #include <pthread/pthread.h>
 
+__attribute__((noinline)) static NSArray *callStack(void) {
+    return [NSThread.callStackSymbols mutableCopy];
+}
+
 @interface Plain : NSObject
 @property int age;
 @end
 @implementation Plain
+- (NSArray *)stack {
+    return [callStack() mutableCopy];
+}
 - (void)observeValueForKeyPath:(NSString *)path
                       ofObject:(id)object
                         change:(id)change
@@ -60,6 +67,15 @@ static void values(void) {
     CHECK(table.anyObject == boxed);
 }
 
+static void symbols(void) {
+    int named = 0;
+    for (NSString *line in [[Plain new] valueForKey:@"stack"]) {
+        CHECK([line characterAtIndex:58] == ' ' && [line containsString:@" + "]);
+        named += [[line substringFromIndex:59] hasPrefix:@"-[Plain stack] + "];
+    }
+    CHECK(named == 1);
+}
+
 static void *measureStack(void *unused) {
     char *top = pthread_get_stackaddr_np(pthread_self()), *here = __builtin_frame_address(0);
     size_t size = pthread_get_stacksize_np(pthread_self());
@@ -76,4 +92,4 @@ static void stacks(void) {
     CHECK(pthread_get_stacksize_np(thread) == 0);
 }
 
-static void test(void) { observing(), values(), stacks(); }
+static void test(void) { observing(), values(), symbols(), stacks(); }

@@ -162,47 +162,69 @@ fn rules_at(
     Ok(Some(rules))
 }
 
-unsafe fn parse(return_address: usize) -> gimli::Result<Kind> {
+/// A function's entry in the image's unwind tables, with what is needed to read it.
+struct Tables {
+    function: FrameDescriptionEntry<Reader>,
+    frames: EhFrame<Reader>,
+    bases: BaseAddresses,
+}
+
+fn tables_for(call: u64) -> gimli::Result<Option<Tables>> {
     unsafe extern "C" {
         static __eh_frame_hdr_start: u8;
         static __eh_frame_hdr_end: u8;
         static __eh_frame_start: u8;
         static __eh_frame_end: u8;
     }
-    // A stack's first function is entered with nowhere to return to.
-    if return_address == 0 {
-        return Ok(Kind::Opaque);
-    }
-    // SAFETY: code is readable, and the link script bounds each section with these symbols.
-    let ([next, after_next], header, frames) = unsafe {
+    // SAFETY: the link script bounds each section with these symbols.
+    let (header, frames) = unsafe {
         let between = |start: *const u8, end: *const u8| {
             core::slice::from_raw_parts(start, end as usize - start as usize)
         };
         (
-            *(return_address as *const [u32; 2]),
             between(&raw const __eh_frame_hdr_start, &raw const __eh_frame_hdr_end),
             between(&raw const __eh_frame_start, &raw const __eh_frame_end),
         )
     };
-    // A caller that claims its result says so first.
-    let (mark, length) = if next == CLAIM_MARK { (after_next, 8) } else { (next, 4) };
-    if mark & !0x1f == CATCH_MARK {
-        return Ok(Kind::CatchMark(return_address + length));
-    }
     if header.is_empty() {
-        return Ok(Kind::Opaque);
+        return Ok(None);
     }
-    // The call may be its function's last instruction, so the return address may be outside it.
-    let call = return_address as u64 - 1;
     let bases = BaseAddresses::default()
         .set_eh_frame_hdr(header.as_ptr() as u64)
         .set_eh_frame(frames.as_ptr() as u64);
     let frames: EhFrame<Reader> = EhFrame::new(frames, LittleEndian);
     let header = EhFrameHdr::new(header, LittleEndian).parse(&bases, 8)?;
-    let Some(table) = header.table() else { return Ok(Kind::Opaque) };
-    let function = match table.fde_for_address(&frames, &bases, call, EhFrame::cie_from_offset) {
-        Err(gimli::Error::NoUnwindInfoForAddress) => return Ok(Kind::Opaque),
-        function => function?,
+    let Some(table) = header.table() else { return Ok(None) };
+    match table.fde_for_address(&frames, &bases, call, EhFrame::cie_from_offset) {
+        Err(gimli::Error::NoUnwindInfoForAddress) => Ok(None),
+        function => Ok(Some(Tables { function: function?, frames, bases })),
+    }
+}
+
+/// The call may be its function's last instruction, so the return address may be outside it.
+fn call_before(return_address: usize) -> u64 {
+    (return_address as u64).wrapping_sub(1)
+}
+
+pub fn function_start(return_address: usize) -> Option<usize> {
+    Some(tables_for(call_before(return_address)).ok()??.function.initial_address() as usize)
+}
+
+unsafe fn parse(return_address: usize) -> gimli::Result<Kind> {
+    // A stack's first function is entered with nowhere to return to.
+    if return_address == 0 {
+        return Ok(Kind::Opaque);
+    }
+    // SAFETY: it is in the image's code, which is readable.
+    let [next, after_next] = unsafe { *(return_address as *const [u32; 2]) };
+    // A caller that claims its result says so first.
+    let (mark, length) = if next == CLAIM_MARK { (after_next, 8) } else { (next, 4) };
+    if mark & !0x1f == CATCH_MARK {
+        return Ok(Kind::CatchMark(return_address + length));
+    }
+    let call = call_before(return_address);
+    let Some(Tables { function, frames, bases }) = tables_for(call)? else {
+        return Ok(Kind::Opaque);
     };
     // A frame that did not save its return address is the first of its stack.
     let rules = rules_at(call, &function, &frames, &bases)?

@@ -12,6 +12,7 @@ use super::class::{Class, Sel};
 use super::exception::{Exception, Result, or_terminate};
 use super::object::{ClassType, internal};
 use super::strong::Strong;
+pub use super::symbol::Symbol;
 use crate::class::metadata::Imp;
 use crate::exception::catch;
 use crate::message::call::call;

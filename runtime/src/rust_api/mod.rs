@@ -24,5 +24,6 @@ pub mod object;
 pub mod pool;
 #[allow(unsafe_code)]
 pub mod strong;
+mod symbol;
 #[allow(unsafe_code)]
 pub mod weak;
