@@ -53,8 +53,9 @@ static Costs costs(int count, int spacing, int batch) {
 
 static void no_pattern_costs_twice_the_best(void) {
     Costs best = costs(1, 16, 1);
-    int patterns[][3] = {{MOST, 16, MOST}, {MOST, 16, 1000}, {MOST, 16, 7},
-                         {8190, 64, 1},    {4000, 256, 1},   {255, 4096, 1}};
+    int patterns[][3] = {{MOST, 16, MOST}, {MOST, 16, 1000}, {MOST, 16, 7},  {8190, 64, 1},
+                         {4000, 256, 1},   {255, 4096, 1},   {4090, 256, 9}, {8100, 128, 1},
+                         {8100, 48, 5},    {4000, 192, 1}};
     for (int i = 0; i < sizeof patterns / sizeof *patterns; i++) {
         Costs each = costs(patterns[i][0], patterns[i][1], patterns[i][2]);
         CHECK(each.send < 2 * best.send && each.ask < 2 * best.ask);

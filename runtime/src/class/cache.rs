@@ -275,6 +275,11 @@ impl Cache {
         }
         let new = Table::allocate(Some(wanted).filter(|&wanted| wanted <= MAX_CAPACITY)?, old)?;
         inspect!(cache_growing(self, capacity, wanted));
+        if wanted >= ROOMY_CAPACITY {
+            // A question about any other selector is a send of this one, so it keeps its first probe.
+            let question = Sel::RESPONDS_TO_SELECTOR.address();
+            new.bucket(question).set(question | FORGOTTEN, MISS);
+        }
         for bucket in old.buckets() {
             let key = bucket.key.load(Relaxed);
             if key & FORGOTTEN == 0 {

@@ -235,11 +235,12 @@ unsafe extern "C" fn perform(receiver: Id, _: Sel, asked: Option<Sel>, argument:
 ///
 /// # Safety
 /// Only a send may call it.
-unsafe extern "C" fn instance_responds(receiver: Id, selector: Sel, asked: Option<Sel>) -> bool {
+unsafe extern "C" fn instance_responds(receiver: Id, _: Sel, asked: Option<Sel>) -> bool {
     // SAFETY: it is a method's receiver, and the other entry point is this one's last act.
     unsafe {
-        let first = try_visible_class(receiver).and_then(|it| it.cache().responds_at_once(asked));
-        first.unwrap_or_else(|| responds_further_on(receiver, selector, asked))
+        let class = try_visible_class(receiver);
+        let first = class.and_then(|it| it.cache().responds_at_once(asked));
+        first.unwrap_or_else(|| responds_further_on(receiver, class, asked))
     }
 }
 
@@ -256,13 +257,10 @@ throwing!(
         Ok(visible_class(receiver)? == other)
     }
 
-    fn responds_further_on(receiver: Id, _selector: Sel, asked: Option<Sel>) -> bool {
-        fast!(
-            // SAFETY: it is a method's receiver.
-            unsafe { try_visible_class(receiver) }
-                .and_then(|it| it.cache().responds_further_on(asked))
-        );
-        visible_class(receiver)?.map_or(Ok(false), |class| resolve::responds(class, asked))
+    fn responds_further_on(receiver: Id, plain: Option<Class>, asked: Option<Sel>) -> bool {
+        fast!(plain.and_then(|class| class.cache().responds_further_on(asked)));
+        let class = plain.map_or_else(|| visible_class(receiver), |class| Ok(Some(class)))?;
+        class.map_or(Ok(false), |class| resolve::responds(class, asked))
     }
 
     fn instance_conforms(receiver: Id, _selector: Sel, protocol: Option<Protocol>) -> bool {
