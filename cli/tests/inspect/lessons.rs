@@ -6,10 +6,12 @@ use regex_lite::{Captures, Regex};
 
 use super::{command, here, outcome};
 
-/// A selector's address chooses its bucket.
-fn without_addresses(text: &str) -> String {
-    let address = Regex::new(r"0x[0-9a-f]{6,}|bucket \d+|: its first was taken").unwrap();
-    address.replace_all(text, "").into()
+/// A selector's address chooses its bucket, and so when a small cache grows, and how far.
+fn without_addresses(text: &str) -> (String, bool) {
+    let address = r"0x[0-9a-f]{6,}|bucket \d+ of \d+|: its first was taken";
+    let growth = Regex::new(r".* cache grows from \d+ buckets to \d+, and keeps.*\n").unwrap();
+    let rest = Regex::new(address).unwrap().replace_all(&growth.replace_all(text, ""), "").into();
+    (rest, growth.is_match(text))
 }
 
 #[test]
