@@ -80,6 +80,8 @@ impl Variant {
             // The library runs with the MMU on, so it may load a word from any address. The Pi 3's
             // core has an erratum in multiplying and adding after a load.
             "-Ctarget-feature=-strict-align,+fix-cortex-a53-835769",
+            // rustc warns of those two for each crate, and clippy reports all that matters.
+            "-Awarnings",
             // The command follows references between sections, so each static needs its own.
             "-Cllvm-args=-aarch64-enable-global-merge=false",
         ];
