@@ -62,7 +62,10 @@ impl<T: ClassType> Reply for Option<&T> {
 macro_rules! as_passed {
     ($is_raw:literal: $([$($generics:tt)*] $type:ty),*) => {$(
         #[allow(unsafe_code)]
-        impl<$($generics)*> $crate::define::parameter::Parameter for $type {
+        impl<$($generics)*> $crate::define::parameter::Parameter for $type
+        where
+            Self: bare_objc_runtime::Value,
+        {
             type Passed = Self;
             type Lent<'a> = Self;
             const IS_RAW: bool = $is_raw;
@@ -98,52 +101,7 @@ pub(crate) use plain_data;
 as_passed!(false: [] (), [] bool, [] f32, [] f64, [] Zone);
 as_passed!(false: [] i8, [] i16, [] i32, [] i64, [] isize, [] u8, [] u16, [] u32, [] u64, [] usize);
 as_passed!(false: [] Option<Sel>, [] Option<Class>, [] Option<Protocol>);
-
-impl<T> Parameter for *const T
-where
-    Self: Value,
-{
-    type Passed = Self;
-    type Lent<'a> = Self;
-    const IS_RAW: bool = true;
-
-    #[inline(always)]
-    unsafe fn accept(passed: &Self, _: &str) -> Result<Self> {
-        Ok(*passed)
-    }
-
-    #[inline(always)]
-    fn pass(self) -> Self {
-        self
-    }
-}
-
-impl<T> Parameter for *mut T
-where
-    Self: Value,
-{
-    type Passed = Self;
-    type Lent<'a> = Self;
-    const IS_RAW: bool = true;
-
-    #[inline(always)]
-    unsafe fn accept(passed: &Self, _: &str) -> Result<Self> {
-        Ok(*passed)
-    }
-
-    #[inline(always)]
-    fn pass(self) -> Self {
-        self
-    }
-}
-
-impl<T> Reply for *const T {
-    type Received = Self;
-}
-
-impl<T> Reply for *mut T {
-    type Received = Self;
-}
+as_passed!(true: [T] *const T, [T] *mut T);
 
 impl Reply for Class {
     type Received = Option<Class>;
