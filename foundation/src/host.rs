@@ -25,10 +25,6 @@ pub trait Host: Sync {
     fn thread_number(&self) -> usize;
     /// How many bytes the running thread's stack has to spare.
     fn stack_left(&self) -> usize;
-    /// The running thread's return addresses, innermost first, if they can be known.
-    fn call_stack(&self) -> Vec<usize> {
-        Vec::new()
-    }
     /// Blocks the thread while `word` holds `expected`. It may also return for no reason.
     fn wait(&self, word: &AtomicU32, expected: u32);
     fn wake_all(&self, word: &AtomicU32);

@@ -73,10 +73,6 @@ impl Host for Kernel {
         thread::stack_left()
     }
 
-    fn call_stack(&self) -> Vec<usize> {
-        bare_objc_kernel::crash::call_stack().collect()
-    }
-
     fn wait(&self, word: &AtomicU32, expected: u32) {
         thread::wait(word, expected, NEVER);
     }

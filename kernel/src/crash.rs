@@ -164,13 +164,6 @@ fn here() -> Site {
     Site { pc, lr, sp, fp }
 }
 
-/// The return addresses of the calls that led here, innermost first. Code that keeps no frame
-/// pointer is left out.
-#[inline(always)]
-pub fn call_stack() -> impl Iterator<Item = usize> {
-    return_addresses(here().fp).take(MAX_FRAMES)
-}
-
 /// Follows the chain of frame records, which may be damaged, for as long as it makes sense.
 fn return_addresses(mut fp: usize) -> impl Iterator<Item = usize> {
     core::iter::from_fn(move || {

@@ -14,6 +14,20 @@ __attribute__((noinline)) static NSArray *callStack(void) {
 - (NSArray *)stack {
     return [callStack() mutableCopy];
 }
+- (NSArray *)stackThroughFoundation {
+    __block NSArray *stack;
+    [@[ @2, @1 ] sortedArrayUsingComparator:^(id first, id second) {
+        NSInvocation *call =
+            [NSInvocation invocationWithMethodSignature:[self methodSignatureForSelector:_cmd]];
+        call.selector = @selector(stack);
+        [call invokeWithTarget:self];
+        __unsafe_unretained NSArray *result;
+        [call getReturnValue:&result];
+        stack = result;
+        return NSOrderedSame;
+    }];
+    return [stack mutableCopy];
+}
 - (void)observeValueForKeyPath:(NSString *)path
                       ofObject:(id)object
                         change:(id)change
@@ -67,13 +81,25 @@ static void values(void) {
     CHECK(table.anyObject == boxed);
 }
 
-static void symbols(void) {
-    int named = 0;
-    for (NSString *line in [[Plain new] valueForKey:@"stack"]) {
+static NSUInteger frameOf(NSString *method, NSArray *stack) {
+    return [stack indexOfObjectPassingTest:^BOOL(NSString *line, NSUInteger index, BOOL *stop) {
         CHECK([line characterAtIndex:58] == ' ' && [line containsString:@" + "]);
-        named += [[line substringFromIndex:59] hasPrefix:@"-[Plain stack] + "];
-    }
-    CHECK(named == 1);
+        return [[line substringFromIndex:59] hasPrefix:[method stringByAppendingString:@" + "]];
+    }];
+}
+
+__attribute__((noinline)) static BOOL secondFrameIsCallers(void) {
+    return NSThread.callStackReturnAddresses[1].unsignedLongValue ==
+           (uintptr_t)__builtin_return_address(0);
+}
+
+static void symbols(void) {
+    CHECK(secondFrameIsCallers());
+    NSArray *stack = [[Plain new] valueForKey:@"stackThroughFoundation"];
+    NSUInteger inner = frameOf(@"-[Plain stack]", stack);
+    NSUInteger between = frameOf(@"-[NSArray sortedArrayUsingComparator:]", stack);
+    NSUInteger outer = frameOf(@"-[Plain stackThroughFoundation]", stack);
+    CHECK(inner < between && between < outer && outer < stack.count);
 }
 
 static void *measureStack(void *unused) {

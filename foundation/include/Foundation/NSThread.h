@@ -39,7 +39,7 @@ FOUNDATION_EXPORT NSNotificationName const NSThreadWillExitNotification;
 @property(class, readonly) BOOL isMainThread;
 @property(readonly) BOOL isMainThread;
 + (BOOL)isMultiThreaded;
-@property(class, readonly, copy) NSArray *callStackReturnAddresses;
+@property(class, readonly, copy) NSArray<NSNumber *> *callStackReturnAddresses;
 @property(class, readonly, copy) NSArray<NSString *> *callStackSymbols;
 
 @property(readonly, getter=isExecuting) BOOL executing;

@@ -2,22 +2,20 @@
 #![allow(unsafe_code)]
 
 use alloc::boxed::Box;
-use alloc::format;
 use core::cell::OnceCell;
 use core::sync::atomic::AtomicPtr;
 use core::sync::atomic::Ordering::{Acquire, Release};
 
 use once_cell::race::OnceBox;
 
+use super::call_stack::{call_stack_symbols, return_addresses};
 use super::log::log;
-use crate::collections::array::array;
 use crate::collections::dictionary::NSDictionary;
 use crate::collections::equality::{equal_or_nil, hash};
 use crate::define::*;
-use crate::text::concrete::{string, string_of};
+use crate::text::concrete::string;
 use crate::text::formatting::{describe, formatted};
 use crate::text::string::NSString;
-use crate::values::number::number;
 
 string_constants! {
     NSObjectInaccessibleException = c"NSObjectInaccessibleException";
@@ -118,25 +116,6 @@ impl NSException {
     }
 }
 
-pub fn return_addresses(call_stack: &[usize]) -> Result<Owned> {
-    array(call_stack.iter().map(|&address| number(address)).collect::<Result<_>>()?)
-}
-
-/// Libraries read these lines by a Mac's columns. Only methods have names in an image.
-pub fn call_stack_symbols(call_stack: &[usize]) -> Result<Owned> {
-    let line = |(depth, &address)| {
-        let place = match ffi::Symbol::at(address) {
-            Some(ffi::Symbol { class, selector, offset }) => {
-                let kind = if class.is_metaclass() { '+' } else { '-' };
-                format!("{kind}[{class} {selector}] + {offset}")
-            }
-            None => format!("0x0 + {address}"),
-        };
-        string_of(format!("{depth:<3} {:<35} {address:#018x} {place}", "???"))
-    };
-    array(call_stack.iter().enumerate().map(line).collect::<Result<_>>()?)
-}
-
 /// The runtime calls this with each object that is about to be thrown.
 ///
 /// # Safety
@@ -145,7 +124,7 @@ pub unsafe extern "C" fn note_throw(thrown: Id) -> Id {
     // SAFETY: whoever throws it keeps it alive.
     let exception = unsafe { Object::from_ptr(thrown) }.and_then(Object::downcast::<NSException>);
     if let Some(details) = exception.and_then(|exception| exception.ivars().get()) {
-        details.call_stack.get_or_init(|| Box::new(HOST.call_stack()));
+        details.call_stack.get_or_init(|| Box::new(ffi::call_stack()));
     }
     thrown
 }

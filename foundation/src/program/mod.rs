@@ -1,6 +1,7 @@
 //! What a program as a whole uses: logging, exceptions, pools, and facts about itself.
 
 mod assertion;
+pub mod call_stack;
 mod coder;
 pub mod error;
 pub mod exception;

@@ -16,7 +16,7 @@ use crate::collections::mutable_dictionary::NSMutableDictionary;
 use crate::define::method::senders;
 use crate::define::*;
 use crate::notifications::center::default_center;
-use crate::program::exception::{call_stack_symbols, return_addresses};
+use crate::program::call_stack::{call_stack_symbols, return_addresses};
 use crate::sharing::*;
 use crate::text::concrete::string_of;
 use crate::text::formatting::describe;
@@ -84,7 +84,7 @@ impl State {
 class! {
     pub struct NSThread: NSObject where Self: Sync {
         ivars: SpinLock<State> = State::new(Stage::New, 0),
-        include: [STARTING, PROPERTIES, SLEEPING],
+        include: [STARTING, PROPERTIES, CALL_STACKS, SLEEPING],
     }
 }
 
@@ -151,6 +151,20 @@ methods! { const STARTING for NSThread {
     "cancel" => fn cancel(&self) { self.ivars().with(|state| state.is_cancelled = true) }
 } }
 
+methods! { const CALL_STACKS for NSThread {
+    "callStackReturnAddresses" => fn addresses(_class) -> Result<Owned> { return_addresses(&senders_stack()) }
+    "callStackSymbols" => fn symbols(_class) -> Result<Owned> { call_stack_symbols(&senders_stack()) }
+} }
+
+/// Programs count on the first frame being that of whoever asked.
+fn senders_stack() -> Vec<usize> {
+    let is_ours = |address| {
+        let start = ffi::function_start(address);
+        CALL_STACKS.iter().any(|method| Some(method.function().addr()) == start)
+    };
+    ffi::call_stack().into_iter().skip_while(|&address| !is_ours(address)).skip(1).collect()
+}
+
 methods! { const PROPERTIES for NSThread {
     "currentThread" => fn current(_class) -> Result<Id> { Ok(current()?.as_ptr()) }
     "mainThread" => fn main_thread(_class) -> Id { main().as_ptr() }
@@ -160,8 +174,6 @@ methods! { const PROPERTIES for NSThread {
     "isExecuting" => fn is_executing(&self) -> bool { self.stage() == Stage::Executing }
     "isFinished" => fn is_finished(&self) -> bool { self.stage() == Stage::Finished }
     "isCancelled" => fn is_cancelled(&self) -> bool { self.ivars().with(|it| it.is_cancelled) }
-    "callStackReturnAddresses" => fn addresses(_class) -> Result<Owned> { return_addresses(&HOST.call_stack()) }
-    "callStackSymbols" => fn symbols(_class) -> Result<Owned> { call_stack_symbols(&HOST.call_stack()) }
     "name" => fn name(&self) -> Option<Owned> { self.ivars().with(|state| unshare(&state.name)) }
 
     "setName:" => fn set_name(&self, name: Option<&NSString>) -> Result<()> {

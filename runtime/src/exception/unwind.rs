@@ -3,8 +3,9 @@
 use core::arch::naked_asm;
 use core::mem::MaybeUninit;
 
-use super::call_site::{self, Frame, Kind, LINK_REGISTER, Registers, STACK_POINTER};
+use super::call_site::{self, Frame, Kind};
 use super::catch;
+use super::eh_frame::{LINK_REGISTER, Registers, STACK_POINTER};
 use crate::message::thrown::Thrown;
 
 /// Where to go on, and what the code there finds in x1.

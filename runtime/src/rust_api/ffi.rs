@@ -25,6 +25,8 @@ use crate::platform::hook::Hook;
 use crate::refcount::autorelease;
 
 pub use super::object::Id;
+pub use crate::exception::call_stack::call_stack;
+pub use crate::exception::eh_frame::function_start;
 pub use crate::message::call::CATCH_MARK;
 pub use crate::message::forward::CallFrame;
 

@@ -2,7 +2,7 @@
 
 use super::class::{Class, Sel};
 use crate::class::{class_lock, names};
-use crate::exception::call_site::function_start;
+use crate::exception::eh_frame::function_start;
 
 /// A place in a method.
 pub struct Symbol {
