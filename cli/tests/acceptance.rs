@@ -21,6 +21,17 @@ const TIMED_OUT: i32 = 124;
 const VIRT_ONLY: [&str; 4] = ["--memory", "--cores", "--cpu", "virt"];
 /// Further options that mean nothing to a real board.
 const QEMU_ONLY: [&str; 2] = ["--board", "--icount"];
+/// These measure the ordinary heap, or the fast paths. `--check` replaces the one and has none of
+/// the other.
+const UNCHECKED_ONLY: [&str; 7] = [
+    "foundation/faults/grow-to-the-heap",
+    "kernel/fatal/free-twice",
+    "kernel/fill-and-empty",
+    "kernel/producer-consumer",
+    "kernel/reclaimed-lists",
+    "kernel/resize-in-place",
+    "runtime/cache-patterns",
+];
 
 #[derive(Clone)]
 enum Expectation {
@@ -45,10 +56,12 @@ fn main() -> Result<ExitCode> {
         let Some(case) = Case::described_by(&path)? else { continue };
         let uses =
             |any: &[&str]| case.options.iter().any(|it| any.iter().any(|x| it.starts_with(x)));
-        let is_unfit =
-            on_a_pi && uses(&VIRT_ONLY) || machine.contains("--serial") && uses(&QEMU_ONLY);
+        let program = path.strip_prefix(".")?.with_extension("").display().to_string();
+        let is_unfit = on_a_pi && uses(&VIRT_ONLY)
+            || machine.contains("--serial") && uses(&QEMU_ONLY)
+            || machine.contains("--check") && UNCHECKED_ONLY.contains(&&*program);
         for level in ["-O0", "-O2"] {
-            let name = format!("{}{level}", path.strip_prefix(".")?.with_extension("").display());
+            let name = format!("{program}{level}");
             let case = case.clone();
             let trial =
                 Trial::test(name, move || Ok(case.run(level).map_err(|it| format!("{it:#}"))?));
