@@ -211,13 +211,14 @@ impl Ledger {
     fn allocate(&mut self, size: usize, wanted: Layout) -> Option<NonNull<u8>> {
         let alignment = wanted.align().max(BLOCK_ALIGNMENT);
         let room = Layout::from_size_align(padded(wanted.size()) + GUARD_SIZE, alignment).ok()?;
-        let start = loop {
-            // SAFETY: the size is not zero.
-            match NonNull::new(unsafe { alloc(room) }) {
-                Some(start) => break start,
-                None => self.release_oldest()?,
-            }
-        };
+        // SAFETY: the size is not zero.
+        let attempt = || NonNull::new(unsafe { alloc(room) });
+        // A failure waits on the other cores, so there must not be one for each block given back.
+        let start = attempt().or_else(|| {
+            self.release_oldest()?;
+            while self.release_oldest().is_some() {}
+            attempt()
+        })?;
         let block = Block { size, room, class: None, allocated: Calls::here(), freed: None };
         block.guard(start.addr().get()).fill(GUARD);
         self.live_bytes += padded(size);
