@@ -23,9 +23,11 @@ pub use core::ffi::{CStr, c_char, c_void};
 pub use core::ops::Range;
 
 pub use bare_objc_runtime::ffi::{self, Id};
+#[cfg(feature = "kernel")]
+pub use bare_objc_runtime::trace;
 pub use bare_objc_runtime::{
     Block, Class, ClassType, Exception, Method, NSObject, Object, Result, Sel, Strong,
-    ZoneHint as Zone, functions, sel, send, trace,
+    ZoneHint as Zone, functions, sel, send,
 };
 
 pub use self::class::{Declared, Treat, exactly};
