@@ -82,10 +82,13 @@ static void values(void) {
 }
 
 static NSUInteger frameOf(NSString *method, NSArray *stack) {
-    return [stack indexOfObjectPassingTest:^BOOL(NSString *line, NSUInteger index, BOOL *stop) {
-        CHECK([line characterAtIndex:58] == ' ' && [line containsString:@" + "]);
-        return [[line substringFromIndex:59] hasPrefix:[method stringByAppendingString:@" + "]];
-    }];
+    NSIndexSet *found =
+        [stack indexesOfObjectsPassingTest:^BOOL(NSString *line, NSUInteger index, BOOL *stop) {
+            CHECK([line characterAtIndex:58] == ' ' && [line containsString:@" + "]);
+            return [[line substringFromIndex:59] hasPrefix:[method stringByAppendingString:@" + "]];
+        }];
+    CHECK(found.count == 1);
+    return found.firstIndex;
 }
 
 __attribute__((noinline)) static BOOL secondFrameIsCallers(void) {
