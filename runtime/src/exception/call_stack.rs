@@ -31,16 +31,23 @@ impl Step {
     }
 }
 
-/// The last return address that was met for each few bits, and its step.
-static RECENT: Lock<[(usize, Option<Step>); 256]> = Lock::new([(0, None); _]);
+type Known = (usize, Option<Step>);
+
+/// The last four return addresses that were met for each few bits, with their steps. With only one,
+/// two frames of a stack would often displace each other, and be parsed on every walk.
+static RECENT: Lock<[[Known; 4]; 64]> = Lock::new([[(0, None); _]; _]);
 
 fn step_at(return_address: usize) -> Option<Step> {
     let mut recent = RECENT.lock();
     let index = return_address / 4 % recent.len();
-    if recent[index].0 != return_address {
-        recent[index] = (return_address, Step::at(return_address));
+    let set = &mut recent[index];
+    if let Some(&(_, step)) = set.iter().find(|(address, _)| *address == return_address) {
+        return step;
     }
-    recent[index].1
+    let step = Step::at(return_address);
+    set.copy_within(..3, 1);
+    set[0] = (return_address, step);
+    step
 }
 
 /// The running thread's return addresses, from that of this call outwards, up to 128 of them. It
